@@ -1,0 +1,43 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.agoradb</groupId>
+    <artifactId>agora</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>agora-cli</artifactId>
+  <description>The agora command.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.agoradb</groupId>
+      <artifactId>agora-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.agoradb</groupId>
+      <artifactId>agora-daemon</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.agoradb</groupId>
+      <artifactId>agora-tpcd-bench</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>me.tongfei</groupId>
+      <artifactId>progressbar</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+  </dependencies>
+</project>
