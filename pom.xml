@@ -252,6 +252,11 @@
         <version>3.52.1</version>
       </dependency>
       <dependency>
+        <groupId>org.jooq</groupId>
+        <artifactId>joou-java-6</artifactId>
+        <version>0.9.5</version>
+      </dependency>
+      <dependency>
         <groupId>org.jspecify</groupId>
         <artifactId>jspecify</artifactId>
         <version>1.0.1</version>
