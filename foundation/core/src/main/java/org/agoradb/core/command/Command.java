@@ -1,0 +1,39 @@
+package org.agoradb.core.command;
+
+import java.util.List;
+import java.util.function.LongFunction;
+import org.agoradb.core.schema.TableDefinition;
+
+/** A statement, checked and ready to be carried out. */
+public sealed interface Command
+        permits Query, Change, Definition, Command.Explain, Command.Numbered, Command.Analyze, Command.SetSetting, Command.ShowSetting, Command.ResetSetting, Command.Nothing {
+
+    record Explain(Mode mode, Query query) implements Command {
+        public enum Mode {
+            PLAN,
+            BIDS,
+            ANALYZE
+        }
+    }
+
+    /**
+     * An insert that needs identity values. The coordinator reserves that many numbers of the table's counter, which
+     * starts at 0, and the first of them completes the change.
+     *
+     * @param count one row of one BIGINT
+     */
+    record Numbered(TableDefinition table, RowSource count, LongFunction<Change> startingAt) implements Command {}
+
+    record Analyze(List<TableDefinition> tables) implements Command {}
+
+    record SetSetting(String name, String value) implements Command {}
+
+    /** The name may be {@code all}. */
+    record ShowSetting(String name) implements Command {}
+
+    /** The name may be {@code all}. */
+    record ResetSetting(String name) implements Command {}
+
+    /** An {@code IF EXISTS} or {@code IF NOT EXISTS} that found nothing to do. */
+    record Nothing() implements Command {}
+}

@@ -1,0 +1,34 @@
+package org.agoradb.core.command;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.agoradb.core.schema.Relation;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.schema.ViewDefinition;
+
+/** A change to the catalog. It was checked against the definitions that it names, and fails if those are stale. */
+public sealed interface Definition extends Command {
+    record CreateSchema(String name) implements Definition {}
+
+    /** Drops these tables and views together, and then these schemas. Whatever depends on them is among them. */
+    record Drop(List<Relation> relations, List<String> schemas) implements Definition {}
+
+    /** {@code contents} is the insert of {@code CREATE TABLE AS}; if it fails, the table must not stay. */
+    record CreateTable(TableDefinition table, Optional<Change> contents) implements Definition {}
+
+    /**
+     * Any change to a table's name, columns, indexes or checks; what differs is found by id.
+     *
+     * @param fills by column id, the value that existing rows take in an added column; absent for NULL
+     * @param validation a query that fails if existing rows break a new check or {@code NOT NULL}
+     */
+    record AlterTable(TableDefinition before, TableDefinition after, Map<Integer, Object> fills, Optional<Query> validation)
+            implements Definition {}
+
+    /** Creates a view, or replaces or renames the one of the same id. */
+    record PutView(Optional<ViewDefinition> before, ViewDefinition after) implements Definition {}
+
+    /** Deletes every row of these tables in one transaction. */
+    record Truncate(List<Change> deletions) implements Definition {}
+}

@@ -1,0 +1,79 @@
+package org.agoradb.core.error;
+
+import java.util.Locale;
+
+/** Every error that Agora reports, with PostgreSQL's SQLSTATE where it has one. */
+public enum Problem {
+    // Statements.
+    NOT_SUPPORTED("0A000", "%s is not supported"),
+    SYNTAX("42601", "%s"),
+    NO_SUCH_SCHEMA("3F000", "schema \"%s\" does not exist"),
+    NO_SUCH_TABLE("42P01", "relation \"%s\" does not exist"),
+    NO_SUCH_COLUMN("42703", "column \"%s\" does not exist"),
+    NO_SUCH_FUNCTION("42883", "function %s does not exist"),
+    NO_SUCH_OPERATOR("42883", "operator does not exist: %s"),
+    NO_SUCH_OBJECT("42704", "%s \"%s\" does not exist"),
+    NO_SUCH_PARAMETER("42P02", "parameter %s has no value"),
+    AMBIGUOUS_COLUMN("42702", "column reference \"%s\" is ambiguous"),
+    DUPLICATE_ALIAS("42712", "table name \"%s\" specified more than once"),
+    DUPLICATE_COLUMN("42701", "column \"%s\" specified more than once"),
+    DUPLICATE_SCHEMA("42P06", "schema \"%s\" already exists"),
+    DUPLICATE_TABLE("42P07", "relation \"%s\" already exists"),
+    DUPLICATE_OBJECT("42710", "%s \"%s\" already exists"),
+    GROUPING("42803", "%s"),
+    WINDOWING("42P20", "%s"),
+    BAD_RECURSION("42P19", "%s"),
+    BAD_COLUMN_REFERENCE("42P10", "%s"),
+    BAD_DEFINITION("42P16", "%s"),
+    WRONG_OBJECT_TYPE("42809", "\"%s\" is not %s"),
+    TYPE_MISMATCH("42804", "%s"),
+    CANNOT_CAST("42846", "cannot cast type %s to %s"),
+    GENERATED_ALWAYS("428C9", "column \"%s\" is an identity column defined as GENERATED ALWAYS"),
+    DEPENDENT_OBJECTS("2BP01", "cannot drop %s because %s depends on it"),
+    PAST_LIMIT("54000", "%s"),
+
+    // Values.
+    TOO_MANY_ROWS("21000", "more than one row returned by a subquery used as an expression"),
+    TEXT_TOO_LONG("22001", "value too long for type %s"),
+    OUT_OF_RANGE("22003", "%s out of range"),
+    BAD_DATETIME("22007", "invalid input syntax for type %s: \"%s\""),
+    DATETIME_OUT_OF_RANGE("22008", "date/time value out of range: \"%s\""),
+    DIVISION_BY_ZERO("22012", "division by zero"),
+    BAD_CHARACTER("22021", "text cannot hold %s"),
+    BAD_ARGUMENT("22023", "%s"),
+    BAD_TEXT("22P02", "invalid input syntax for type %s: \"%s\""),
+
+    // Writes.
+    NULL_VIOLATION("23502", "null value in column \"%s\" of relation \"%s\" violates not-null constraint"),
+    DUPLICATE_KEY("23505", "duplicate key value violates unique constraint \"%s\": %s"),
+    CHECK_VIOLATION("23514", "row for relation \"%s\" violates check constraint \"%s\""),
+    WRITE_CONFLICT("40001", "could not serialize access: %s"),
+    OUTCOME_UNKNOWN("08007", "the outcome of the commit is unknown: %s"),
+
+    // The market.
+    OVER_BUDGET("53A01", "no plan fits the budget '%s': %s"),
+    NO_TAKER("53A02", "no site will take %s"),
+
+    // Sites.
+    UNREACHABLE("08006", "site %s cannot be reached: %s"),
+    MALFORMED_MESSAGE("08P01", "malformed message: %s"),
+    OUT_OF_MEMORY("53200", "out of memory: %s"),
+    CANCELLED("57014", "canceling statement due to %s"),
+    INTERNAL("XX000", "internal error, which is a bug in Agora: %s");
+
+    private final String sqlState;
+    private final String template;
+
+    Problem(String sqlState, String template) {
+        this.sqlState = sqlState;
+        this.template = template;
+    }
+
+    public String sqlState() {
+        return sqlState;
+    }
+
+    public AgoraException with(Object... details) {
+        return new AgoraException(sqlState, String.format(Locale.ROOT, template, details), "", 0, 0);
+    }
+}

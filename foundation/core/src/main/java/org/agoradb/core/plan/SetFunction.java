@@ -1,0 +1,55 @@
+package org.agoradb.core.plan;
+
+/** The aggregate and window functions that a plan may use. Names go on the wire and into stored views. */
+public enum SetFunction {
+    /** Of rows when it has no argument. */
+    COUNT,
+    SUM,
+    MIN,
+    MAX,
+    /** Of intervals only: the average of numbers is planned as a sum over a count. */
+    AVG,
+    BOOL_AND,
+    BOOL_OR,
+    BIT_AND,
+    BIT_OR,
+    BIT_XOR,
+    STRING_AGG,
+    VAR_POP,
+    VAR_SAMP,
+    STDDEV_POP,
+    STDDEV_SAMP,
+    CORR,
+    COVAR_POP,
+    COVAR_SAMP,
+    REGR_AVGX,
+    REGR_AVGY,
+    REGR_COUNT,
+    REGR_INTERCEPT,
+    REGR_R2,
+    REGR_SLOPE,
+    REGR_SXX,
+    REGR_SXY,
+    REGR_SYY,
+    PERCENTILE_CONT,
+    PERCENTILE_DISC,
+    MODE,
+    /** A bit for each argument that the row's grouping set leaves out. */
+    GROUPING,
+    ROW_NUMBER,
+    RANK,
+    DENSE_RANK,
+    PERCENT_RANK,
+    CUME_DIST,
+    NTILE,
+    LAG,
+    LEAD,
+    FIRST_VALUE,
+    LAST_VALUE,
+    NTH_VALUE;
+
+    /** Whether it needs an {@code OVER} clause. */
+    public boolean isWindowOnly() {
+        return compareTo(ROW_NUMBER) >= 0;
+    }
+}

@@ -1,0 +1,23 @@
+package org.agoradb.core.plan;
+
+import java.util.stream.Collectors;
+import java.util.List;
+import java.util.TreeMap;
+
+/**
+ * A query cut into tasks.
+ *
+ * @param tasks in order of stride; the last gives the query's rows
+ */
+public record StridedPlan(List<Task> tasks) {
+    /** The groups of tasks that can run side by side, first to last. */
+    public List<List<Task>> strides() {
+        return List.copyOf(tasks.stream()
+                .collect(Collectors.groupingBy(Task::stride, TreeMap::new, Collectors.toList()))
+                .values());
+    }
+
+    public Task last() {
+        return tasks.get(tasks.size() - 1);
+    }
+}

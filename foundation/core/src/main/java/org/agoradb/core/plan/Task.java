@@ -1,0 +1,65 @@
+package org.agoradb.core.plan;
+
+import org.agoradb.core.plan.Operator.Aggregate;
+import org.agoradb.core.type.HashRange;
+import org.agoradb.core.plan.Operator.Join;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.plan.Operator.Sort;
+import org.agoradb.core.id.TaskId;
+import org.agoradb.core.plan.Operator.Window;
+
+/**
+ * A piece of a plan that one site runs.
+ *
+ * @param stride counted from 1; its inputs come from earlier strides
+ * @param holder the site that holds the fragments that it scans; empty when it scans none and can run anywhere
+ */
+public record Task(TaskId id, int stride, Operator plan, List<Input> inputs, Output output, Optional<SiteId> holder) {
+    /** The heaviest thing that a task does, as pricing rules see it. */
+    public enum Work {
+        SCAN,
+        JOIN,
+        AGGREGATE,
+        SORT,
+        MERGE;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** The tasks whose rows together make up one exchange. */
+    public record Input(int exchange, List<TaskId> producers) {}
+
+    /**
+     * Where a task's rows go. A consumer has at most one route.
+     *
+     * @param key the position of the column that routes hash; empty when every route takes all rows
+     * @param routes empty for the last task, whose rows go to the home site
+     */
+    public record Output(int exchange, OptionalInt key, List<Route> routes) {}
+
+    /** One consumer's share of the rows. Rows in no route's range are dropped. */
+    public record Route(TaskId consumer, HashRange range) {}
+
+    public List<Scan> scans() {
+        return plan.all(Scan.class);
+    }
+
+    public Work work() {
+        if (!plan.all(Join.class).isEmpty()) {
+            return Work.JOIN;
+        } else if (!plan.all(Aggregate.class).isEmpty() || !plan.all(Window.class).isEmpty()) {
+            return Work.AGGREGATE;
+        } else if (!plan.all(Sort.class).isEmpty()) {
+            return Work.SORT;
+        }
+        return holder.isPresent() ? Work.SCAN : Work.MERGE;
+    }
+}

@@ -1,0 +1,21 @@
+package org.agoradb.core.schema;
+
+import java.util.List;
+import java.util.Optional;
+import org.agoradb.core.id.QualifiedName;
+import org.agoradb.core.id.TableId;
+
+/** The catalog as the optimizer reads it. */
+public interface Definitions {
+    boolean hasSchema(String schema);
+
+    Optional<Relation> relation(QualifiedName name);
+
+    Optional<TableDefinition> table(TableId id);
+
+    /** Everything in a schema, for finding an index's table and for suggesting names. */
+    List<Relation> relations(String schema);
+
+    /** The views that name this table or view. */
+    List<ViewDefinition> dependents(TableId id);
+}

@@ -1,0 +1,68 @@
+package org.agoradb.core.wire;
+
+import org.agoradb.core.error.AgoraException;
+import java.util.Objects;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.SiteId;
+
+import io.grpc.Metadata;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.grpc.protobuf.ProtoUtils;
+import org.agoradb.proto.Failure;
+
+/** Errors as they cross a call. */
+public final class Failures {
+    private static final Metadata.Key<Failure> TRAILER =
+            Metadata.Key.of("agora-failure-bin", ProtoUtils.metadataMarshaller(Failure.getDefaultInstance()));
+
+    /** gRPC bounds a trailer at 8 KB, and a character may take three bytes. */
+    private static final int LONGEST_TEXT = 800;
+
+    private Failures() {}
+
+    public static Failure encode(AgoraException failure) {
+        return Failure.newBuilder()
+                .setSqlState(failure.sqlState())
+                .setMessage(shortened(failure.getMessage()))
+                .setHint(shortened(failure.hint()))
+                .setLine(failure.line())
+                .setColumn(failure.column())
+                .build();
+    }
+
+    public static AgoraException decode(Failure failure) {
+        return new AgoraException(
+                failure.getSqlState(), failure.getMessage(), failure.getHint(), failure.getLine(), failure.getColumn());
+    }
+
+    /** What a service ends a failed call with. */
+    public static StatusRuntimeException toStatus(Throwable failure) {
+        AgoraException known = AgoraException.of(failure);
+        Metadata trailers = new Metadata();
+        trailers.put(TRAILER, encode(known));
+        return Status.ABORTED.withDescription(known.sqlState()).asRuntimeException(trailers);
+    }
+
+    /** What a failed call to a site means: the site's own error, a cancellation, or that it cannot be reached. */
+    public static AgoraException fromStatus(Throwable failure, SiteId site) {
+        Metadata trailers = Status.trailersFromThrowable(failure);
+        Failure sent = trailers == null ? null : trailers.get(TRAILER);
+        if (sent != null) {
+            return decode(sent);
+        }
+        Status status = Status.fromThrowable(failure);
+        return switch (status.getCode()) {
+            case CANCELLED -> Problem.CANCELLED.with("a cancelled call to " + site);
+            case DEADLINE_EXCEEDED -> Problem.UNREACHABLE.with(site, "it did not answer in time");
+            case RESOURCE_EXHAUSTED -> Problem.PAST_LIMIT.with("a message to or from " + site + " is too large");
+            default -> Problem.UNREACHABLE
+                    .with(site, Objects.toString(status.getDescription(), status.getCode().name()))
+                    .causedBy(failure);
+        };
+    }
+
+    private static String shortened(String text) {
+        return text.length() > LONGEST_TEXT ? text.substring(0, LONGEST_TEXT) + "…" : text;
+    }
+}

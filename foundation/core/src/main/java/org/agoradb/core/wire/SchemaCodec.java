@@ -1,0 +1,166 @@
+package org.agoradb.core.wire;
+
+import org.agoradb.core.schema.CheckDefinition;
+import java.util.stream.Collectors;
+import org.agoradb.core.schema.ColumnDefinition;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.schema.Fragment;
+import org.agoradb.core.schema.FragmentStatistics;
+import java.util.HashMap;
+import org.agoradb.core.schema.IndexDefinition;
+import java.util.Map;
+import org.agoradb.core.plan.Operator;
+import java.util.Optional;
+import org.agoradb.core.type.PartitionHash;
+import org.agoradb.core.schema.Placement;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.QualifiedName;
+import org.agoradb.core.schema.Relation;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.id.TableId;
+import org.agoradb.core.schema.ViewDefinition;
+
+import org.agoradb.core.schema.FragmentStatistics.ColumnStatistics;
+import org.agoradb.proto.RelationSpec;
+import org.agoradb.proto.StatisticsSpec;
+import org.agoradb.proto.TableSpec;
+import org.agoradb.proto.ViewSpec;
+
+/** Definitions and statistics, on the wire and on disk. */
+public final class SchemaCodec {
+    private SchemaCodec() {}
+
+    /** A table or a view. */
+    public static RelationSpec encode(Relation relation) {
+        RelationSpec.Builder spec = RelationSpec.newBuilder().setSchema(relation.name().schema()).setName(relation.name().name());
+        if (relation instanceof TableDefinition table) {
+            return spec.setId(table.id().toString()).setVersion(table.version()).setTable(table(table)).build();
+        }
+        ViewDefinition view = (ViewDefinition) relation;
+        return spec.setId(view.id().toString())
+                .setVersion(view.version())
+                .setView(ViewSpec.newBuilder()
+                        .setPlan(PlanEncoder.encode(view.plan()))
+                        .addAllDependencies(view.dependencies().stream().map(TableId::toString).sorted().toList()))
+                .build();
+    }
+
+    public static Relation decode(RelationSpec spec) {
+        TableId id = TableId.parse(spec.getId());
+        QualifiedName name = new QualifiedName(spec.getSchema(), spec.getName());
+        if (spec.hasView()) {
+            return new ViewDefinition(
+                    id,
+                    spec.getVersion(),
+                    name,
+                    PlanDecoder.decode(spec.getView().getPlan(), Operator.class),
+                    spec.getView().getDependenciesList().stream().map(TableId::parse).collect(Collectors.toSet()));
+        }
+        TableSpec table = spec.getTable();
+        return new TableDefinition(
+                id,
+                spec.getVersion(),
+                name,
+                table.getColumnsList().stream().map(SchemaCodec::column).toList(),
+                table.getIndexesList().stream()
+                        .map(index -> new IndexDefinition(
+                                index.getId(), index.getName(), IndexDefinition.Kind.valueOf(index.getKind()), index.getColumnsList()))
+                        .toList(),
+                table.getChecksList().stream()
+                        .map(check -> new CheckDefinition(check.getName(), PlanDecoder.decode(check.getCondition(), Expression.class)))
+                        .toList(),
+                placement(table),
+                table.getNextId());
+    }
+
+    public static StatisticsSpec encode(FragmentStatistics statistics) {
+        StatisticsSpec.Builder spec = StatisticsSpec.newBuilder().setRows(statistics.rows()).setBytes(statistics.bytes());
+        statistics.columns().forEach((id, column) -> spec.putColumns(
+                id,
+                StatisticsSpec.Column.newBuilder()
+                        .setDistinct(column.distinct())
+                        .setNulls(column.nulls())
+                        .setMin(ValueCodec.encode(column.min()))
+                        .setMax(ValueCodec.encode(column.max()))
+                        .build()));
+        return spec.build();
+    }
+
+    public static FragmentStatistics decode(StatisticsSpec spec) {
+        Map<Integer, ColumnStatistics> columns = new HashMap<>();
+        spec.getColumnsMap().forEach((id, column) -> columns.put(
+                id,
+                new ColumnStatistics(
+                        column.getDistinct(), column.getNulls(), ValueCodec.decode(column.getMin()), ValueCodec.decode(column.getMax()))));
+        return new FragmentStatistics(spec.getRows(), spec.getBytes(), columns);
+    }
+
+    private static TableSpec.Builder table(TableDefinition table) {
+        TableSpec.Builder spec = TableSpec.newBuilder()
+                .setScheme(table.placement().scheme().name())
+                .setKeyColumn(table.placement().keyColumn())
+                .setHashVersion(PartitionHash.VERSION)
+                .setNextId(table.nextId());
+        table.columns().forEach(column -> spec.addColumns(column(column)));
+        for (IndexDefinition index : table.indexes()) {
+            spec.addIndexesBuilder().setId(index.id()).setName(index.name()).setKind(index.kind().name()).addAllColumns(index.columns());
+        }
+        for (CheckDefinition check : table.checks()) {
+            spec.addChecksBuilder().setName(check.name()).setCondition(PlanEncoder.encode(check.condition()));
+        }
+        for (Fragment fragment : table.placement().fragments()) {
+            spec.addFragmentsBuilder()
+                    .setNumber(fragment.number())
+                    .setLower(ValueCodec.encode(fragment.lower()))
+                    .setUpper(ValueCodec.encode(fragment.upper()))
+                    .setOwner(fragment.owner().name())
+                    .setEpoch(fragment.epoch());
+        }
+        return spec;
+    }
+
+    private static TableSpec.Column.Builder column(ColumnDefinition column) {
+        TableSpec.Column.Builder spec = TableSpec.Column.newBuilder()
+                .setId(column.id())
+                .setName(column.name())
+                .setType(ValueCodec.encodeType(column.type()))
+                .setNotNull(column.notNull());
+        column.defaultValue().ifPresent(value -> spec.setDefaultValue(PlanEncoder.encode(value)));
+        column.identity().ifPresent(identity -> spec.getIdentityBuilder()
+                .setAlways(identity.always())
+                .setStart(identity.start())
+                .setIncrement(identity.increment()));
+        return spec;
+    }
+
+    private static ColumnDefinition column(TableSpec.Column spec) {
+        TableSpec.Identity identity = spec.getIdentity();
+        return new ColumnDefinition(
+                spec.getId(),
+                spec.getName(),
+                ValueCodec.decodeType(spec.getType()),
+                spec.getNotNull(),
+                spec.hasDefaultValue() ? Optional.of(PlanDecoder.decode(spec.getDefaultValue(), Expression.class)) : Optional.empty(),
+                spec.hasIdentity()
+                        ? Optional.of(new ColumnDefinition.Identity(identity.getAlways(), identity.getStart(), identity.getIncrement()))
+                        : Optional.empty());
+    }
+
+    private static Placement placement(TableSpec table) {
+        if (table.getHashVersion() != PartitionHash.VERSION) {
+            throw Problem.NOT_SUPPORTED.with("a table placed by hash version " + table.getHashVersion());
+        }
+        return new Placement(
+                Placement.Scheme.valueOf(table.getScheme()),
+                table.getKeyColumn(),
+                table.getFragmentsList().stream()
+                        .map(fragment -> new Fragment(
+                                fragment.getNumber(),
+                                ValueCodec.decode(fragment.getLower()),
+                                ValueCodec.decode(fragment.getUpper()),
+                                new SiteId(fragment.getOwner()),
+                                fragment.getEpoch()))
+                        .toList());
+    }
+}
