@@ -50,6 +50,20 @@ public enum Problem {
     WRITE_CONFLICT("40001", "could not serialize access: %s"),
     OUTCOME_UNKNOWN("08007", "the outcome of the commit is unknown: %s"),
 
+    // Transactions.
+    ROW_CHANGED_TWICE("21000", "the statement would change one row of \"%s\" twice"),
+    NOT_IN_TRANSACTION("25001", "%s cannot run inside a transaction"),
+    TRANSACTION_FAILED("25P02", "current transaction is aborted, commands ignored until end of transaction block"),
+    TRANSACTION_LOST("40000", "the transaction was rolled back: %s"),
+    STALE("40A01", "the definition of \"%s\" changed while the statement ran"),
+    IN_DOUBT("55P03", "rows are held by a commit in doubt until site %s is back"),
+    SNAPSHOT_TOO_OLD("72000", "snapshot too old: the row versions that it needs are no longer kept"),
+
+    // Storage.
+    DATA_FOLDER_IN_USE("55006", "data folder %s is in use by another site"),
+    DATA_FOLDER_UNUSABLE("58030", "data folder %s cannot be used: %s"),
+    STORAGE_FAILED("58030", "storage failed: %s"),
+
     // The market.
     OVER_BUDGET("53A01", "no plan fits the budget '%s': %s"),
     NO_TAKER("53A02", "no site will take %s"),
