@@ -67,6 +67,18 @@ public enum Problem {
     // The market.
     OVER_BUDGET("53A01", "no plan fits the budget '%s': %s"),
     NO_TAKER("53A02", "no site will take %s"),
+    BID_EXPIRED("53A02", "the bid of %s for task %s has expired"),
+
+    // Sessions.
+    INVALID_SETTING("22023", "invalid value for setting \"%s\": %s"),
+    NO_SESSION("08003", "the session has ended"),
+    NOT_SERVING("57P03", "the site is %s"),
+    TOO_BUSY("53300", "too many %s"),
+
+    // A site's folder, and its place in the federation.
+    BAD_CONFIG("F0000", "%s: %s"),
+    CANNOT_START("58000", "%s"),
+    NOT_A_MEMBER("08004", "%s"),
 
     // Sites.
     UNREACHABLE("08006", "site %s cannot be reached: %s"),

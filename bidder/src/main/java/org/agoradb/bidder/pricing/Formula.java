@@ -1,0 +1,71 @@
+package org.agoradb.bidder.pricing;
+
+import dev.cel.bundle.Cel;
+import dev.cel.bundle.CelFactory;
+import dev.cel.common.CelAbstractSyntaxTree;
+import dev.cel.common.CelOptions;
+import dev.cel.common.CelValidationException;
+import dev.cel.common.types.CelType;
+import dev.cel.common.types.ListType;
+import dev.cel.common.types.SimpleType;
+import dev.cel.parser.CelStandardMacro;
+import dev.cel.runtime.CelEvaluationException;
+import dev.cel.runtime.CelRuntime;
+import java.util.Map;
+import java.util.Set;
+import org.agoradb.core.config.Section;
+
+/** A CEL expression over a {@link Job}, whose type was checked when the file was read. */
+final class Formula {
+    private static final Cel CEL = CelFactory.standardCelBuilder()
+            .setOptions(CelOptions.current()
+                    .enableHeterogeneousNumericComparisons(true)
+                    .comprehensionMaxIterations(10_000)
+                    .build())
+            .setStandardMacros(CelStandardMacro.STANDARD_MACROS)
+            .addVar("requester", SimpleType.STRING)
+            .addVar("work", SimpleType.STRING)
+            .addVar("tables", ListType.create(SimpleType.STRING))
+            .addVar("hour", SimpleType.INT)
+            .addVar("load", SimpleType.DOUBLE)
+            .build();
+
+    private final CelRuntime.Program program;
+
+    private Formula(CelRuntime.Program program) {
+        this.program = program;
+    }
+
+    static Formula condition(Section rule, String key) {
+        return compile(rule, key, rule.text(key).orElse("true"), Set.of(SimpleType.BOOL), "true or false");
+    }
+
+    /** The key may hold a plain number as well as an expression. */
+    static Formula number(Section rule, String key) {
+        String source = rule.value(key).orElse(1).toString();
+        return compile(rule, key, source, Set.of(SimpleType.INT, SimpleType.DOUBLE), "a number");
+    }
+
+    Object evaluate(Job job) throws CelEvaluationException {
+        return program.eval(Map.of(
+                "requester", job.requester(),
+                "work", job.work(),
+                "tables", job.tables(),
+                "hour", (long) job.hour(),
+                "load", job.load()));
+    }
+
+    private static Formula compile(Section rule, String key, String source, Set<CelType> types, String expected) {
+        try {
+            CelAbstractSyntaxTree tree = CEL.compile(source).getAst();
+            if (!types.contains(tree.getResultType())) {
+                throw rule.mistake(key, "'" + key + "' must give " + expected);
+            }
+            return new Formula(CEL.createProgram(tree));
+        } catch (CelValidationException e) {
+            throw rule.mistake(key, "in '" + key + "': " + e.getErrors().get(0).getMessage());
+        } catch (CelEvaluationException e) {
+            throw rule.mistake(key, "in '" + key + "': " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package org.agoradb.bidder.pricing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.agoradb.core.market.Money;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PolicyTest {
+    private static final String EXAMPLE = """
+            [rates]
+            cpu_second = 2
+
+            [[rule]]
+            when = "requester == 'guest' && hour >= 9 && hour < 17"
+            refuse = "guests only outside office hours"
+
+            [[rule]]
+            when = "work == 'join' && 'public.orders' in tables"
+            multiply = "1.0 + load"
+
+            [[rule]]
+            when = "load > 0"
+            multiply = 10
+            """;
+
+    @Test
+    void anEmptyFileChargesTheDefaultRates() {
+        assertThat(price("", "ann", "scan", 12)).isEqualTo(asked(3 + 0.2 + 0.5));
+    }
+
+    @Test
+    void everyMatchingRuleApplies() {
+        assertThat(price(EXAMPLE, "ann", "scan", 12)).isEqualTo(asked(6.7 * 10));
+        assertThat(price(EXAMPLE, "guest", "join", 17)).isEqualTo(asked(6.7 * 1.5 * 10));
+    }
+
+    @Test
+    void aRefusalCarriesItsReason() {
+        assertThat(price(EXAMPLE, "guest", "scan", 9)).isEqualTo(new Price.Refused("guests only outside office hours"));
+    }
+
+    @Test
+    void readsAFileSavedOnWindows() {
+        assertThat(price("\uFEFF" + EXAMPLE.replace("\n", "\r\n"), "ann", "scan", 12))
+                .isEqualTo(asked(67));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1 / (hour - 12), pricing rule 1 failed", "0 - hour, pricing rule 1 multiplies by -12"})
+    void aRuleThatGoesWrongRefusesTheJob(String factor, String reason) {
+        assertThat(price("[[rule]]\nmultiply = '" + factor + "'", "ann", "scan", 12))
+                .isInstanceOfSatisfying(
+                        Price.Refused.class, refused -> assertThat(refused.reason()).startsWith(reason));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "[rates];CPU_second = 1                 | pricing.toml:2: unknown key 'CPU_second'",
+                "[rates];gb_read = -1                   | pricing.toml:2: 'gb_read' must be zero or more",
+                "[rates];gb_read = nan                  | pricing.toml:2: 'gb_read' must be zero or more",
+                "[rates];gb_read = '1'                  | pricing.toml:2: 'gb_read' must be a number",
+                "[rates];;gb_read = 0,5                 | pricing.toml:3: ",
+                "[rule];refuse = 'no'                   | pricing.toml:1: 'rule' must be a list of tables",
+                "[[rule]];when = 'true'                 | pricing.toml:2: a rule needs either",
+                "[[rule]];refuse = 'no';when = 'hour'   | pricing.toml:3: 'when' must give true or false",
+                "[[rule]];multiply = 'lode'             | pricing.toml:2: in 'multiply': undeclared reference to 'lode'"
+            })
+    void namesTheLineOfAMistake(String lines, String message) {
+        assertThatThrownBy(() -> Policy.parse("pricing.toml", lines.replace(';', '\n')))
+                .hasMessageStartingWith(message);
+    }
+
+    @Test
+    void aFileKeepsItsLastGoodPolicyThroughBadAndHalfWrittenEdits(@TempDir Path folder) throws IOException {
+        Path path = Files.writeString(folder.resolve("pricing.toml"), "[[rule]]\nrefuse = 'closed'");
+        PolicyFile file = new PolicyFile(path);
+        Policy first = file.get();
+
+        Files.writeString(path, "");
+        file.reread();
+        Files.writeString(path, "[rates");
+        file.reread();
+        file.reread();
+        assertThat(file.get()).isSameAs(first);
+
+        Files.writeString(path, EXAMPLE);
+        file.reread();
+        file.reread();
+        assertThat(file.get().price(job("ann", "scan", 12))).isEqualTo(asked(67));
+    }
+
+    private static Price price(String policy, String requester, String work, int hour) {
+        return Policy.parse("pricing.toml", policy).price(job(requester, work, hour));
+    }
+
+    private static Job job(String requester, String work, int hour) {
+        return new Job(requester, work, List.of("public.orders"), hour, 0.5, new Job.Usage(3, 2e9, 1e9));
+    }
+
+    private static Price asked(double credits) {
+        return new Price.Asked(Money.ofCredits(credits));
+    }
+}
