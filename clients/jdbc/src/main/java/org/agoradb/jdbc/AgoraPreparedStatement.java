@@ -1,0 +1,118 @@
+package org.agoradb.jdbc;
+
+import com.google.common.primitives.Ints;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+
+import org.agoradb.proto.Row;
+import org.agoradb.proto.Value;
+
+/** A statement with parameters. Its text goes to the site with each execution, so the site keeps nothing for it. */
+final class AgoraPreparedStatement extends ParameterSetters {
+    private static final int MOST_PARAMETERS = 1_000_000;
+
+    /** A larger batch goes in parts of about this size, so that the site's memory does not bound it. */
+    private static final int PART_BYTES = 8 << 20;
+
+    private final String sql;
+    private final List<@Nullable Value> values = new ArrayList<>();
+    private final List<Row> batch = new ArrayList<>();
+
+    AgoraPreparedStatement(AgoraConnection connection, String sql) {
+        super(connection);
+        this.sql = sql;
+    }
+
+    @Override
+    public void setObject(int index, @Nullable Object value) throws SQLException {
+        if (index < 1 || index > MOST_PARAMETERS) {
+            throw Errors.badArgument("there is no parameter " + index);
+        }
+        while (values.size() < index) {
+            values.add(null);
+        }
+        values.set(index - 1, Parameters.encode(value));
+    }
+
+    @Override
+    public void clearParameters() {
+        values.clear();
+    }
+
+    @Override
+    public boolean execute() throws SQLException {
+        return run(sql, List.of(row()));
+    }
+
+    @Override
+    public ResultSet executeQuery() throws SQLException {
+        execute();
+        return requireRows();
+    }
+
+    @Override
+    public long executeLargeUpdate() throws SQLException {
+        execute();
+        return requireCount();
+    }
+
+    @Override
+    public int executeUpdate() throws SQLException {
+        return Ints.saturatedCast(executeLargeUpdate());
+    }
+
+    @Override
+    public void addBatch() throws SQLException {
+        batch.add(row());
+    }
+
+    @Override
+    public void clearBatch() {
+        batch.clear();
+    }
+
+    @Override
+    void runBatch(List<Long> counts) throws SQLException {
+        int from = 0;
+        long bytes = 0;
+        for (int to = 1; to <= batch.size(); to++) {
+            bytes += batch.get(to - 1).getSerializedSize();
+            if (bytes >= PART_BYTES || to == batch.size()) {
+                runEach(sql, batch.subList(from, to), counts);
+                from = to;
+                bytes = 0;
+            }
+        }
+    }
+
+    @Override
+    public boolean execute(String other) throws SQLException {
+        throw Errors.misuse("a prepared statement runs only its own text");
+    }
+
+    @Override
+    public void addBatch(String other) throws SQLException {
+        throw Errors.misuse("a prepared statement runs only its own text");
+    }
+
+    @Override
+    public @Nullable ResultSetMetaData getMetaData() throws SQLException {
+        ResultSet result = getResultSet();
+        return result == null ? null : result.getMetaData();
+    }
+
+    private Row row() throws SQLException {
+        Row.Builder row = Row.newBuilder();
+        for (Value value : values) {
+            if (value == null) {
+                throw new SQLException("parameter " + (row.getValuesCount() + 1) + " has no value", "42P02");
+            }
+            row.addValues(value);
+        }
+        return row.build();
+    }
+}

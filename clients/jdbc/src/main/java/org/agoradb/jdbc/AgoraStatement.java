@@ -1,0 +1,223 @@
+package org.agoradb.jdbc;
+
+import com.google.common.primitives.Longs;
+import java.util.ArrayList;
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+
+import org.agoradb.proto.Instruction;
+import org.agoradb.proto.Outcome;
+import org.agoradb.proto.Row;
+
+/** A statement, which has at most one execution open at a time. */
+class AgoraStatement extends PlainStatement {
+    /** Such a statement changes nothing, so a lost connection leaves no doubt about it. */
+    private static final Pattern READS_ONLY = Pattern.compile("(?i)[\\s(]*+(SELECT|VALUES|EXPLAIN|SHOW|ROLLBACK)\\b");
+
+    private final AgoraConnection connection;
+    private final List<String> batch = new ArrayList<>();
+    private volatile @Nullable Execution execution;
+    private @Nullable AgoraResultSet result;
+    private long updateCount = -1;
+    private int timeoutSeconds;
+    private long maxRows;
+    private boolean closeOnCompletion;
+    private volatile boolean closed;
+
+    AgoraStatement(AgoraConnection connection) {
+        this.connection = connection;
+    }
+
+    @Override
+    public boolean execute(String sql) throws SQLException {
+        return run(sql, List.of());
+    }
+
+    @Override
+    public ResultSet executeQuery(String sql) throws SQLException {
+        execute(sql);
+        return requireRows();
+    }
+
+    @Override
+    public long executeLargeUpdate(String sql) throws SQLException {
+        execute(sql);
+        return requireCount();
+    }
+
+    @Override
+    public void addBatch(String sql) throws SQLException {
+        batch.add(sql);
+    }
+
+    @Override
+    public void clearBatch() {
+        batch.clear();
+    }
+
+    @Override
+    public long[] executeLargeBatch() throws SQLException {
+        List<Long> counts = new ArrayList<>();
+        try {
+            runBatch(counts);
+            return Longs.toArray(counts);
+        } catch (SQLException e) {
+            throw new BatchUpdateException(e.getMessage(), e.getSQLState(), 0, Longs.toArray(counts), e);
+        } finally {
+            clearBatch();
+        }
+    }
+
+    /** Adds to {@code counts} as each entry takes effect. */
+    void runBatch(List<Long> counts) throws SQLException {
+        for (String sql : batch) {
+            counts.add(executeLargeUpdate(sql));
+        }
+    }
+
+    final boolean run(String sql, List<Row> parameters) throws SQLException {
+        Execution started = start(Instruction.Run.newBuilder().setSql(Parameters.checked(sql)).addAllParameters(parameters));
+        boolean mayCommit = connection.getAutoCommit()
+                ? !READS_ONLY.matcher(sql).lookingAt()
+                : sql.strip().regionMatches(true, 0, "COMMIT", 0, 6);
+        Outcome first = started.next(mayCommit);
+        if (first.hasColumns()) {
+            result = new AgoraResultSet(this, started, first.getColumns().getColumnsList(), maxRows);
+            return true;
+        }
+        updateCount = first.getCounts().getCounts(0);
+        started.next(mayCommit);
+        return false;
+    }
+
+    final void runEach(String sql, List<Row> parameters, List<Long> counts) throws SQLException {
+        Execution started = start(
+                Instruction.Run.newBuilder().setSql(Parameters.checked(sql)).addAllParameters(parameters).setBatch(true));
+        boolean mayCommit = connection.getAutoCommit();
+        for (Outcome part = started.next(mayCommit); !part.hasEnd(); part = started.next(mayCommit)) {
+            counts.addAll(part.getCounts().getCountsList());
+        }
+    }
+
+    final ResultSet requireRows() throws SQLException {
+        if (result == null) {
+            throw new SQLException("the statement ran, but it returns no rows", "02000");
+        }
+        return result;
+    }
+
+    final long requireCount() throws SQLException {
+        if (result != null) {
+            discardResult();
+            throw new SQLException("the statement ran, but it returns rows and not a count", "0100E");
+        }
+        return updateCount;
+    }
+
+    /** The application closed a result of this statement. */
+    final void completed() {
+        closed |= closeOnCompletion;
+    }
+
+    private Execution start(Instruction.Run.Builder run) throws SQLException {
+        if (closed) {
+            throw Errors.misuse("the statement is closed");
+        }
+        discardResult();
+        Duration timeout = Duration.ofSeconds(timeoutSeconds);
+        Execution started = new Execution(connection.start(run.setTimeoutMillis(timeout.toMillis())), timeout);
+        execution = started;
+        return started;
+    }
+
+    private void discardResult() {
+        if (result != null) {
+            result.discard();
+        }
+        result = null;
+        updateCount = -1;
+    }
+
+    @Override
+    public @Nullable ResultSet getResultSet() {
+        return result;
+    }
+
+    @Override
+    public long getLargeUpdateCount() {
+        return updateCount;
+    }
+
+    @Override
+    public boolean getMoreResults() {
+        discardResult();
+        return false;
+    }
+
+    @Override
+    public void cancel() {
+        Execution running = execution;
+        if (running != null) {
+            running.cancel();
+        }
+    }
+
+    @Override
+    public void setQueryTimeout(int seconds) throws SQLException {
+        if (seconds < 0) {
+            throw Errors.badArgument("a timeout cannot be negative");
+        }
+        timeoutSeconds = seconds;
+    }
+
+    @Override
+    public int getQueryTimeout() {
+        return timeoutSeconds;
+    }
+
+    @Override
+    public void setLargeMaxRows(long rows) throws SQLException {
+        if (rows < 0) {
+            throw Errors.badArgument("a number of rows cannot be negative");
+        }
+        maxRows = rows;
+    }
+
+    @Override
+    public long getLargeMaxRows() {
+        return maxRows;
+    }
+
+    @Override
+    public Connection getConnection() {
+        return connection;
+    }
+
+    @Override
+    public void closeOnCompletion() {
+        closeOnCompletion = true;
+    }
+
+    @Override
+    public boolean isCloseOnCompletion() {
+        return closeOnCompletion;
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        cancel();
+        discardResult();
+    }
+
+    @Override
+    public boolean isClosed() {
+        return closed || connection.isClosed();
+    }
+}

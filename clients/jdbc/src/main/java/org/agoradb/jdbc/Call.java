@@ -1,0 +1,89 @@
+package org.agoradb.jdbc;
+
+import java.util.function.Supplier;
+
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.sql.SQLException;
+import java.util.concurrent.TimeUnit;
+import static java.util.Objects.requireNonNull;
+
+import io.grpc.CallOptions;
+import io.grpc.Channel;
+import io.grpc.ClientCall;
+import io.grpc.Metadata;
+import io.grpc.MethodDescriptor;
+import io.grpc.Status;
+
+/** A streaming call read by blocking. It asks for a message only as one is taken, so little is ever buffered. */
+final class Call<Q, A> {
+    private static final int READ_AHEAD = 2;
+
+    private final ClientCall<Q, A> call;
+    private final BlockingQueue<Optional<A>> answers = new ArrayBlockingQueue<>(READ_AHEAD + 1);
+    private volatile @Nullable Supplier<SQLException> ending;
+    private boolean abandoned;
+
+    Call(Channel channel, MethodDescriptor<Q, A> method) {
+        call = channel.newCall(method, CallOptions.DEFAULT);
+        call.start(
+                new ClientCall.Listener<>() {
+                    @Override
+                    public void onMessage(A answer) {
+                        answers.add(Optional.of(answer));
+                    }
+
+                    @Override
+                    public void onClose(Status status, Metadata trailers) {
+                        ending = () -> Errors.of(status, trailers);
+                        answers.add(Optional.empty());
+                    }
+                },
+                new Metadata());
+        call.request(READ_AHEAD);
+    }
+
+    synchronized void send(Q request) {
+        if (!abandoned) {
+            call.sendMessage(request);
+        }
+    }
+
+    synchronized void finishSending() {
+        call.halfClose();
+    }
+
+    /** The next answer. The protocol marks its own end, so a call that ends before this returns has failed. */
+    A next(Duration patience) throws SQLException {
+        Optional<A> answer;
+        try {
+            answer = answers.poll(patience.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            abandon();
+            throw new SQLException("canceling statement due to an interrupt", Errors.CANCELLED, e);
+        }
+        if (answer == null) {
+            abandon();
+            throw new Errors.Disconnected("the site did not answer in time", null);
+        }
+        if (answer.isEmpty()) {
+            answers.add(answer);
+            throw requireNonNull(ending).get();
+        }
+        call.request(1);
+        return answer.get();
+    }
+
+    boolean hasEnded() {
+        return ending != null;
+    }
+
+    synchronized void abandon() {
+        abandoned = true;
+        call.cancel("closed by the application", null);
+    }
+}

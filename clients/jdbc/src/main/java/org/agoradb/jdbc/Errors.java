@@ -1,0 +1,70 @@
+package org.agoradb.jdbc;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.Objects;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+
+import com.google.common.base.Throwables;
+import io.grpc.Metadata;
+import io.grpc.Status;
+import io.grpc.protobuf.ProtoUtils;
+import org.agoradb.proto.Failure;
+
+/** The driver's own errors, and the site's as JDBC shows them. */
+final class Errors {
+    static final String CANNOT_CONNECT = "08001";
+    static final String CONNECTION_LOST = "08006";
+    static final String OUTCOME_UNKNOWN = "08007";
+    static final String CANCELLED = "57014";
+
+    private static final Metadata.Key<Failure> TRAILER =
+            Metadata.Key.of("agora-failure-bin", ProtoUtils.metadataMarshaller(Failure.getDefaultInstance()));
+
+    /** The site did not answer, as opposed to answering with an error. */
+    static final class Disconnected extends SQLException {
+        private static final long serialVersionUID = 1;
+
+        Disconnected(String reason, @Nullable Throwable cause) {
+            super(reason, CONNECTION_LOST, cause);
+        }
+    }
+
+    private Errors() {}
+
+    /** Why a call ended early. */
+    static SQLException of(Status status, Metadata trailers) {
+        Failure failure = trailers.get(TRAILER);
+        if (failure != null) {
+            String place = failure.getLine() == 0
+                    ? ""
+                    : " (line " + failure.getLine() + ", column " + failure.getColumn() + ")";
+            String hint = failure.getHint().isEmpty() ? "" : "\nHint: " + failure.getHint();
+            return new SQLException(failure.getMessage() + place + hint, failure.getSqlState());
+        }
+        if (status.getCode() == Status.Code.RESOURCE_EXHAUSTED) {
+            return tooLarge();
+        }
+        Throwable cause = status.getCause();
+        String reason = cause == null ? status.getDescription() : Throwables.getRootCause(cause).getMessage();
+        return new Disconnected(Objects.toString(reason, status.getCode().name()), cause);
+    }
+
+    static SQLException tooLarge() {
+        return new SQLException("a statement with its values, or a row, is larger than 64 MB", "54000");
+    }
+
+    static SQLFeatureNotSupportedException unsupported(String feature) {
+        return new SQLFeatureNotSupportedException("the driver does not support " + feature, "0A000");
+    }
+
+    /** The application called a method at a time when it makes no sense. */
+    static SQLException misuse(String message) {
+        return new SQLException(message, "55000");
+    }
+
+    static SQLException badArgument(String message) {
+        return new SQLException(message, "22023");
+    }
+}

@@ -1,0 +1,205 @@
+package org.agoradb.jdbc;
+
+import java.sql.CallableStatement;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.util.concurrent.Executor;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.sql.PreparedStatement;
+import java.util.Properties;
+import java.sql.ResultSet;
+import java.sql.SQLClientInfoException;
+import java.sql.SQLException;
+import java.sql.Statement;
+
+import java.sql.Array;
+import java.sql.Blob;
+import java.sql.Clob;
+import java.sql.NClob;
+import java.sql.SQLXML;
+import java.sql.Struct;
+import java.sql.Savepoint;
+
+/** The parts of a connection that need no session: short forms, and features that Agora does not have. */
+abstract class PlainConnection extends Resource implements Connection {
+    @Override
+    public CallableStatement prepareCall(String sql) throws SQLException {
+        throw Errors.unsupported("prepareCall");
+    }
+
+    @Override
+    public String nativeSQL(String sql) {
+        return sql;
+    }
+
+    @Override
+    public DatabaseMetaData getMetaData() throws SQLException {
+        throw Errors.unsupported("getMetaData");
+    }
+
+    /** JDBC has a driver without catalogs ignore this. */
+    @Override
+    public void setCatalog(String catalog) {}
+
+    @Override
+    public @Nullable String getCatalog() {
+        return null;
+    }
+
+    @Override
+    public Statement createStatement(int type, int concurrency) throws SQLException {
+        checkCursor(type, concurrency);
+return createStatement();
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql, int type, int concurrency) throws SQLException {
+        checkCursor(type, concurrency);
+return prepareStatement(sql);
+    }
+
+    @Override
+    public CallableStatement prepareCall(String sql, int type, int concurrency) throws SQLException {
+        throw Errors.unsupported("prepareCall");
+    }
+
+    @Override
+    public Map<String, Class<?>> getTypeMap() throws SQLException {
+        throw Errors.unsupported("getTypeMap");
+    }
+
+    @Override
+    public void setTypeMap(Map<String, Class<?>> types) throws SQLException {
+        throw Errors.unsupported("setTypeMap");
+    }
+
+    @Override
+    public void setHoldability(int holdability) throws SQLException {
+        throw Errors.unsupported("setHoldability");
+    }
+
+    @Override
+    public int getHoldability() {
+        return ResultSet.HOLD_CURSORS_OVER_COMMIT;
+    }
+
+    @Override
+    public Savepoint setSavepoint() throws SQLException {
+        throw Errors.unsupported("savepoints");
+    }
+
+    @Override
+    public Savepoint setSavepoint(String name) throws SQLException {
+        throw Errors.unsupported("savepoints");
+    }
+
+    @Override
+    public void rollback(Savepoint savepoint) throws SQLException {
+        throw Errors.unsupported("savepoints");
+    }
+
+    @Override
+    public void releaseSavepoint(Savepoint savepoint) throws SQLException {
+        throw Errors.unsupported("savepoints");
+    }
+
+    @Override
+    public Statement createStatement(int type, int concurrency, int holdability) throws SQLException {
+        checkCursor(type, concurrency);
+return createStatement();
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability) throws SQLException {
+        checkCursor(type, concurrency);
+return prepareStatement(sql);
+    }
+
+    @Override
+    public CallableStatement prepareCall(String sql, int type, int concurrency, int holdability) throws SQLException {
+        throw Errors.unsupported("prepareCall");
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql, int keys) throws SQLException {
+        PlainStatement.checkNoKeys(keys);
+return prepareStatement(sql);
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql, int[] keys) throws SQLException {
+        throw Errors.unsupported("generated keys");
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql, String[] keys) throws SQLException {
+        throw Errors.unsupported("generated keys");
+    }
+
+    @Override
+    public Clob createClob() throws SQLException {
+        throw Errors.unsupported("createClob");
+    }
+
+    @Override
+    public Blob createBlob() throws SQLException {
+        throw Errors.unsupported("createBlob");
+    }
+
+    @Override
+    public NClob createNClob() throws SQLException {
+        throw Errors.unsupported("createNClob");
+    }
+
+    @Override
+    public SQLXML createSQLXML() throws SQLException {
+        throw Errors.unsupported("createSQLXML");
+    }
+
+    @Override
+    public void setClientInfo(String name, String value) throws SQLClientInfoException {
+        throw new SQLClientInfoException("the driver does not support client info", "0A000", Map.of());
+    }
+
+    @Override
+    public void setClientInfo(Properties properties) throws SQLClientInfoException {
+        throw new SQLClientInfoException("the driver does not support client info", "0A000", Map.of());
+    }
+
+    @Override
+    public String getClientInfo(String name) throws SQLException {
+        throw Errors.unsupported("getClientInfo");
+    }
+
+    @Override
+    public Properties getClientInfo() throws SQLException {
+        throw Errors.unsupported("getClientInfo");
+    }
+
+    @Override
+    public Array createArrayOf(String name, Object[] parts) throws SQLException {
+        throw Errors.unsupported("createArrayOf");
+    }
+
+    @Override
+    public Struct createStruct(String name, Object[] parts) throws SQLException {
+        throw Errors.unsupported("createStruct");
+    }
+
+    @Override
+    public void setNetworkTimeout(Executor executor, int millis) throws SQLException {
+        throw Errors.unsupported("setNetworkTimeout");
+    }
+
+    @Override
+    public int getNetworkTimeout() throws SQLException {
+        throw Errors.unsupported("getNetworkTimeout");
+    }
+
+    private static void checkCursor(int type, int concurrency) throws SQLException {
+ if (type != ResultSet.TYPE_FORWARD_ONLY || concurrency != ResultSet.CONCUR_READ_ONLY) {
+ throw Errors.unsupported("result sets that scroll or can be updated");
+ }
+ }
+}

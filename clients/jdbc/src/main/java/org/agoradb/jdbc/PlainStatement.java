@@ -1,0 +1,146 @@
+package org.agoradb.jdbc;
+
+import java.util.Arrays;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+
+import com.google.common.primitives.Ints;
+
+/** The parts of a statement that need no site: short forms, hints, and features that Agora does not have. */
+abstract class PlainStatement extends Resource implements Statement {
+    @Override
+    public int executeUpdate(String sql) throws SQLException {
+        return Ints.saturatedCast(executeLargeUpdate(sql));
+    }
+
+    @Override
+    public int getMaxFieldSize() {
+        return 0;
+    }
+
+    @Override
+    public void setMaxFieldSize(int bytes) throws SQLException {
+        throw Errors.unsupported("setMaxFieldSize");
+    }
+
+    @Override
+    public int getMaxRows() throws SQLException {
+        return Ints.saturatedCast(getLargeMaxRows());
+    }
+
+    @Override
+    public void setMaxRows(int rows) throws SQLException {
+        setLargeMaxRows(rows);
+    }
+
+    @Override
+    public void setEscapeProcessing(boolean enable) throws SQLException {
+        throw Errors.unsupported("setEscapeProcessing");
+    }
+
+    @Override
+    public void setCursorName(String name) throws SQLException {
+        throw Errors.unsupported("setCursorName");
+    }
+
+    @Override
+    public int getUpdateCount() throws SQLException {
+        return Ints.saturatedCast(getLargeUpdateCount());
+    }
+
+    /** A hint, which the driver ignores. */
+    @Override
+    public void setFetchDirection(int direction) {}
+
+    @Override
+    public int getFetchDirection() {
+        return ResultSet.FETCH_FORWARD;
+    }
+
+    /** A hint, which the driver ignores. */
+    @Override
+    public void setFetchSize(int rows) {}
+
+    @Override
+    public int getFetchSize() {
+        return 0;
+    }
+
+    @Override
+    public int getResultSetConcurrency() {
+        return ResultSet.CONCUR_READ_ONLY;
+    }
+
+    @Override
+    public int getResultSetType() {
+        return ResultSet.TYPE_FORWARD_ONLY;
+    }
+
+    @Override
+    public int[] executeBatch() throws SQLException {
+        return Arrays.stream(executeLargeBatch()).mapToInt(Ints::saturatedCast).toArray();
+    }
+
+    @Override
+    public boolean getMoreResults(int current) throws SQLException {
+        return getMoreResults();
+    }
+
+    @Override
+    public ResultSet getGeneratedKeys() throws SQLException {
+        throw Errors.unsupported("generated keys");
+    }
+
+    @Override
+    public int executeUpdate(String sql, int keys) throws SQLException {
+        checkNoKeys(keys);
+return executeUpdate(sql);
+    }
+
+    @Override
+    public int executeUpdate(String sql, int[] keys) throws SQLException {
+        throw Errors.unsupported("generated keys");
+    }
+
+    @Override
+    public int executeUpdate(String sql, String[] keys) throws SQLException {
+        throw Errors.unsupported("generated keys");
+    }
+
+    @Override
+    public boolean execute(String sql, int keys) throws SQLException {
+        checkNoKeys(keys);
+return execute(sql);
+    }
+
+    @Override
+    public boolean execute(String sql, int[] keys) throws SQLException {
+        throw Errors.unsupported("generated keys");
+    }
+
+    @Override
+    public boolean execute(String sql, String[] keys) throws SQLException {
+        throw Errors.unsupported("generated keys");
+    }
+
+    @Override
+    public int getResultSetHoldability() {
+        return ResultSet.HOLD_CURSORS_OVER_COMMIT;
+    }
+
+    /** A hint, which the driver ignores. */
+    @Override
+    public void setPoolable(boolean poolable) {}
+
+    @Override
+    public boolean isPoolable() {
+        return false;
+    }
+
+    static void checkNoKeys(int keys) throws SQLException {
+ if (keys != NO_GENERATED_KEYS) {
+ throw Errors.unsupported("generated keys; use RETURNING");
+ }
+ }
+}

@@ -1,0 +1,106 @@
+package org.agoradb.jdbc;
+
+import java.util.ArrayList;
+import java.sql.DriverManager;
+import java.time.Duration;
+import java.io.File;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.sql.SQLException;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+
+import com.google.common.net.HostAndPort;
+import io.grpc.ChannelCredentials;
+import io.grpc.InsecureChannelCredentials;
+import io.grpc.ManagedChannel;
+import io.grpc.TlsChannelCredentials;
+import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
+import org.agoradb.proto.Instruction;
+import org.agoradb.proto.OpenSession;
+import org.agoradb.proto.Outcome;
+import org.agoradb.proto.SessionOpened;
+import org.agoradb.proto.SqlGrpc;
+
+/** A session at the first of a URL's sites that answers. */
+final class Session {
+    private static final int LARGEST_MESSAGE = 64 << 20;
+    private static final Duration CONNECT_WITHIN = Duration.ofSeconds(20);
+    private static final int KEEP_ALIVE_SECONDS = 20;
+
+    private final ManagedChannel channel;
+    private final Call<OpenSession, SessionOpened> lifeline;
+    private final String id;
+
+    private Session(ManagedChannel channel, Url url) throws SQLException {
+        this.channel = channel;
+        lifeline = new Call<>(channel, SqlGrpc.getOpenMethod());
+        lifeline.send(OpenSession.newBuilder().setUser(url.user()).putAllSettings(url.settings()).build());
+        lifeline.finishSending();
+        int loginSeconds = DriverManager.getLoginTimeout();
+        id = lifeline.next(loginSeconds > 0 ? Duration.ofSeconds(loginSeconds) : CONNECT_WITHIN).getSession();
+    }
+
+    static Session open(Url url) throws SQLException {
+        List<String> reasons = new ArrayList<>();
+        for (HostAndPort site : url.sites()) {
+            ManagedChannel channel = dial(site, url.tls());
+            try {
+                return new Session(channel, url);
+            } catch (SQLException e) {
+                channel.shutdownNow();
+                if (!Set.of(Errors.CONNECTION_LOST, "57P03").contains(e.getSQLState())) {
+                    throw e;
+                }
+                reasons.add(site + " (" + e.getMessage() + ")");
+            }
+        }
+        String hint = "\nHint: Check that the site is running, and that the URL has tls_ options if the site has TLS.";
+        throw new SQLException("cannot connect to " + String.join(" or ", reasons) + hint, Errors.CANNOT_CONNECT);
+    }
+
+    Call<Instruction, Outcome> start(Instruction.Run.Builder run) throws SQLException {
+        if (!isAlive()) {
+            throw new SQLException("the connection to the site has been lost", Errors.CONNECTION_LOST);
+        }
+        Instruction instruction = Instruction.newBuilder().setRun(run.setSession(id)).build();
+        if (instruction.getSerializedSize() > LARGEST_MESSAGE) {
+            throw Errors.tooLarge();
+        }
+        Call<Instruction, Outcome> call = new Call<>(channel, SqlGrpc.getExecuteMethod());
+        call.send(instruction);
+        return call;
+    }
+
+    boolean isAlive() {
+        return !lifeline.hasEnded();
+    }
+
+    void close() {
+        channel.shutdownNow();
+    }
+
+    private static ManagedChannel dial(HostAndPort site, Map<String, String> tls) throws SQLException {
+        try {
+            return NettyChannelBuilder.forAddress(site.getHost(), site.getPort(), credentials(tls))
+                    .directExecutor()
+                    .disableRetry()
+                    .maxInboundMessageSize(LARGEST_MESSAGE)
+                    .keepAliveTime(KEEP_ALIVE_SECONDS, TimeUnit.SECONDS)
+                    .build();
+        } catch (IOException | IllegalArgumentException e) {
+            throw new SQLException("cannot connect to " + site + ": " + e.getMessage(), Errors.CANNOT_CONNECT, e);
+        }
+    }
+
+    private static ChannelCredentials credentials(Map<String, String> tls) throws IOException {
+        if (tls.isEmpty()) {
+            return InsecureChannelCredentials.create();
+        }
+        return TlsChannelCredentials.newBuilder()
+                .keyManager(new File(tls.get(Url.CERTIFICATE)), new File(tls.get(Url.KEY)))
+                .trustManager(new File(tls.get(Url.AUTHORITY)))
+                .build();
+    }
+}
