@@ -18,5 +18,9 @@
       <groupId>org.agoradb</groupId>
       <artifactId>agora-storage</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
   </dependencies>
 </project>

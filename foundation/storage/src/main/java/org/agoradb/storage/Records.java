@@ -1,6 +1,10 @@
 package org.agoradb.storage;
 
+import org.agoradb.core.error.Problem;
+
+import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.ByteString;
+import com.google.protobuf.Parser;
 import java.util.Map;
 import java.util.Optional;
 
@@ -13,4 +17,13 @@ public interface Records {
     void put(String name, ByteString value);
 
     void remove(String name);
+
+    /** Reads a record that holds a message. */
+    static <T> T parse(Parser<T> parser, ByteString record) {
+        try {
+            return parser.parseFrom(record);
+        } catch (InvalidProtocolBufferException e) {
+            throw Problem.STORAGE_FAILED.with("a stored record is damaged").causedBy(e);
+        }
+    }
 }

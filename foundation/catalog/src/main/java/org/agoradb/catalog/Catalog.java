@@ -1,0 +1,187 @@
+package org.agoradb.catalog;
+
+import org.agoradb.proto.Reserved;
+import org.agoradb.proto.MeasuringGrpc;
+import org.agoradb.proto.ListingSpec;
+import org.agoradb.proto.CataloguingGrpc;
+import org.agoradb.proto.TableRef;
+import org.agoradb.proto.Notice;
+import org.agoradb.proto.Reservation;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.transactions.Answers;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import io.grpc.BindableService;
+import org.agoradb.core.command.Command;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.agoradb.core.command.Definition;
+import org.agoradb.core.schema.Definitions;
+import java.time.Duration;
+import org.agoradb.core.schema.Fragment;
+import org.agoradb.core.id.FragmentId;
+import org.agoradb.core.schema.FragmentStatistics;
+import java.util.function.Function;
+import java.util.List;
+import java.util.Map;
+import com.google.common.collect.Maps;
+import org.agoradb.core.wire.Peers;
+import java.util.Set;
+import org.agoradb.core.id.SiteId;
+import java.util.SortedMap;
+import org.agoradb.core.schema.Statistics;
+import java.util.function.Supplier;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.transactions.Transactions;
+import java.util.TreeMap;
+import org.agoradb.transactions.Work;
+
+/** A home site's cache of the federation's definitions and statistics. */
+public final class Catalog implements Statistics {
+    private static final Duration DEADLINE = Duration.ofSeconds(3);
+
+    /** A statement that finds the cache older than this has it refreshed, without waiting. */
+    private static final Duration STATISTICS_LIFE = Duration.ofSeconds(2);
+
+    private final SiteId self;
+    private final Holdings holdings;
+    private final Transactions transactions;
+    private final Peers peers;
+    private final Supplier<List<SiteId>> sitesUp;
+
+    /** Counts refreshes begun and notices received, to tell which came first. */
+    private final AtomicLong events = new AtomicLong();
+
+    private final AtomicLong lastNotice = new AtomicLong(events.incrementAndGet());
+    private volatile long lastAsked = System.nanoTime();
+    private final AtomicReference<Cached> cached = new AtomicReference<>(new Cached(0, new Directory(Map.of(), Set.of())));
+
+    private record Cached(long begun, Directory directory) {}
+
+    public Catalog(SiteId self, Holdings holdings, Transactions transactions, Peers peers, Supplier<List<SiteId>> sitesUp) {
+        this.self = self;
+        this.holdings = holdings;
+        this.transactions = transactions;
+        this.peers = peers;
+        this.sitesUp = sitesUp;
+    }
+
+    public List<BindableService> services() {
+        return List.of(new CatalogService(self, holdings, transactions, this::outdate));
+    }
+
+    /**
+     * Plans a statement. No owner would notice if a stale cache made it fail or find nothing to do, so such a result
+     * stands only once the cache is known to be current.
+     */
+    public <T> T resolve(Function<Definitions, T> planner) {
+        if (cached.get().begun() < lastNotice.get()) {
+            refresh();
+            return planner.apply(directory());
+        }
+        Directory used = directory();
+        try {
+            T planned = planner.apply(used);
+            if (!(planned instanceof Command.Nothing || planned instanceof Definition) || isCurrent(used)) {
+                refreshIfOld();
+                return planned;
+            }
+        } catch (AgoraException e) {
+            if (isCurrent(used)) {
+                throw e;
+            }
+        }
+        return planner.apply(directory());
+    }
+
+    /** Asks every site that is up what it answers for. */
+    public void refresh() {
+        Answers.await(ask());
+    }
+
+    /** Every table, with current statistics in {@link #of}. */
+    public List<TableDefinition> tables() {
+        refresh();
+        return directory().tables();
+    }
+
+    @Override
+    public FragmentStatistics of(FragmentId fragment) {
+        return directory().of(fragment);
+    }
+
+    /** The work that each party must do, and commit, for a statement to take effect. */
+    public SortedMap<SiteId, Work> revise(Definition definition) {
+        Revision revision = Reviser.revise(definition, self, directory());
+        Work work = Work.amending(revision.amendment());
+        return new TreeMap<>(Maps.asMap(revision.parties(sitesUp.get()), party -> work));
+    }
+
+    /** Tells the sites that are up to refresh before their next statement. */
+    public void announce() {
+        outdate();
+        Answers.await(Answers.all(sitesUp.get().stream()
+                .filter(site -> !site.equals(self))
+                .map(site -> Answers.<Notice>from(site, answer -> stub(site).notify(Notice.getDefaultInstance(), answer))
+                        .exceptionally(unheard -> Notice.getDefaultInstance()))
+                .toList()));
+    }
+
+    /** Has a table's owners measure it afresh. */
+    public CompletableFuture<?> measure(TableDefinition table) {
+        TableRef ref = TableRef.newBuilder().setId(table.id().toString()).build();
+        return Answers.all(table.placement().fragments().stream()
+                .map(Fragment::owner)
+                .distinct()
+                .map(site -> Answers.<Notice>from(site, answer -> MeasuringGrpc.newStub(peers.channel(site)).measure(ref, answer)))
+                .toList());
+    }
+
+    /** Reserves numbers of a table's identity counter, and gives the first. */
+    public long reserve(TableDefinition table, long count) {
+        SiteId keeper = table.placement().fragments().get(0).owner();
+        Reservation reservation = Reservation.newBuilder().setTable(table.id().toString()).setCount(count).build();
+        return Answers.await(Answers.<Reserved>from(keeper, answer -> stub(keeper).reserve(reservation, answer))).getFirst();
+    }
+
+    private boolean isCurrent(Directory used) {
+        refresh();
+        return directory().definesSameAs(used);
+    }
+
+    private void refreshIfOld() {
+        if (System.nanoTime() - lastAsked > STATISTICS_LIFE.toNanos()) {
+            var unused = ask();
+        }
+    }
+
+    private CompletableFuture<?> ask() {
+        lastAsked = System.nanoTime();
+        long begun = events.incrementAndGet();
+        Directory before = directory();
+        Map<SiteId, Listing> answers = new ConcurrentHashMap<>();
+        List<CompletableFuture<Boolean>> calls = sitesUp.get().stream()
+                .map(site -> Answers.<ListingSpec>from(site, answer -> stub(site).describe(before.listing(site).request(), answer))
+                        .thenAccept(answer -> answers.put(site, before.listing(site).updated(answer)))
+                        .handle((heard, silent) -> silent == null))
+                .toList();
+        return Answers.all(calls).thenRun(() -> {
+            Map<SiteId, Listing> listings = new TreeMap<>(before.listings());
+            listings.putAll(answers);
+            Cached fresh = new Cached(begun, new Directory(listings, answers.keySet()));
+            cached.updateAndGet(other -> other.begun() > begun ? other : fresh);
+        });
+    }
+
+    private void outdate() {
+        lastNotice.accumulateAndGet(events.incrementAndGet(), Math::max);
+    }
+
+    private Directory directory() {
+        return cached.get().directory();
+    }
+
+    private CataloguingGrpc.CataloguingStub stub(SiteId site) {
+        return CataloguingGrpc.newStub(peers.channel(site)).withDeadlineAfter(DEADLINE);
+    }
+}

@@ -1,0 +1,20 @@
+package org.agoradb.catalog;
+
+import com.google.protobuf.ByteString;
+import com.google.common.primitives.Longs;
+import org.agoradb.storage.Records;
+import org.agoradb.core.id.TableId;
+
+/** The identity counters that a site keeps. A number that was handed out is never handed out again. */
+record Counters(Records records) {
+    /** The first of {@code count} numbers. */
+    synchronized long reserve(TableId table, long count) {
+        long first = records.get(table.toString()).map(next -> Longs.fromByteArray(next.toByteArray())).orElse(0L);
+        records.put(table.toString(), ByteString.copyFrom(Longs.toByteArray(first + count)));
+        return first;
+    }
+
+    void remove(TableId table) {
+        records.remove(table.toString());
+    }
+}

@@ -1,0 +1,146 @@
+package org.agoradb.catalog;
+
+import org.agoradb.core.schema.Definitions;
+import org.agoradb.core.id.FragmentId;
+import org.agoradb.core.schema.FragmentStatistics;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import com.google.common.collect.Maps;
+import java.util.Optional;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.QualifiedName;
+import org.agoradb.core.schema.Relation;
+import java.util.Set;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.schema.Statistics;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.id.TableId;
+import org.agoradb.core.schema.ViewDefinition;
+import static java.util.Comparator.comparing;
+
+/** The federation's catalog as one site has pieced it together from listings. It never changes. */
+final class Directory implements Definitions, Statistics {
+    private final Map<SiteId, Listing> listings;
+    private final Set<SiteId> answered;
+    private final Map<String, SiteId> authorities = new HashMap<>();
+    private final Map<TableId, Versioned> byId = new HashMap<>();
+    private final Map<QualifiedName, Versioned> byName = new HashMap<>();
+    private final Map<FragmentId, FragmentStatistics> statistics = new HashMap<>();
+
+    /** The listings of the sites that have not just {@code answered} count only where nobody knows better. */
+    Directory(Map<SiteId, Listing> listings, Set<SiteId> answered) {
+        this.listings = listings;
+        this.answered = answered;
+        listings.values().forEach(listing -> listing.authorities().forEach(this::addSchema));
+        listings.values().forEach(listing -> listing.items().values().forEach(this::addItem));
+        byId.values().forEach(relation -> byName.merge(
+                relation.name(), relation, (one, other) -> isConfirmed(other) ? other : one));
+    }
+
+    private void addSchema(String schema, SiteId authority) {
+        if (answered.contains(authority)) {
+            if (authority.equals(listing(authority).authorities().get(schema))) {
+                authorities.put(schema, authority);
+            }
+        } else {
+            authorities.putIfAbsent(schema, authority);
+        }
+    }
+
+    private void addItem(Listing.Item item) {
+        Versioned relation = item.relation();
+        boolean dropped = relation.owners().anyMatch(owner -> denies(owner, relation))
+                || (!isConfirmed(relation) && authorityAnswered(relation));
+        if (!dropped) {
+            byId.merge(relation.id(), relation, (one, other) -> other.version() > one.version() ? other : one);
+            item.statistics().forEach((number, measured) -> statistics.put(new FragmentId(relation.id(), number), measured));
+        }
+    }
+
+    private boolean denies(SiteId site, Versioned relation) {
+        return answered.contains(site) && !listing(site).items().containsKey(relation.id());
+    }
+
+    private boolean authorityAnswered(Versioned relation) {
+        String schema = relation.name().schema();
+        SiteId authority = authorities.get(schema);
+        return authority == null ? !schema.equals(Holdings.DEFAULT_SCHEMA) : answered.contains(authority);
+    }
+
+    private boolean isConfirmed(Versioned relation) {
+        return answered.stream().anyMatch(site -> listing(site).items().containsKey(relation.id()));
+    }
+
+    Listing listing(SiteId site) {
+        return listings.getOrDefault(site, Listing.EMPTY);
+    }
+
+    Map<SiteId, Listing> listings() {
+        return listings;
+    }
+
+    SiteId authority(String schema) {
+        SiteId authority = authorities.get(schema);
+        if (authority != null) {
+            return authority;
+        }
+        throw hasSchema(schema)
+                ? Problem.UNREACHABLE.with("in charge of schema \"" + schema + "\"", "it is down")
+                : Problem.NO_SUCH_SCHEMA.with(schema);
+    }
+
+    Optional<Versioned> find(TableId id) {
+        return Optional.ofNullable(byId.get(id));
+    }
+
+    boolean definesSameAs(Directory other) {
+        return authorities.equals(other.authorities)
+                && Maps.transformValues(byId, Versioned::version).equals(Maps.transformValues(other.byId, Versioned::version));
+    }
+
+    List<TableDefinition> tables() {
+        return byName.values().stream()
+                .flatMap(relation -> relation.table().stream())
+                .sorted(comparing(table -> table.name().toString()))
+                .toList();
+    }
+
+    @Override
+    public boolean hasSchema(String schema) {
+        return authorities.containsKey(schema) || schema.equals(Holdings.DEFAULT_SCHEMA) || !relations(schema).isEmpty();
+    }
+
+    @Override
+    public Optional<Relation> relation(QualifiedName name) {
+        return Optional.ofNullable(byName.get(name)).map(Versioned::relation);
+    }
+
+    @Override
+    public Optional<TableDefinition> table(TableId id) {
+        return find(id).flatMap(Versioned::table);
+    }
+
+    @Override
+    public List<Relation> relations(String schema) {
+        return byName.values().stream()
+                .map(Versioned::relation)
+                .filter(relation -> relation.name().schema().equals(schema))
+                .sorted(comparing(relation -> relation.name().name()))
+                .toList();
+    }
+
+    @Override
+    public List<ViewDefinition> dependents(TableId id) {
+        return byName.values().stream()
+                .filter(relation -> relation.dependencies().contains(id))
+                .map(relation -> (ViewDefinition) relation.relation())
+                .sorted(comparing(view -> view.name().toString()))
+                .toList();
+    }
+
+    @Override
+    public FragmentStatistics of(FragmentId fragment) {
+        return statistics.getOrDefault(fragment, FragmentStatistics.EMPTY);
+    }
+}

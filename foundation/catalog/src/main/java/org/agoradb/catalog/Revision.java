@@ -1,0 +1,75 @@
+package org.agoradb.catalog;
+
+import org.agoradb.proto.CatalogChange;
+import org.agoradb.transactions.Amendment;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import com.google.common.collect.Maps;
+import org.agoradb.storage.Records;
+import java.util.Set;
+import org.agoradb.core.id.SiteId;
+import java.util.SortedSet;
+import java.util.stream.Stream;
+import java.util.TreeSet;
+import static java.util.stream.Collectors.toSet;
+
+/** What one statement does to the catalog, ready to be sent to its parties. */
+final class Revision {
+    final List<Replacement> replacements;
+
+    /** Of every schema that it names, new ones too. */
+    final Map<String, SiteId> authorities;
+
+    final List<String> createdSchemas;
+    final List<String> droppedSchemas;
+
+    Revision(List<Replacement> replacements, Map<String, SiteId> authorities, List<String> createdSchemas,
+            List<String> droppedSchemas) {
+        this.replacements = replacements;
+        this.authorities = authorities;
+        this.createdSchemas = createdSchemas;
+        this.droppedSchemas = droppedSchemas;
+    }
+
+    static Revision in(Amendment amendment) {
+        CatalogChange change = Records.parse(CatalogChange.parser(), amendment.change());
+        return new Revision(
+                change.getReplacementsList().stream().map(Replacement::decode).toList(),
+                Maps.transformValues(change.getAuthoritiesMap(), SiteId::new),
+                change.getCreatedSchemasList(),
+                change.getDroppedSchemasList());
+    }
+
+    Amendment amendment() {
+        Set<List<String>> names = new HashSet<>();
+        replacements.stream().flatMap(Replacement::versions).flatMap(version -> version.names().stream())
+                .forEach(name -> names.add(List.of(name.schema(), name.name())));
+        Stream.concat(createdSchemas.stream(), droppedSchemas.stream()).forEach(schema -> names.add(List.of(schema)));
+        CatalogChange change = CatalogChange.newBuilder()
+                .addAllReplacements(replacements.stream().map(Replacement::encode).toList())
+                .putAllAuthorities(Maps.transformValues(authorities, SiteId::name))
+                .addAllCreatedSchemas(createdSchemas)
+                .addAllDroppedSchemas(droppedSchemas)
+                .build();
+        return new Amendment(replacements.stream().map(Replacement::id).collect(toSet()), names, change.toByteString());
+    }
+
+    /** The sites that must agree. A schema's name has no authority yet, so all that are up are asked about it. */
+    SortedSet<SiteId> parties(List<SiteId> sitesUp) {
+        SortedSet<SiteId> parties = new TreeSet<>(authorities.values());
+        replacements.stream().flatMap(Replacement::versions).flatMap(Versioned::owners).forEach(parties::add);
+        if (!createdSchemas.isEmpty() || !droppedSchemas.isEmpty()) {
+            parties.addAll(sitesUp);
+        }
+        return parties;
+    }
+
+    boolean isAuthority(SiteId site, String schema) {
+        return site.equals(authorities.get(schema));
+    }
+
+    boolean isParty(SiteId site, Versioned relation) {
+        return isAuthority(site, relation.name().schema()) || relation.owners().anyMatch(site::equals);
+    }
+}

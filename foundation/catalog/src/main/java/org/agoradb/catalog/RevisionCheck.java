@@ -1,0 +1,55 @@
+package org.agoradb.catalog;
+
+import java.util.HashSet;
+import java.util.Map;
+import com.google.common.collect.Maps;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.QualifiedName;
+import java.util.Set;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.id.TableId;
+import static java.util.stream.Collectors.toSet;
+
+/** A party's verdict on a revision, from what it holds. The home checked the same against a cache. */
+record RevisionCheck(Revision revision, SiteId self, Map<TableId, Versioned> held, Map<String, SiteId> authorities) {
+    static void check(Revision revision, SiteId self, Map<TableId, Versioned> held, Map<String, SiteId> authorities) {
+        RevisionCheck check = new RevisionCheck(revision, self, held, authorities);
+        revision.authorities.keySet().forEach(check::checkAuthority);
+        revision.replacements.forEach(replacement -> replacement.before().ifPresent(check::checkCurrent));
+        check.checkNames();
+    }
+
+    private void checkAuthority(String schema) {
+        boolean mine = self.equals(authorities.get(schema));
+        boolean expected = revision.isAuthority(self, schema) && !revision.createdSchemas.contains(schema);
+        if (mine != expected) {
+            throw Problem.STALE.with(schema);
+        }
+    }
+
+    private void checkCurrent(Versioned before) {
+        Versioned current = held.get(before.id());
+        if (revision.isParty(self, before) && (current == null || current.version() != before.version())) {
+            throw Problem.STALE.with(before.name());
+        }
+    }
+
+    private void checkNames() {
+        Set<TableId> replaced = revision.replacements.stream().map(Replacement::id).collect(toSet());
+        Set<QualifiedName> taken = new HashSet<>();
+        for (Versioned untouched : Maps.filterKeys(held, id -> !replaced.contains(id)).values()) {
+            if (revision.droppedSchemas.contains(untouched.name().schema())) {
+                throw Problem.STALE.with(untouched.name().schema());
+            }
+            taken.addAll(untouched.names());
+        }
+        revision.replacements.stream()
+                .flatMap(replacement -> replacement.after().stream())
+                .flatMap(after -> after.names().stream())
+                .filter(name -> revision.isAuthority(self, name.schema()) && taken.contains(name))
+                .findFirst()
+                .ifPresent(name -> {
+                    throw Problem.DUPLICATE_TABLE.with(name.name());
+                });
+    }
+}

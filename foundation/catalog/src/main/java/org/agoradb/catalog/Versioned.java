@@ -1,0 +1,74 @@
+package org.agoradb.catalog;
+
+import org.agoradb.proto.RelationSpec;
+import org.agoradb.core.schema.Fragment;
+import org.agoradb.core.id.FragmentId;
+import java.util.List;
+import java.util.Optional;
+import org.agoradb.core.id.QualifiedName;
+import org.agoradb.core.schema.Relation;
+import org.agoradb.core.wire.SchemaCodec;
+import java.util.Set;
+import org.agoradb.core.id.SiteId;
+import java.util.stream.Stream;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.id.TableId;
+import org.agoradb.core.schema.ViewDefinition;
+
+/** One version of a table or view, as a value and as it is stored and sent. */
+record Versioned(Relation relation, RelationSpec spec) {
+    static Versioned of(Relation relation) {
+        return new Versioned(relation, SchemaCodec.encode(relation));
+    }
+
+    static Versioned of(RelationSpec spec) {
+        return new Versioned(SchemaCodec.decode(spec), spec);
+    }
+
+    TableId id() {
+        return relation instanceof TableDefinition table ? table.id() : ((ViewDefinition) relation).id();
+    }
+
+    long version() {
+        return spec.getVersion();
+    }
+
+    QualifiedName name() {
+        return relation.name();
+    }
+
+    Versioned withVersion(long version) {
+        return of(spec.toBuilder().setVersion(version).build());
+    }
+
+    Optional<TableDefinition> table() {
+        return relation instanceof TableDefinition table ? Optional.of(table) : Optional.empty();
+    }
+
+    /** The tables and views that it names. */
+    Set<TableId> dependencies() {
+        return relation instanceof ViewDefinition view ? view.dependencies() : Set.of();
+    }
+
+    /** The names that it takes in its schema: its own, and those of its indexes. */
+    List<QualifiedName> names() {
+        Stream<QualifiedName> indexes = table().stream()
+                .flatMap(table -> table.indexes().stream())
+                .map(index -> new QualifiedName(name().schema(), index.name()));
+        return Stream.concat(Stream.of(name()), indexes).toList();
+    }
+
+    Stream<SiteId> owners() {
+        return fragments().map(Fragment::owner);
+    }
+
+    List<FragmentId> fragmentsAt(SiteId site) {
+        return fragments().filter(fragment -> fragment.owner().equals(site))
+                .map(fragment -> new FragmentId(id(), fragment.number()))
+                .toList();
+    }
+
+    private Stream<Fragment> fragments() {
+        return table().stream().flatMap(table -> table.placement().fragments().stream());
+    }
+}

@@ -1,0 +1,12 @@
+package org.agoradb.storage;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.agoradb.core.time.Timestamp;
+
+/** Takes a fragment's changes. A row's insertion may come after its deletion. */
+public interface ChangeConsumer {
+    void inserted(long rowId, Timestamp at, List<@Nullable Object> values);
+
+    void deleted(long rowId, Timestamp at);
+}

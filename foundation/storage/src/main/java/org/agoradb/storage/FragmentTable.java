@@ -1,0 +1,159 @@
+package org.agoradb.storage;
+
+import com.google.common.collect.Sets;
+import com.google.common.base.Splitter;
+import com.google.common.base.Joiner;
+import org.agoradb.core.id.FragmentId;
+import java.util.List;
+import java.util.Set;
+import org.agoradb.core.id.TableId;
+import org.agoradb.core.time.Timestamp;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.agoradb.proto.Row;
+
+/** The Derby table of one fragment's versions, and its entry in the list of fragments. */
+final class FragmentTable {
+    static final List<String> SCHEMA = List.of("""
+            CREATE TABLE fragments (serial BIGINT NOT NULL, table_id CHAR(36) NOT NULL, number INT NOT NULL,
+                next_row BIGINT NOT NULL, row_count BIGINT NOT NULL, changes BIGINT NOT NULL,
+                last_commit BIGINT NOT NULL, forgotten BIGINT NOT NULL, indexes VARCHAR(32000) NOT NULL, fills BLOB)""",
+            "CREATE INDEX fragments_by_serial ON fragments (serial)");
+
+    private static final String ENTRY = "UPDATE " + Sql.through("fragments", "fragments_by_serial");
+
+    /** A row id starts with the number of the fragment that issued it, so no two in a table are alike. */
+    private static final int ROW_COUNTER_BITS = 44;
+
+    final long serial;
+    final FragmentId id;
+
+    /** Held by whoever changes versions or the entry, until Derby has committed. */
+    final Lock writing = new ReentrantLock();
+
+    /** Readers share it. Whoever would make Derby lock the table, or would forget history, takes it alone. */
+    final ReadWriteLock structure = new ReentrantReadWriteLock();
+
+    volatile FragmentState state = FragmentState.NEW;
+    volatile Set<Integer> indexes = Set.of();
+    volatile Row fills = Row.getDefaultInstance();
+    volatile boolean dropped;
+    private long nextRow;
+
+    private FragmentTable(long serial, FragmentId id) {
+        this.serial = serial;
+        this.id = id;
+        this.nextRow = ((long) id.number() << ROW_COUNTER_BITS) + 1;
+    }
+
+    static List<FragmentTable> all(Sql sql) throws SQLException {
+        return sql.list("SELECT * FROM fragments", FragmentTable::read);
+    }
+
+    private static FragmentTable read(ResultSet row) throws SQLException {
+        FragmentTable fragment = new FragmentTable(
+                row.getLong("serial"), new FragmentId(TableId.parse(row.getString("table_id")), row.getInt("number")));
+        fragment.nextRow = row.getLong("next_row");
+        fragment.state = new FragmentState(
+                row.getLong("row_count"),
+                row.getLong("changes"),
+                new Timestamp(row.getLong("last_commit")),
+                new Timestamp(row.getLong("forgotten")));
+        fragment.indexes = Splitter.on(',').omitEmptyStrings().splitToStream(row.getString("indexes"))
+                .map(Integer::valueOf).collect(toSet());
+        fragment.fills = RowFormat.parse(row.getBytes("fills"));
+        return fragment;
+    }
+
+    /** Creates an empty fragment, with these indexes. */
+    static FragmentTable create(Sql sql, long serial, FragmentId id, Set<Integer> indexes) throws SQLException {
+        FragmentTable fragment = new FragmentTable(serial, id);
+        sql.update("CREATE TABLE " + fragment.name()
+                + " (id BIGINT NOT NULL, created BIGINT NOT NULL, deleted BIGINT NOT NULL, content VARCHAR("
+                + Versions.LONGEST_INLINE + ") FOR BIT DATA, long_content BLOB"
+                + indexes.stream().map(index -> ", " + keyDeclaration(index)).collect(joining()) + ")");
+        sql.update("CREATE INDEX " + fragment.name() + "_id ON " + fragment.name() + " (id)");
+        for (int index : indexes) {
+            fragment.createIndex(sql, index);
+        }
+        sql.update("INSERT INTO fragments VALUES (?, ?, ?, ?, 0, 0, 0, 0, ?, ?)",
+                serial, id.table().toString(), id.number(), fragment.nextRow, Joiner.on(',').join(indexes), new byte[0]);
+        fragment.indexes = indexes;
+        return fragment;
+    }
+
+    void drop(Sql sql) throws SQLException {
+        sql.update("DROP TABLE " + name());
+        sql.update("DELETE FROM " + Sql.through("fragments", "fragments_by_serial") + "WHERE serial = ?", serial);
+    }
+
+    /** Adds an index's column, which the caller fills before {@link #createIndex}. */
+    void addKey(Derby derby, int index) {
+        alter(derby, "ADD COLUMN " + keyDeclaration(index), Sets.union(indexes, Set.of(index)));
+    }
+
+    void createIndex(Sql sql, int index) throws SQLException {
+        sql.update("CREATE INDEX " + name() + "_" + key(index) + " ON " + name() + " (" + key(index) + ")");
+    }
+
+    void dropKey(Derby derby, int index) {
+        alter(derby, "DROP COLUMN " + key(index), Sets.difference(indexes, Set.of(index)));
+    }
+
+    private void alter(Derby derby, String change, Set<Integer> after) {
+        derby.run(sql -> {
+            sql.update("ALTER TABLE " + name() + " " + change);
+            sql.update(ENTRY + "SET indexes = ? WHERE serial = ?", Joiner.on(',').join(after), serial);
+        });
+        indexes = Set.copyOf(after);
+    }
+
+    void refill(Derby derby, Row after) {
+        if (!after.equals(fills)) {
+            derby.run(sql -> sql.update(ENTRY + "SET fills = ? WHERE serial = ?", after.toByteArray(), serial));
+            fills = after;
+        }
+    }
+
+    /** Takes ids for new rows. They are not issued again after a restart if {@link #save} follows. */
+    RowRange issue(int count) {
+        nextRow += count;
+        return new RowRange(nextRow - count, nextRow - 1);
+    }
+
+    RowRange issued() {
+        return new RowRange((long) id.number() << ROW_COUNTER_BITS, nextRow - 1);
+    }
+
+    void save(Sql sql, FragmentState saved) throws SQLException {
+        sql.update(ENTRY + "SET next_row = ?, row_count = ?, changes = ?, last_commit = ?, forgotten = ? WHERE serial = ?",
+                nextRow, saved.rows(), saved.changes(), saved.lastCommit().micros(), saved.forgotten().micros(), serial);
+    }
+
+    String name() {
+        return "f" + serial;
+    }
+
+    String byId() {
+        return Sql.through(name(), name() + "_id");
+    }
+
+    String byKey(int index) {
+        return Sql.through(name(), name() + "_" + key(index));
+    }
+
+    static String key(int index) {
+        return "k" + index;
+    }
+
+    private static String keyDeclaration(int index) {
+        return key(index) + " VARCHAR(" + KeyFormat.LONGEST + ") FOR BIT DATA";
+    }
+}

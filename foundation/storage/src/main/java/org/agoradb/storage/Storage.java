@@ -1,0 +1,93 @@
+package org.agoradb.storage;
+
+import java.util.concurrent.ConcurrentHashMap;
+import org.agoradb.core.time.HybridClock;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.agoradb.core.time.Timestamp;
+
+import com.google.common.primitives.Longs;
+import com.google.protobuf.ByteString;
+/** A site's data folder, open: its rows, its small records and its clock. */
+public final class Storage implements AutoCloseable {
+    private final Path path;
+    private final DataFolder folder;
+    private final Derby derby;
+    private final Map<String, Records> spaces = new ConcurrentHashMap<>();
+    private final WriteLog log = new WriteLog();
+    private final Fragments fragments;
+    private final RowStore rows;
+
+    private Storage(Path path, DataFolder folder, Derby derby) {
+        this.path = path;
+        this.folder = folder;
+        this.derby = derby;
+        this.fragments = new Fragments(derby, log);
+        this.rows = new RowStore(derby, log, fragments);
+    }
+
+    /** Opens a data folder, creating it if need be. Refuses one that is in use, or of a newer format. */
+    public static Storage open(Path path) {
+        DataFolder folder = DataFolder.claim(path);
+        try {
+            List<String> schema = Stream.of(DerbyRecords.SCHEMA, FragmentTable.SCHEMA, WriteLog.SCHEMA)
+                    .flatMap(List::stream)
+                    .toList();
+            return new Storage(path, folder, Derby.open(path.resolve("derby"), schema));
+        } catch (RuntimeException e) {
+            folder.close();
+            throw e;
+        }
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    public RowStore rows() {
+        return rows;
+    }
+
+    public Fragments fragments() {
+        return fragments;
+    }
+
+    public RowReader reader() {
+        return new RowReader(derby, log, fragments);
+    }
+
+    public Collector collector() {
+        return new Collector(derby, log, fragments);
+    }
+
+    /** The records of one owner, such as a module. */
+    public Records records(String space) {
+        return spaces.computeIfAbsent(space, unused -> new DerbyRecords(derby, space));
+    }
+
+    public HybridClock.Ceiling clockCeiling() {
+        Records records = records("clock");
+        return new HybridClock.Ceiling() {
+            @Override
+            public Timestamp read() {
+                return records.get("ceiling")
+                        .map(bytes -> new Timestamp(Longs.fromByteArray(bytes.toByteArray())))
+                        .orElse(Timestamp.ORIGIN);
+            }
+
+            @Override
+            public void raise(Timestamp bound) {
+                records.put("ceiling", ByteString.copyFrom(Longs.toByteArray(bound.micros())));
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        try (folder) {
+            derby.close();
+        }
+    }
+}

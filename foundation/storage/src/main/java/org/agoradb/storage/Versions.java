@@ -1,0 +1,154 @@
+package org.agoradb.storage;
+
+import java.util.Arrays;
+import com.google.protobuf.ByteString;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.agoradb.core.time.Timestamp;
+import static java.util.stream.Collectors.joining;
+
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+
+/** One fragment's versions, within one Derby transaction. */
+record Versions(Sql sql, FragmentTable fragment, WriteLog log) {
+    /** Longer values go into a BLOB, which Derby reads only when it is asked for. */
+    static final int LONGEST_INLINE = 3000;
+
+    /** The stamp in {@code deleted} of a version that nobody has deleted. */
+    private static final long NOBODY = 0;
+
+    private static final String VERSION = "SELECT id, created, deleted, content, long_content FROM ";
+
+    /** A version under a cursor. */
+    record Version(ResultSet row) {
+        long id() throws SQLException {
+            return row.getLong(1);
+        }
+
+        Stamp created() throws SQLException {
+            return new Stamp(row.getLong(2));
+        }
+
+        Optional<Stamp> deleted() throws SQLException {
+            long stamp = row.getLong(3);
+            return stamp == NOBODY ? Optional.empty() : Optional.of(new Stamp(stamp));
+        }
+
+        byte[] content() throws SQLException {
+            byte[] inline = row.getBytes(4);
+            return inline == null ? row.getBytes(5) : inline;
+        }
+    }
+
+    interface Visitor {
+        void visit(Version version) throws SQLException;
+    }
+
+    /** When a stamp committed, or a later time that no readable snapshot precedes; {@code END} if it has not. */
+    Timestamp commitTime(Stamp stamp) throws SQLException {
+        Timestamp logged = log.commitTime(sql, stamp);
+        Timestamp forgotten = fragment.state.forgotten();
+        return logged.equals(Timestamp.END) && stamp.value() <= forgotten.micros() ? forgotten : logged;
+    }
+
+    Timestamp deletionTime(Version version) throws SQLException {
+        Optional<Stamp> deleted = version.deleted();
+        return deleted.isEmpty() ? Timestamp.END : commitTime(deleted.get());
+    }
+
+    void forEachIn(RowRange range, Visitor visitor) throws SQLException {
+        sql.forEach(VERSION + fragment.byId() + "WHERE id BETWEEN ? AND ?",
+                row -> visitor.visit(new Version(row)), range.first(), range.last());
+    }
+
+    void forEachWithKey(int index, ByteString prefix, Visitor visitor) throws SQLException {
+        sql.forEach(VERSION + keyRange(index), row -> visitor.visit(new Version(row)),
+                prefix.toByteArray(), KeyFormat.past(prefix).toByteArray());
+    }
+
+    /** The keys from one to another, of all versions; nothing if there are more than {@code most}. */
+    Optional<Set<ByteString>> keysBetween(int index, ByteString least, ByteString greatest, int most)
+            throws SQLException {
+        Set<ByteString> keys = new HashSet<>();
+        try (PreparedStatement statement = sql.prepare("SELECT " + FragmentTable.key(index) + " FROM " + keyRange(index));
+                ResultSet rows = Sql.bind(statement, least.toByteArray(), greatest.toByteArray()).executeQuery()) {
+            for (int seen = 0; rows.next(); seen++) {
+                if (seen == most) {
+                    return Optional.empty();
+                }
+                keys.add(ByteString.copyFrom(rows.getBytes(1)));
+            }
+        }
+        return Optional.of(keys);
+    }
+
+    /** Visits each key that more than one version has, of those that nobody has deleted. */
+    void forEachRepeatedKey(int index, Visitor visitor) throws SQLException {
+        String key = FragmentTable.key(index);
+        byte[][] previous = {new byte[0]};
+        sql.forEach("SELECT id, created, deleted, content, long_content, " + key + " FROM " + fragment.byKey(index)
+                        + "WHERE deleted = " + NOBODY + " ORDER BY " + key,
+                row -> {
+                    byte[] current = row.getBytes(6);
+                    if (Arrays.equals(current, previous[0])) {
+                        visitor.visit(new Version(row));
+                    }
+                    previous[0] = current;
+                });
+    }
+
+    /** Stores rows under consecutive ids. {@code keys} gives, for each index, every row's key. */
+    void insert(Stamp stamp, long firstId, List<byte[]> contents, Map<Integer, List<ByteString>> keys)
+            throws SQLException {
+        String columns = keys.keySet().stream().map(index -> ", " + FragmentTable.key(index)).collect(joining());
+        try (PreparedStatement insert = sql.prepare("INSERT INTO " + fragment.name()
+                + " (id, created, deleted, content, long_content" + columns + ") VALUES (?, ?, " + NOBODY + ", ?, ?"
+                + ", ?".repeat(keys.size()) + ")")) {
+            insert.setLong(2, stamp.value());
+            for (int row = 0; row < contents.size(); row++) {
+                byte[] content = contents.get(row);
+                boolean inline = content.length <= LONGEST_INLINE;
+                insert.setLong(1, firstId + row);
+                insert.setBytes(3, inline ? content : null);
+                insert.setBytes(4, inline ? null : content);
+                int parameter = 5;
+                for (List<ByteString> key : keys.values()) {
+                    insert.setBytes(parameter++, key.get(row).toByteArray());
+                }
+                insert.executeUpdate();
+            }
+        }
+    }
+
+    void setKey(int index, long id, ByteString key) throws SQLException {
+        sql.update("UPDATE " + fragment.byId() + "SET " + FragmentTable.key(index) + " = ? WHERE id = ?",
+                key.toByteArray(), id);
+    }
+
+    /** Marks the versions that nobody has deleted yet, and says whether that was all of them. */
+    boolean delete(RowRange range, Stamp stamp) throws SQLException {
+        return replaceDeleter(range, NOBODY, stamp.value()) == range.size();
+    }
+
+    void undelete(RowRange range, Stamp stamp) throws SQLException {
+        replaceDeleter(range, stamp.value(), NOBODY);
+    }
+
+    void remove(RowRange range) throws SQLException {
+        sql.update("DELETE FROM " + fragment.byId() + "WHERE id BETWEEN ? AND ?", range.first(), range.last());
+    }
+
+    private int replaceDeleter(RowRange range, long from, long to) throws SQLException {
+        return sql.update("UPDATE " + fragment.byId() + "SET deleted = ? WHERE id BETWEEN ? AND ? AND deleted = ?",
+                to, range.first(), range.last(), from);
+    }
+
+    private String keyRange(int index) {
+        return fragment.byKey(index) + "WHERE " + FragmentTable.key(index) + " BETWEEN ? AND ?";
+    }
+}

@@ -1,0 +1,48 @@
+package org.agoradb.transactions;
+
+import java.util.concurrent.CompletableFuture;
+import org.agoradb.core.id.FragmentId;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import org.agoradb.storage.Stamp;
+import org.agoradb.core.id.TableId;
+import org.agoradb.core.time.Timestamp;
+
+/**
+ * A transaction's part at one site. Its monitor keeps its steps and its settlement in single file; the fields that other
+ * transactions look at are guarded by {@link Branches}.
+ */
+final class Branch {
+    final TransactionId id;
+    final Stamp stamp;
+    final Set<FragmentId> fragments = new HashSet<>();
+    final CompletableFuture<Void> settled = new CompletableFuture<>();
+    Optional<Amendment> amendment = Optional.empty();
+
+    /** The least timestamp at which it can commit, once it has begun to prepare. */
+    Timestamp earliestCommit = Timestamp.END;
+
+    /** Whether its home decides its outcome and may have told a client already. */
+    boolean prepared;
+
+    /** Incomplete while its amendment waits for earlier writers. */
+    CompletableFuture<Void> turn = CompletableFuture.completedFuture(null);
+
+    int ticksWaited;
+    int nextSequence;
+    boolean overdue;
+
+    Branch(TransactionId id, Stamp stamp) {
+        this.id = id;
+        this.stamp = stamp;
+    }
+
+    boolean amends(TableId table) {
+        return amendment.isPresent() && amendment.get().tables().contains(table);
+    }
+
+    boolean touches(FragmentId fragment) {
+        return fragments.contains(fragment) || amends(fragment.table());
+    }
+}

@@ -1,0 +1,211 @@
+package org.agoradb.transactions;
+
+import org.agoradb.storage.FragmentState;
+import org.agoradb.storage.Fragments;
+import java.util.Optional;
+import org.agoradb.storage.Stamp;
+import org.agoradb.storage.Storage;
+
+import java.util.Collection;
+import java.util.concurrent.CompletableFuture;
+import org.agoradb.storage.Edit;
+import org.agoradb.storage.Ending;
+import java.util.concurrent.Executor;
+import org.agoradb.core.id.FragmentId;
+import java.util.HashMap;
+import org.agoradb.core.time.HybridClock;
+import java.util.List;
+import java.util.Map;
+import org.agoradb.core.error.Problem;
+import org.agoradb.storage.RowStore;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.id.TableId;
+import org.agoradb.core.time.Timestamp;
+
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+/** A site's side of the transactions that write to it, and what its readers must know about them. */
+final class Participant {
+    private static final Logger LOG = LoggerFactory.getLogger(Participant.class);
+
+    /** For how many ticks an amendment waits for open transactions, while it keeps new ones out. */
+    private static final int AMENDMENT_PATIENCE = 5;
+
+    private final RowStore rows;
+    private final Fragments stored;
+    private final Tables tables;
+    private final HybridClock clock;
+    private final Transport transport;
+    private final Executor executor;
+    private final Branches branches;
+
+    /** Takes up the branches that were prepared when the site last stopped. */
+    Participant(Storage storage, Tables tables, HybridClock clock, Transport transport, Executor executor) {
+        this.rows = storage.rows();
+        this.stored = storage.fragments();
+        this.tables = tables;
+        this.clock = clock;
+        this.transport = transport;
+        this.executor = executor;
+        this.branches = new Branches(clock);
+        rows.prepared().forEach((stamp, note) -> branches.restore(Messages.branch(stamp, note)));
+        tables.recover(amendmentsInDoubt());
+    }
+
+    /**
+     * A reading of this site's clock that is past every acknowledged commit to these fragments or their definitions. A
+     * transaction that is only prepared here may have been acknowledged at a later time than this clock shows, so its
+     * home is asked first.
+     */
+    CompletableFuture<Timestamp> freshClock(Collection<FragmentId> fragments) {
+        return askAfter(branches.prepared(branch -> fragments.stream().anyMatch(branch::touches)))
+                .thenApply(asked -> clock.now());
+    }
+
+    /** A time at or past every acknowledged commit: the latest to these fragments or, given none, this site's clock. */
+    CompletableFuture<Timestamp> pastCommits(Collection<FragmentId> fragments) {
+        if (fragments.isEmpty()) {
+            return askAfter(branches.prepared(branch -> true)).thenApply(asked -> clock.now());
+        }
+        return freshClock(fragments).thenApply(now -> fragments.stream()
+                .flatMap(fragment -> stored.state(fragment).stream())
+                .map(FragmentState::lastCommit)
+                .reduce(Timestamp.ORIGIN, Timestamp::max));
+    }
+
+    Optional<Stamp> stampOf(TransactionId id) {
+        return branches.find(id).map(branch -> branch.stamp);
+    }
+
+    /** Completes when every acknowledged amendment to which this site was party is visible here. */
+    CompletableFuture<Void> freshDefinitions() {
+        return askAfter(branches.prepared(branch -> branch.amendment.isPresent()));
+    }
+
+    /** Completes when nothing more can commit to these fragments at or below the snapshot. */
+    CompletableFuture<Void> readable(Collection<FragmentId> fragments, Timestamp snapshot) {
+        return branches.settledUpTo(snapshot, fragments);
+    }
+
+    /** The latest timestamp at or below which nothing more will commit to a fragment. */
+    Timestamp watermark(FragmentId fragment) {
+        return branches.watermark(fragment);
+    }
+
+    /** The amendments whose outcome this site has yet to learn. */
+    private List<Amendment> amendmentsInDoubt() {
+        return branches.prepared(branch -> true).stream()
+                .flatMap(id -> branches.find(id).flatMap(branch -> branch.amendment).stream())
+                .toList();
+    }
+
+    CompletableFuture<Timestamp> perform(Step step) {
+        Branch branch = branches.admit(step);
+        CompletableFuture<Void> turn =
+                step.work().amendment().isPresent() ? branches.writersGone(branch) : completedFuture(null);
+        return turn.isDone()
+                ? completedFuture(carryOut(branch, step))
+                : CompletableFuture.anyOf(turn, branch.settled).thenApplyAsync(gone -> carryOut(branch, step), executor);
+    }
+
+    private Timestamp carryOut(Branch branch, Step step) {
+        synchronized (branch) {
+            if (branch.settled.isDone()) {
+                throw branch.ticksWaited > AMENDMENT_PATIENCE
+                        ? Problem.WRITE_CONFLICT.with("an open transaction has written to the table")
+                        : Problem.TRANSACTION_LOST.with("it was given up before its work was done");
+            }
+            try {
+                step.work().amendment().ifPresent(tables::stage);
+                return write(branch, step);
+            } catch (RuntimeException e) {
+                // Safe even while preparing: the home cannot commit without this branch's answer.
+                settle(branch, new Outcome.Aborted());
+                throw e;
+            }
+        }
+    }
+
+    private Timestamp write(Branch branch, Step step) {
+        Map<TableId, TableDefinition> definitions = new HashMap<>();
+        for (Edit edit : step.work().edits()) {
+            definitions.put(edit.fragment().table(), tables.definitionFor(edit, branch.amendment));
+        }
+        Timestamp at = step.then() == Step.Then.WAIT ? clock.now() : branches.beginEnding(branch, step.then());
+        Ending ending =
+                switch (step.then()) {
+                    case WAIT -> new Ending.None();
+                    case PREPARE -> new Ending.Prepare(Messages.note(branch));
+                    case COMMIT -> new Ending.Commit(at);
+                };
+        rows.write(branch.stamp, step.work().snapshot(), definitions, step.work().edits(), ending);
+        if (step.then() == Step.Then.COMMIT) {
+            end(branch);
+        }
+        return at;
+    }
+
+    /** Applies an outcome. Hearing it twice, or for a branch that never opened, does no harm. */
+    void settle(TransactionId id, Outcome outcome) {
+        if (!(outcome instanceof Outcome.Undecided)) {
+            branches.find(id).ifPresentOrElse(branch -> settle(branch, outcome), () -> branches.end(id));
+        }
+    }
+
+    private void settle(Branch branch, Outcome outcome) {
+        synchronized (branch) {
+            if (branch.settled.isDone()) {
+                return;
+            }
+            if (outcome instanceof Outcome.Committed committed) {
+                clock.observe(committed.at());
+                branch.amendment.ifPresent(tables::commit);
+                rows.commit(branch.stamp, committed.at());
+            } else {
+                rows.abort(branch.stamp);
+                branch.amendment.ifPresent(tables::abort);
+            }
+            end(branch);
+        }
+    }
+
+    private void end(Branch branch) {
+        branches.end(branch.id);
+        branch.settled.complete(null);
+    }
+
+    /** Asks after the branches that have gone quiet. One that is not prepared is given up if its home is silent. */
+    void tick() {
+        branches.outwaited(AMENDMENT_PATIENCE).forEach(this::abandonUnlessPrepared);
+        for (TransactionId id : branches.overdue()) {
+            var unused = askAfter(id).exceptionally(failure -> {
+                LOG.debug("Transaction {} is still unsettled", id, failure);
+                branches.find(id).ifPresent(this::abandonUnlessPrepared);
+                return null;
+            });
+        }
+    }
+
+    private void abandonUnlessPrepared(Branch branch) {
+        synchronized (branch) {
+            if (!branch.prepared) {
+                settle(branch, new Outcome.Aborted());
+            }
+        }
+    }
+
+    private CompletableFuture<Void> askAfter(List<TransactionId> transactions) {
+        return CompletableFuture.allOf(transactions.stream().map(this::askAfter).toArray(CompletableFuture[]::new));
+    }
+
+    private CompletableFuture<Void> askAfter(TransactionId id) {
+        return transport.inquire(id)
+                .exceptionally(failure -> {
+                    throw Problem.IN_DOUBT.with(id.home());
+                })
+                .thenCompose(outcome -> outcome instanceof Outcome.Undecided
+                        ? completedFuture(null)
+                        : CompletableFuture.runAsync(() -> settle(id, outcome), executor));
+    }
+}

@@ -1,0 +1,28 @@
+package org.agoradb.transactions;
+
+import java.util.List;
+
+import org.agoradb.storage.Edit;
+import java.util.Optional;
+import org.agoradb.core.schema.TableDefinition;
+
+/** What a participant needs from its site's catalog. */
+public interface Tables {
+    /**
+     * The definition under which an edit is made: the one that {@code staged} brings, or else the current one. Refuses
+     * an edit planned for another version, or for a fragment that this site does not own.
+     */
+    TableDefinition definitionFor(Edit edit, Optional<Amendment> staged);
+
+    /** Checks an amendment and does all of its work that could fail, showing none of it yet. */
+    void stage(Amendment amendment);
+
+    /** Makes a staged amendment durable and visible. Repeated if a crash interrupts it. */
+    void commit(Amendment amendment);
+
+    /** Undoes however much of an amendment was staged. */
+    void abort(Amendment amendment);
+
+    /** After a restart, undoes whatever was staged for any amendment but these. */
+    void recover(List<Amendment> inDoubt);
+}

@@ -1,0 +1,125 @@
+package org.agoradb.transactions;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.grpc.BindableService;
+import java.util.Collection;
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+import java.util.concurrent.Executors;
+import org.agoradb.core.id.FragmentId;
+import org.agoradb.core.time.HybridClock;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Optional;
+import org.agoradb.core.wire.Peers;
+import org.agoradb.core.error.Problem;
+import java.util.concurrent.ScheduledExecutorService;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.storage.Stamp;
+import org.agoradb.storage.Storage;
+import java.util.function.Supplier;
+import java.util.concurrent.TimeUnit;
+import org.agoradb.core.time.Timestamp;
+
+/** A site's part in transactions, as their home and as a participant. */
+public final class Transactions implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Transactions.class);
+    private static final Duration TICK = Duration.ofSeconds(1);
+    private static final Duration READER_PATIENCE = Duration.ofSeconds(30);
+
+    private final SiteId self;
+    private final HybridClock clock;
+    private final Supplier<List<SiteId>> sitesUp;
+    private final Transport transport;
+    private final Decisions decisions;
+    private final Participant participant;
+    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(
+            4, new ThreadFactoryBuilder().setNameFormat("transactions-%d").setDaemon(true).build());
+
+    /** Takes up what was prepared or decided when the site last stopped. */
+    public Transactions(
+            SiteId self, Storage storage, Tables tables, HybridClock clock, Peers peers, Supplier<List<SiteId>> sitesUp) {
+        this.self = self;
+        this.clock = clock;
+        this.sitesUp = sitesUp;
+        this.transport = new GrpcTransport(peers);
+        this.decisions = new Decisions(self, storage.records("decisions"), transport);
+        this.participant = new Participant(storage, tables, clock, transport, threads);
+    }
+
+    public List<BindableService> services() {
+        return List.of(new CommitmentService(participant, decisions));
+    }
+
+    /** Starts to settle what is in doubt, now and from here on. */
+    public void start() {
+        var unused = threads.scheduleWithFixedDelay(this::tick, 0, TICK.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    private void tick() {
+        try {
+            participant.tick();
+            decisions.tick();
+        } catch (RuntimeException e) {
+            LOG.warn("Could not settle transactions; trying again", e);
+        }
+    }
+
+    public Transaction begin() {
+        return new Transaction(self, clock, decisions, transport);
+    }
+
+    public Viewpoint viewpoint() {
+        return new Viewpoint(clock, transport, sitesUp);
+    }
+
+    /** A reading of this site's clock that is later than {@code seen}, as is every commit begun here afterwards. */
+    public Timestamp after(Timestamp seen) {
+        clock.observe(seen);
+        return clock.now();
+    }
+
+    /** A reading of this site's clock that is past every acknowledged commit to these fragments or their definitions. */
+    public Timestamp freshClock(Collection<FragmentId> fragments) {
+        return Answers.await(participant.freshClock(fragments));
+    }
+
+    /** Completes when every acknowledged amendment to which this site was party is visible here. */
+    public CompletableFuture<Void> freshDefinitions() {
+        return participant.freshDefinitions();
+    }
+
+    /**
+     * Waits until nothing more can commit to these fragments at or below the snapshot.
+     *
+     * @param check may end the wait by throwing
+     * @return the stamp of the snapshot's own writes at this site, if it has any
+     */
+    public Optional<Stamp> awaitReadable(Collection<FragmentId> fragments, Snapshot snapshot, Runnable check) {
+        long start = System.nanoTime();
+        Answers.await(participant.readable(fragments, snapshot.at()), () -> {
+            check.run();
+            if (System.nanoTime() - start > READER_PATIENCE.toNanos()) {
+                var unused = freshClock(fragments); // Fails if the wait is for a home that is down.
+            }
+        });
+        return snapshot.transaction()
+                .filter(id -> snapshot.participants().contains(self))
+                .map(id -> participant.stampOf(id)
+                        .orElseThrow(() -> Problem.TRANSACTION_LOST.with("site " + self + " no longer has its writes")));
+    }
+
+    /** The latest timestamp at or below which nothing more will commit to a fragment. */
+    public Timestamp watermark(FragmentId fragment) {
+        return participant.watermark(fragment);
+    }
+
+    @Override
+    public void close() {
+        // An interrupt would close Derby's files under it.
+        threads.shutdown();
+        Uninterruptibles.awaitTerminationUninterruptibly(threads, Duration.ofSeconds(10));
+    }
+}
