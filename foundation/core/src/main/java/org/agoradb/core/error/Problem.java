@@ -63,6 +63,9 @@ public enum Problem {
     DATA_FOLDER_IN_USE("55006", "data folder %s is in use by another site"),
     DATA_FOLDER_UNUSABLE("58030", "data folder %s cannot be used: %s"),
     STORAGE_FAILED("58030", "storage failed: %s"),
+    IMAGE_DAMAGED("XX001", "a columnar image is damaged: %s"),
+    IMAGE_REBUILT("40A01", "a damaged columnar image was replaced while the statement ran"),
+    SHUTTING_DOWN("57P01", "the site is shutting down"),
 
     // The market.
     OVER_BUDGET("53A01", "no plan fits the budget '%s': %s"),

@@ -1,0 +1,195 @@
+package org.agoradb.coordinator.write;
+
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.transactions.Answers;
+import org.agoradb.catalog.Catalog;
+import org.agoradb.core.command.Command;
+import org.agoradb.core.command.Definition;
+import java.time.Duration;
+import org.agoradb.core.id.FragmentId;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import org.agoradb.core.error.Problem;
+import java.util.Set;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.transactions.Snapshot;
+import org.agoradb.core.plan.StridedPlan;
+import org.agoradb.core.plan.Task;
+import java.util.concurrent.ThreadLocalRandom;
+import org.agoradb.core.time.Timestamp;
+import org.agoradb.transactions.Transaction;
+import org.agoradb.transactions.Transactions;
+import com.google.common.util.concurrent.Uninterruptibles;
+import org.agoradb.transactions.Viewpoint;
+import org.agoradb.transactions.Work;
+
+/** One session's writes and its open transaction, used by one thread at a time. */
+public final class Writer implements AutoCloseable {
+    /** For how long a statement that is its own transaction goes on trying after conflicts. */
+    private static final Duration CONFLICT_PATIENCE = Duration.ofSeconds(10);
+
+    private static final int LONGEST_PAUSE_MILLIS = 100;
+
+    private record Open(Transaction transaction, Viewpoint viewpoint) {}
+
+    private final Transactions transactions;
+    private final Catalog catalog;
+    private final Path scratch;
+    private @Nullable Open open;
+    private boolean failed;
+    private @Nullable Attempt attempt;
+
+    /** Rows that do not fit in memory are spooled to the folder {@code scratch}. */
+    public Writer(Transactions transactions, Catalog catalog, Path scratch) {
+        this.transactions = transactions;
+        this.catalog = catalog;
+        this.scratch = scratch;
+    }
+
+    /** What a query is to see, given the greatest clock that the holders of its fragments have reported. */
+    public Snapshot snapshot(StridedPlan plan, Timestamp holdersClock) {
+        Timestamp at = open == null
+                ? transactions.after(holdersClock)
+                : Answers.await(open.viewpoint().forReading(reads(plan), holdersClock));
+        if (attempt != null) {
+            at = attempt.pin(at);
+        }
+        return open == null ? Snapshot.of(at) : open.transaction().snapshot(at);
+    }
+
+    /** Carries out a change, a definition or an {@code ANALYZE}. */
+    public Written apply(Command command, Queries queries) {
+        checkUsable();
+        if (command instanceof Command.Analyze analyze) {
+            analyze.tables().forEach(table -> Answers.await(catalog.measure(table), queries::checkCancelled));
+            catalog.announce();
+            return Written.count(0);
+        }
+        return open == null ? applyAlone(command, queries) : applyWithin(open.transaction(), command, queries);
+    }
+
+    /** Opens a transaction, unless one is open. */
+    public void begin() {
+        checkUsable();
+        if (open == null) {
+            open = new Open(transactions.begin(), transactions.viewpoint());
+        }
+    }
+
+    public boolean inTransaction() {
+        return open != null;
+    }
+
+    /** Ends the transaction, if there is one. One in which a statement has failed cannot commit. */
+    public void commit() {
+        try {
+            if (failed) {
+                throw Problem.TRANSACTION_LOST.with("one of its statements had failed");
+            }
+            if (open != null) {
+                Answers.await(open.transaction().commit(Map.of()));
+            }
+        } catch (AgoraException e) {
+            throw e.is(Problem.UNREACHABLE) ? Problem.TRANSACTION_LOST.with(e.getMessage()) : e;
+        } finally {
+            rollback();
+        }
+    }
+
+    public void rollback() {
+        if (open != null) {
+            open.transaction().close();
+        }
+        open = null;
+        failed = false;
+    }
+
+    /** Notes that a statement has failed. An open transaction lets go of its rows, and can then only be ended. */
+    public void failed() {
+        if (open != null) {
+            failed = true;
+            open.transaction().close();
+        }
+    }
+
+    public void checkUsable() {
+        if (failed) {
+            throw Problem.TRANSACTION_FAILED.with();
+        }
+    }
+
+    @Override
+    public void close() {
+        rollback();
+    }
+
+    private Written applyWithin(Transaction transaction, Command command, Queries queries) {
+        if (changesDefinitions(command)) {
+            throw Problem.NOT_IN_TRANSACTION.with("a statement that changes definitions")
+                    .hint("End the transaction first, or turn auto-commit on.");
+        }
+        try (Attempt current = new Attempt(catalog, queries, transaction, scratch)) {
+            attempt = current;
+            current.complete(command);
+            return current.written();
+        } catch (AgoraException e) {
+            if (e.is(Problem.STALE)) {
+                // Some of its edits may stand, so the statement cannot be planned and run again.
+                catalog.refresh();
+                throw Problem.WRITE_CONFLICT.with(e.getMessage());
+            }
+            throw e;
+        } finally {
+            attempt = null;
+        }
+    }
+
+    private Written applyAlone(Command command, Queries queries) {
+        long start = System.nanoTime();
+        for (int tries = 1; ; tries++) {
+            try {
+                return commitOnce(command, queries);
+            } catch (AgoraException e) {
+                if (!e.is(Problem.WRITE_CONFLICT) || System.nanoTime() - start > CONFLICT_PATIENCE.toNanos()) {
+                    throw e;
+                }
+            }
+            // A random pause keeps two statements from undoing each other for ever.
+            int longest = Math.min(LONGEST_PAUSE_MILLIS, 5 * tries);
+            Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(ThreadLocalRandom.current().nextInt(longest)));
+            queries.checkCancelled();
+        }
+    }
+
+    private Written commitOnce(Command command, Queries queries) {
+        try (Transaction transaction = transactions.begin();
+                Attempt current = new Attempt(catalog, queries, transaction, scratch)) {
+            attempt = current;
+            Map<SiteId, Work> last = current.run(command);
+            queries.checkCancelled();
+            Answers.await(transaction.commit(last));
+            if (changesDefinitions(command)) {
+                catalog.announce();
+            }
+            return current.written();
+        } finally {
+            attempt = null;
+        }
+    }
+
+    private static boolean changesDefinitions(Command command) {
+        return command instanceof Definition && !(command instanceof Definition.Truncate);
+    }
+
+    private static Map<SiteId, Set<FragmentId>> reads(StridedPlan plan) {
+        Map<SiteId, Set<FragmentId>> reads = new HashMap<>();
+        for (Task task : plan.tasks()) {
+            task.holder().ifPresent(holder -> task.scans().forEach(
+                    scan -> reads.computeIfAbsent(holder, unused -> new HashSet<>()).addAll(scan.fragmentIds())));
+        }
+        return reads;
+    }
+}
