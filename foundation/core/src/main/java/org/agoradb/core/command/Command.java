@@ -6,7 +6,7 @@ import org.agoradb.core.schema.TableDefinition;
 
 /** A statement, checked and ready to be carried out. */
 public sealed interface Command
-        permits Query, Change, Definition, Command.Explain, Command.Numbered, Command.Analyze, Command.SetSetting, Command.ShowSetting, Command.ResetSetting, Command.Nothing {
+        permits Query, Change, Definition, Command.Explain, Command.Numbered, Command.Analyze, Command.SetSetting, Command.ShowSetting, Command.ResetSetting, Command.Begin, Command.Commit, Command.Rollback, Command.Nothing {
 
     record Explain(Mode mode, Query query) implements Command {
         public enum Mode {
@@ -33,6 +33,12 @@ public sealed interface Command
 
     /** The name may be {@code all}. */
     record ResetSetting(String name) implements Command {}
+
+    record Begin() implements Command {}
+
+    record Commit() implements Command {}
+
+    record Rollback() implements Command {}
 
     /** An {@code IF EXISTS} or {@code IF NOT EXISTS} that found nothing to do. */
     record Nothing() implements Command {}

@@ -35,6 +35,11 @@ public sealed interface Expression permits Column, Expression.Literal, Expressio
         return false;
     }
 
+    /** Whether it may be copied, moved or dropped freely: it holds no subquery and no volatile function. */
+    default boolean isPure() {
+        return !contains(part -> part instanceof Subquery || (part instanceof Call call && call.function().isVolatile()));
+    }
+
     record Literal(SqlType type, @Nullable Object value) implements Expression {
         public static final Literal TRUE = new Literal(SqlType.BOOLEAN, true);
         public static final Literal FALSE = new Literal(SqlType.BOOLEAN, false);

@@ -1,14 +1,12 @@
 package org.agoradb.core.plan;
 
-/** The aggregate and window functions that a plan may use. Names go on the wire and into stored views. */
+/** The aggregate and window functions that a plan may use. An average is a sum over a count. Names go on the wire and into stored views. */
 public enum SetFunction {
     /** Of rows when it has no argument. */
     COUNT,
     SUM,
     MIN,
     MAX,
-    /** Of intervals only: the average of numbers is planned as a sum over a count. */
-    AVG,
     BOOL_AND,
     BOOL_OR,
     BIT_AND,

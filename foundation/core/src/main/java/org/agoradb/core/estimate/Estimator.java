@@ -1,0 +1,176 @@
+package org.agoradb.core.estimate;
+
+import org.agoradb.core.plan.Operator.Aggregate;
+import java.util.ArrayList;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Conditions;
+import org.agoradb.core.plan.Operator.Constants;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Operator.Filter;
+import org.agoradb.core.schema.FragmentStatistics;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.function.IntToDoubleFunction;
+import org.agoradb.core.plan.Operator.Join;
+import org.agoradb.core.plan.JoinKeys;
+import java.util.List;
+import java.util.Map;
+import org.agoradb.core.plan.Operator;
+import org.agoradb.core.plan.Operator.Project;
+import org.agoradb.core.plan.Operator.Receive;
+import org.agoradb.core.plan.Operator.Reference;
+import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.plan.Operator.SetOperation;
+import org.agoradb.core.plan.Operator.Sort;
+import org.agoradb.core.schema.Statistics;
+import java.util.stream.Stream;
+import org.agoradb.core.plan.Operator.Window;
+import org.agoradb.core.plan.Operator.With;
+import static java.util.Objects.requireNonNull;
+
+import org.agoradb.core.schema.FragmentStatistics.ColumnStatistics;
+
+/** Estimates operators from their inputs up, and remembers what it found. For one thread. */
+public final class Estimator {
+    /** The size taken for what no statistics describe: a series, or a round of a recursion. */
+    private static final double UNKNOWN_ROWS = 100;
+
+    private final Statistics statistics;
+    private final IdentityHashMap<Operator, Estimate> known = new IdentityHashMap<>();
+    private final Map<Integer, With> definitions = new HashMap<>();
+
+    public Estimator(Statistics statistics) {
+        this.statistics = statistics;
+    }
+
+    public double rows(Operator operator) {
+        return of(operator).rows();
+    }
+
+    public double bytes(Operator operator) {
+        return rows(operator) * width(operator.columns());
+    }
+
+    static int width(List<Column> columns) {
+        return Math.max(1, columns.stream().mapToInt(column -> column.type().typicalBytes()).sum());
+    }
+
+    /** Makes a definition's size known to the references that are estimated apart from it. */
+    public void define(With with) {
+        definitions.put(with.name(), with);
+    }
+
+    public Estimate of(Operator operator) {
+        Estimate estimate = known.get(operator);
+        if (estimate == null) {
+            estimate = compute(operator);
+            known.put(operator, estimate);
+        }
+        return estimate;
+    }
+
+    private Estimate compute(Operator operator) {
+        if (operator instanceof Scan scan) {
+            return scan(scan);
+        } else if (operator instanceof Receive receive) {
+            return fresh(receive, receive.rows(), receive.distinct()::get);
+        } else if (operator instanceof Constants constants) {
+            return fresh(constants, constants.rows().size(), i -> constants.rows().size());
+        } else if (operator instanceof Filter filter) {
+            Estimate input = of(filter.input());
+            return thinned(input, input.rows() * Selectivity.of(filter.condition(), input));
+        } else if (operator instanceof Project project) {
+            return renamed(of(project.input()), project.columns(), project.values());
+        } else if (operator instanceof Join join) {
+            return join(join);
+        } else if (operator instanceof Aggregate aggregate) {
+            Estimate input = of(aggregate.input());
+            double groups = aggregate.groupingSets().isEmpty()
+                    ? input.combinations(aggregate.keys())
+                    : aggregate.groupingSets().stream().mapToDouble(input::combinations).sum();
+            return thinned(input, groups);
+        } else if (operator instanceof Window window) {
+            return of(window.input());
+        } else if (operator instanceof Sort sort) {
+            Estimate input = of(sort.input());
+            return thinned(input, Math.min(input.rows(), (double) sort.limit().orElse(Long.MAX_VALUE)));
+        } else if (operator instanceof SetOperation set) {
+            Estimate first = renamed(of(set.inputs().get(0)), set.columns(), set.sources().get(0));
+            return set.kind() == SetOperation.Kind.UNION_ALL
+                    ? first.withRows(set.inputs().stream().mapToDouble(this::rows).sum())
+                    : first;
+        } else if (operator instanceof With with) {
+            define(with);
+            return of(with.body());
+        } else if (operator instanceof Reference reference && definitions.containsKey(reference.name())) {
+            With with = requireNonNull(definitions.get(reference.name()));
+            Estimate definition = of(with.definition());
+            return fresh(reference, definition.rows(), i -> definition.spread(with.sources().get(i)).distinct());
+        }
+        return fresh(operator, UNKNOWN_ROWS, i -> UNKNOWN_ROWS);
+    }
+
+    private Estimate scan(Scan scan) {
+        List<FragmentStatistics> fragments = scan.fragmentIds().stream().map(statistics::of).toList();
+        double rows = Math.max(1, fragments.stream().mapToLong(FragmentStatistics::rows).sum());
+        Spread.Origin origin = origin(scan, rows);
+        Map<Column, Spread> spreads = new HashMap<>();
+        for (int i = 0; i < scan.columns().size(); i++) {
+            Column column = scan.columns().get(i);
+            int id = scan.columnIds().get(i);
+            List<ColumnStatistics> measured = fragments.stream().flatMap(fragment -> Stream.ofNullable(fragment.columns().get(id))).toList();
+            spreads.put(column, measured.isEmpty() ? Spread.of(rows, origin) : Spread.of(measured, column.type(), origin));
+        }
+        return new Estimate(rows, spreads);
+    }
+
+    private Estimate join(Join join) {
+        Estimate left = of(join.left());
+        Estimate right = of(join.right());
+        Estimate product = left.times(right);
+        JoinKeys keys = JoinKeys.of(join);
+        List<Selectivity.Pair> pairs = new ArrayList<>();
+        double covered = 1;
+        for (int i = 0; i < keys.left().size(); i++) {
+            Selectivity.Pair pair = new Selectivity.Pair(left.spread(keys.left().get(i)), right.spread(keys.right().get(i)));
+            pairs.add(pair);
+            covered = Math.min(covered, Math.min(pair.right().distinct(), right.rows()) / pair.left().distinct());
+        }
+        double rest = Selectivity.of(Conditions.and(keys.rest()), product);
+        double matches = product.rows() * Selectivity.ofEqualities(pairs) * rest;
+        return switch (join.kind()) {
+            case INNER -> product.withRows(matches);
+            case LEFT -> product.withRows(Math.max(matches, left.rows()));
+            case FULL -> product.withRows(Math.max(matches, Math.max(left.rows(), right.rows())));
+            case SEMI -> thinned(left, Math.min(matches, left.rows() * covered));
+            case ANTI -> left.withRows(left.rows() * Math.max(1.0 / 3, 1 - covered * rest));
+        };
+    }
+
+    private static Estimate thinned(Estimate input, double rows) {
+        Map<Column, Spread> spreads = new HashMap<>(input.spreads());
+        spreads.replaceAll((column, spread) -> spread.withAtMost(rows));
+        return new Estimate(rows, spreads);
+    }
+
+    private static Estimate renamed(Estimate input, List<Column> columns, List<? extends Expression> values) {
+        Map<Column, Spread> spreads = new HashMap<>();
+        for (int i = 0; i < columns.size(); i++) {
+            spreads.put(columns.get(i), input.spread(values.get(i)));
+        }
+        return new Estimate(input.rows(), spreads);
+    }
+
+    private static Estimate fresh(Operator operator, double rows, IntToDoubleFunction distinct) {
+        Spread.Origin origin = origin(operator, Math.max(1, rows));
+        Map<Column, Spread> spreads = new HashMap<>();
+        for (int i = 0; i < operator.columns().size(); i++) {
+            spreads.put(operator.columns().get(i), Spread.of(distinct.applyAsDouble(i), origin));
+        }
+        return new Estimate(rows, spreads);
+    }
+
+    private static Spread.Origin origin(Operator operator, double rows) {
+        return new Spread.Origin(operator.columns().isEmpty() ? 0 : operator.columns().get(0).id(), rows);
+    }
+}

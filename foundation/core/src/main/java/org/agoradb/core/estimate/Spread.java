@@ -1,0 +1,65 @@
+package org.agoradb.core.estimate;
+
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.core.type.Values;
+import java.time.ZoneOffset;
+
+import org.agoradb.core.schema.FragmentStatistics.ColumnStatistics;
+
+/**
+ * What is known of a column's values.
+ *
+ * @param least as a {@link #position}; NaN when unknown
+ * @param origin the rows that the column came with; columns of one origin are not taken to be independent
+ */
+public record Spread(double distinct, double nullShare, double least, double greatest, Origin origin) {
+    /** Fewer distinct values than this in every fragment are taken to be the same values. */
+    private static final int FEW = 100;
+
+    /** A relation, named by its first column. */
+    public record Origin(int firstColumn, double rows) {}
+
+    static Spread of(double distinct, Origin origin) {
+        return new Spread(Math.max(1, distinct), 0.1, Double.NaN, Double.NaN, origin);
+    }
+
+    /** Merges what each fragment's owner measured. */
+    static Spread of(List<ColumnStatistics> fragments, SqlType type, Origin origin) {
+        double sum = 0;
+        double most = 1;
+        double nulls = 0;
+        DoubleSummaryStatistics range = new DoubleSummaryStatistics();
+        for (ColumnStatistics fragment : fragments) {
+            sum += fragment.distinct();
+            most = Math.max(most, fragment.distinct());
+            nulls += fragment.nulls();
+            if (fragment.min() != null && fragment.max() != null) {
+                range.accept(position(fragment.min()));
+                range.accept(position(fragment.max()));
+            }
+        }
+        double least = range.getCount() == 0 ? Double.NaN : range.getMin();
+        double greatest = range.getCount() == 0 ? Double.NaN : range.getMax();
+        double distinct = sum > origin.rows() / 10 ? sum : most;
+        if (most > FEW && !Double.isNaN(least) && (type.isInteger() || type.is(SqlType.Kind.DATE))) {
+            distinct = Math.min(sum, greatest - least + 1);
+        }
+        return new Spread(Math.max(1, Math.min(distinct, origin.rows())), nulls / origin.rows(), least, greatest, origin);
+    }
+
+    /** Where a number or a point in time lies on a line; NaN for other values. */
+    static double position(Object value) {
+        if (value instanceof Number number) {
+            return number.doubleValue();
+        } else if (Values.typeOf(value).isPointInTime()) {
+            return Values.timestamp(value).toEpochSecond(ZoneOffset.UTC) / 86_400.0;
+        }
+        return Double.NaN;
+    }
+
+    Spread withAtMost(double values) {
+        return values >= distinct ? this : new Spread(Math.max(1, values), nullShare, least, greatest, origin);
+    }
+}
