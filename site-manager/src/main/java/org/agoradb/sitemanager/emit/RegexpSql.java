@@ -1,0 +1,36 @@
+package org.agoradb.sitemanager.emit;
+
+import org.agoradb.core.plan.Expression.Call;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Writes regular expressions for RE2, which DuckDB uses and which takes time in proportion to the text. */
+final class RegexpSql {
+    private RegexpSql() {}
+
+    /** The call's last operand is a constant that holds PostgreSQL's flags. */
+    static String of(Call call, List<String> in) {
+        String flags = ExpressionSql.text(call.operand(in.size() - 1)).orElse("");
+        boolean byLine = flags.contains("n") || flags.contains("m");
+        String options = (flags.lastIndexOf('i') > flags.lastIndexOf('c') ? "i" : "") + (byLine ? "m" : "s");
+        String pattern = ExpressionSql.text(call.operand(1))
+                .map(text -> DuckSql.quoted("(?" + options + ")" + withWordBoundaries(text)))
+                .orElse("'(?" + options + ")' || " + in.get(1));
+        String both = in.get(0) + ", " + pattern;
+        return switch (call.function()) {
+            case REGEXP_LIKE -> "regexp_matches(" + both + ")";
+            case REGEXP_COUNT -> "len(regexp_extract_all(" + both + "))";
+            case REGEXP_SUBSTR -> "regexp_extract_all(" + both + ", " + in.get(2) + ")[1]";
+            default -> "regexp_replace(" + both + ", replace(" + in.get(2) + ", '\\&', '\\0')" + (flags.contains("g") ? ", 'g')" : ")");
+        };
+    }
+
+    private static String withWordBoundaries(String pattern) {
+        return Pattern.compile("\\\\(.)").matcher(pattern).replaceAll(escape -> switch (escape.group(1)) {
+            case "y", "m", "M" -> "\\\\b";
+            case "Y" -> "\\\\B";
+            case "Z" -> "\\\\z";
+            default -> "$0";
+        });
+    }
+}
