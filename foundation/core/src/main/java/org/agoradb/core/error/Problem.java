@@ -75,7 +75,7 @@ public enum Problem {
     // The market.
     OVER_BUDGET("53A01", "no plan fits the budget '%s': %s"),
     NO_TAKER("53A02", "no site will take %s"),
-    BID_EXPIRED("53A02", "the bid of %s for task %s has expired"),
+    BID_EXPIRED("40A02", "the bid of %s for task %s has expired"),
 
     // Sessions.
     INVALID_SETTING("22023", "invalid value for setting \"%s\": %s"),

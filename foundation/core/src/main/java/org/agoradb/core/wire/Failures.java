@@ -1,5 +1,7 @@
 package org.agoradb.core.wire;
 
+import com.google.common.base.Throwables;
+
 import org.agoradb.core.error.AgoraException;
 import java.util.Objects;
 import org.agoradb.core.error.Problem;
@@ -57,9 +59,15 @@ public final class Failures {
             case DEADLINE_EXCEEDED -> Problem.UNREACHABLE.with(site, "it did not answer in time");
             case RESOURCE_EXHAUSTED -> Problem.PAST_LIMIT.with("a message to or from " + site + " is too large");
             default -> Problem.UNREACHABLE
-                    .with(site, Objects.toString(status.getDescription(), status.getCode().name()))
+                    .with(site, reason(status))
                     .causedBy(failure);
         };
+    }
+
+    private static String reason(Status status) {
+        Throwable cause = status.getCause();
+        String reason = cause == null ? status.getDescription() : Throwables.getRootCause(cause).getMessage();
+        return Objects.toString(reason, status.getCode().name());
     }
 
     private static String shortened(String text) {

@@ -1,0 +1,9 @@
+/**
+ * Gathers bids. The <i>candidates</i> for a query are the holders of its fragments, its home site, and a few others.
+ * In one <i>round</i>, each gets a single request for all the tasks that it may bid on, and answers with a quote for
+ * each.
+ */
+@NullMarked
+package org.agoradb.broker;
+
+import org.jspecify.annotations.NullMarked;

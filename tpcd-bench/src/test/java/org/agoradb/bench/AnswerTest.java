@@ -1,0 +1,28 @@
+package org.agoradb.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class AnswerTest {
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "SELECT 1.50, 'a'      | SELECT 1.5::DOUBLE, 'a' | true",
+                "SELECT 1000.01        | SELECT 1000.02          | false",
+                "VALUES (1), (2)       | VALUES (2), (1)         | false",
+                "VALUES (1), (2)       | VALUES (1)              | false",
+                "SELECT NULL           | SELECT 'null'           | false"
+            })
+    void agreesOnlyWithTheSameRowsInTheSameOrder(String left, String right, boolean agrees) throws SQLException {
+        try (Connection duckdb = DriverManager.getConnection("jdbc:duckdb:")) {
+            assertThat(Answer.of(duckdb, left, 1).agreesWith(Answer.of(duckdb, right, 1)))
+                    .isEqualTo(agrees);
+        }
+    }
+}

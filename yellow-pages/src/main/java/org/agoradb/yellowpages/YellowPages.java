@@ -1,0 +1,221 @@
+package org.agoradb.yellowpages;
+
+import org.agoradb.core.error.AgoraException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.concurrent.ConcurrentHashMap;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import org.agoradb.core.wire.Failures;
+import java.util.function.Function;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.QualifiedName;
+import org.agoradb.core.id.SiteId;
+import java.util.function.Supplier;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.util.concurrent.Futures;
+import com.google.common.util.concurrent.ListenableFuture;
+import com.google.common.util.concurrent.MoreExecutors;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.grpc.BindableService;
+import io.grpc.ManagedChannel;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.grpc.stub.StreamObserver;
+import org.agoradb.proto.Advertisements;
+import org.agoradb.proto.BrowseRequest;
+import org.agoradb.proto.Listings;
+import org.agoradb.proto.YellowPagesGrpc;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps this site's {@link Directory} current by talking to the other sites. */
+public final class YellowPages {
+    /** How often {@link #gossip} should be called. */
+    public static final Duration BEAT = Duration.ofSeconds(1);
+
+    private static final Logger LOG = LoggerFactory.getLogger(YellowPages.class);
+    private static final int FAN_OUT = 3;
+    private static final Duration DEADLINE = Duration.ofSeconds(5);
+    private static final Duration JOIN_WITHIN = Duration.ofSeconds(60);
+    private static final Duration JOIN_PAUSE = Duration.ofMillis(200);
+
+    private final Directory directory;
+    private final Function<String, ManagedChannel> dialer;
+    private final Shopfront shopfront;
+    private final RoundTrips roundTrips = new RoundTrips();
+    private final Map<SiteId, List<Advertisement>> lastBrowsed = new ConcurrentHashMap<>();
+
+    /** The dialer gives the channel to an address. */
+    public YellowPages(Directory directory, Function<String, ManagedChannel> dialer, Shopfront shopfront) {
+        this.directory = directory;
+        this.dialer = dialer;
+        this.shopfront = shopfront;
+    }
+
+    public Directory directory() {
+        return directory;
+    }
+
+    public Duration roundTrip(SiteId site) {
+        return roundTrips.to(site);
+    }
+
+    /** Joins the federation of the site at an address, waiting for that site if this one has never joined. */
+    public void join(String address) {
+        if (others().stream().anyMatch(member -> member.address().equals(address))) {
+            return;
+        }
+        Stopwatch waited = Stopwatch.createStarted();
+        for (int attempt = 0; ; attempt++) {
+            try {
+                hear(stub(address).gossip(directory.listings()).get());
+                return;
+            } catch (ExecutionException | InterruptedException e) {
+                AgoraException failure = Failures.fromStatus(e, new SiteId(address));
+                if (failure.is(Problem.NOT_A_MEMBER) || waited.elapsed().compareTo(JOIN_WITHIN) > 0) {
+                    throw Problem.CANNOT_START.with("cannot join: " + failure.getMessage());
+                }
+                if (directory.hasJoined()) {
+                    return;
+                }
+                if (attempt == 0) {
+                    LOG.info("Waiting to join: {}", failure.getMessage());
+                }
+                Uninterruptibles.sleepUninterruptibly(JOIN_PAUSE);
+                dialer.apply(address).enterIdle();
+            }
+        }
+    }
+
+    /** Tells every known site that this one is up, and waits until they have heard or failed to. */
+    public void announce() {
+        tell(others()).forEach(Futures::getUnchecked);
+    }
+
+    /** Tells the sites that are up that this one is stopping. */
+    public void leave() {
+        directory.leave();
+        tell(others().stream().filter(Member::up).toList()).forEach(Futures::getUnchecked);
+    }
+
+    /** One round with a few sites drawn at random, those that seem down among them. It does not wait. */
+    public void gossip() {
+        directory.beat(shopfront.load());
+        List<Member> partners = new ArrayList<>(others());
+        Collections.shuffle(partners);
+        tell(partners.subList(0, Math.min(FAN_OUT, partners.size())));
+    }
+
+    /** What every site holds now; for one that does not answer, what it held when it last did. */
+    public List<Advertisement> browse() {
+        Map<SiteId, ListenableFuture<Advertisements>> answers = new HashMap<>();
+        for (Member member : others()) {
+            if (member.up()) {
+                answers.put(member.site(), stub(member.address()).browse(BrowseRequest.getDefaultInstance()));
+            }
+        }
+        lastBrowsed.put(directory.self(), shopfront.advertisements());
+        answers.forEach((site, answer) -> {
+            try {
+                lastBrowsed.put(site, decode(site, Uninterruptibles.getUninterruptibly(answer)));
+            } catch (ExecutionException e) {
+                LOG.info("No advertisements: {}", Failures.fromStatus(e, site).getMessage());
+            }
+        });
+        return lastBrowsed.values().stream().flatMap(List::stream).toList();
+    }
+
+    public BindableService service() {
+        return new YellowPagesGrpc.YellowPagesImplBase() {
+            @Override
+            public void gossip(Listings heard, StreamObserver<Listings> answer) {
+                reply(answer, () -> {
+                    hear(heard);
+                    return directory.listings();
+                });
+            }
+
+            @Override
+            public void browse(BrowseRequest request, StreamObserver<Advertisements> answer) {
+                reply(answer, () -> encode(shopfront.advertisements()));
+            }
+        };
+    }
+
+    private static <T> void reply(StreamObserver<T> answer, Supplier<T> content) {
+        try {
+            answer.onNext(content.get());
+            answer.onCompleted();
+        } catch (AgoraException e) {
+            answer.onError(Failures.toStatus(e));
+        }
+    }
+
+    private List<ListenableFuture<Boolean>> tell(List<Member> members) {
+        Listings listings = directory.listings();
+        return members.stream().map(member -> exchange(member, listings)).toList();
+    }
+
+    /** Gives whether the site answered. */
+    private ListenableFuture<Boolean> exchange(Member member, Listings listings) {
+        Stopwatch trip = Stopwatch.createStarted();
+        ListenableFuture<Boolean> answered = Futures.transform(
+                stub(member.address()).gossip(listings),
+                heard -> {
+                    roundTrips.record(member.site(), trip.elapsed());
+                    hear(heard);
+                    return true;
+                },
+                MoreExecutors.directExecutor());
+        return Futures.catching(
+                answered,
+                RuntimeException.class,
+                failure -> {
+                    // A slow site may only be busy; its silence will tell.
+                    if (Status.fromThrowable(failure).getCode() != Status.Code.DEADLINE_EXCEEDED) {
+                        directory.unreachable(member.site());
+                        dialer.apply(member.address()).enterIdle();
+                    }
+                    return false;
+                },
+                MoreExecutors.directExecutor());
+    }
+
+    private void hear(Listings heard) {
+        // A channel that has failed would otherwise go on failing calls until its back-off ends.
+        directory.merge(heard).forEach(address -> dialer.apply(address).enterIdle());
+    }
+
+    private List<Member> others() {
+        return directory.members().stream().filter(member -> !member.site().equals(directory.self())).toList();
+    }
+
+    private YellowPagesGrpc.YellowPagesFutureStub stub(String address) {
+        return YellowPagesGrpc.newFutureStub(dialer.apply(address)).withDeadlineAfter(DEADLINE);
+    }
+
+    private static Advertisements encode(List<Advertisement> advertisements) {
+        Advertisements.Builder message = Advertisements.newBuilder();
+        for (Advertisement held : advertisements) {
+            message.addFragmentsBuilder()
+                    .setSchema(held.table().schema())
+                    .setTable(held.table().name())
+                    .setNumber(held.fragment())
+                    .setRows(held.rows())
+                    .setBytes(held.bytes());
+        }
+        return message.build();
+    }
+
+    private static List<Advertisement> decode(SiteId site, Advertisements message) {
+        return message.getFragmentsList().stream()
+                .map(held -> new Advertisement(
+                        site, new QualifiedName(held.getSchema(), held.getTable()), held.getNumber(), held.getRows(), held.getBytes()))
+                .toList();
+    }
+}
