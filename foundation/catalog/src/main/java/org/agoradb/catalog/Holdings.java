@@ -65,6 +65,14 @@ public final class Holdings implements Tables, Statistics {
         return Optional.ofNullable(relations.get(id)).flatMap(Versioned::table);
     }
 
+    /** The tables of which this site owns a fragment. */
+    public List<TableDefinition> tables() {
+        return relations.values().stream()
+                .filter(relation -> !relation.fragmentsAt(self).isEmpty())
+                .flatMap(relation -> relation.table().stream())
+                .toList();
+    }
+
     /** The fragments that this site owns. */
     public List<FragmentId> fragments() {
         return relations.values().stream().flatMap(relation -> relation.fragmentsAt(self).stream()).toList();

@@ -11,11 +11,11 @@ import java.sql.SQLException;
 /** The records of one space, in a table that all spaces share. */
 final class DerbyRecords implements Records {
     static final List<String> SCHEMA = List.of(
-            "CREATE TABLE records (space VARCHAR(64) NOT NULL, name VARCHAR(2000) FOR BIT DATA NOT NULL, content BLOB)",
-            "CREATE INDEX records_by_name ON records (space, name)");
+            "CREATE TABLE records (keeper VARCHAR(64) NOT NULL, name VARCHAR(2000) FOR BIT DATA NOT NULL, content BLOB)",
+            "CREATE INDEX records_by_name ON records (keeper, name)");
 
     private static final String TABLE = Sql.through("records", "records_by_name");
-    private static final String NAMED = "WHERE space = ? AND name = ?";
+    private static final String NAMED = "keeper = ? AND name = ?";
 
     private final Derby derby;
     private final String space;
@@ -28,14 +28,14 @@ final class DerbyRecords implements Records {
     @Override
     public synchronized Optional<ByteString> get(String name) {
         return derby.call(sql -> sql.first(
-                "SELECT content FROM " + TABLE + NAMED, row -> ByteString.copyFrom(row.getBytes(1)), space, key(name)));
+                "SELECT content FROM " + TABLE + "WHERE " + NAMED, row -> ByteString.copyFrom(row.getBytes(1)), space, key(name)));
     }
 
     @Override
     public synchronized Map<String, ByteString> all() {
         Map<String, ByteString> all = new TreeMap<>();
         derby.run(sql -> sql.forEach(
-                "SELECT name, content FROM " + TABLE + "WHERE space = ?",
+                "SELECT name, content FROM " + TABLE + "WHERE keeper = ?",
                 row -> all.put(name(row.getBytes(1)), ByteString.copyFrom(row.getBytes(2))),
                 space));
         return all;
@@ -45,7 +45,7 @@ final class DerbyRecords implements Records {
     public synchronized void put(String name, ByteString value) {
         derby.run(sql -> {
             byte[] content = value.toByteArray();
-            if (sql.update("UPDATE " + TABLE + "SET content = ? " + NAMED, content, space, key(name)) == 0) {
+            if (sql.set("records", "records_by_name", "content", content, NAMED, space, key(name)) == 0) {
                 add(sql, name, value);
             }
         });
@@ -62,7 +62,7 @@ final class DerbyRecords implements Records {
     }
 
     void remove(Sql sql, String name) throws SQLException {
-        sql.update("DELETE FROM " + TABLE + NAMED, space, key(name));
+        sql.delete("records", "records_by_name", NAMED, space, key(name));
     }
 
     /** Derby ignores trailing blanks, even in bytes, so a name is closed with something else. */

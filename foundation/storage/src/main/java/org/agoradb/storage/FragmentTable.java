@@ -1,5 +1,8 @@
 package org.agoradb.storage;
 
+import java.util.SortedMap;
+
+import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Sets;
 import com.google.common.base.Splitter;
 import com.google.common.base.Joiner;
@@ -27,7 +30,7 @@ final class FragmentTable {
                 last_commit BIGINT NOT NULL, forgotten BIGINT NOT NULL, indexes VARCHAR(32000) NOT NULL, fills BLOB)""",
             "CREATE INDEX fragments_by_serial ON fragments (serial)");
 
-    private static final String ENTRY = "UPDATE " + Sql.through("fragments", "fragments_by_serial");
+    
 
     /** A row id starts with the number of the fragment that issued it, so no two in a table are alike. */
     private static final int ROW_COUNTER_BITS = 44;
@@ -79,7 +82,7 @@ final class FragmentTable {
                 + " (id BIGINT NOT NULL, created BIGINT NOT NULL, deleted BIGINT NOT NULL, content VARCHAR("
                 + Versions.LONGEST_INLINE + ") FOR BIT DATA, long_content BLOB"
                 + indexes.stream().map(index -> ", " + keyDeclaration(index)).collect(joining()) + ")");
-        sql.update("CREATE INDEX " + fragment.name() + "_id ON " + fragment.name() + " (id)");
+        sql.update("CREATE INDEX " + fragment.idIndex() + " ON " + fragment.name() + " (id)");
         for (int index : indexes) {
             fragment.createIndex(sql, index);
         }
@@ -91,7 +94,7 @@ final class FragmentTable {
 
     void drop(Sql sql) throws SQLException {
         sql.update("DROP TABLE " + name());
-        sql.update("DELETE FROM " + Sql.through("fragments", "fragments_by_serial") + "WHERE serial = ?", serial);
+        sql.delete("fragments", "fragments_by_serial", " serial = ?", serial);
     }
 
     /** Adds an index's column, which the caller fills before {@link #createIndex}. */
@@ -110,14 +113,14 @@ final class FragmentTable {
     private void alter(Derby derby, String change, Set<Integer> after) {
         derby.run(sql -> {
             sql.update("ALTER TABLE " + name() + " " + change);
-            sql.update(ENTRY + "SET indexes = ? WHERE serial = ?", Joiner.on(',').join(after), serial);
+            record(sql, ImmutableSortedMap.of("indexes", Joiner.on(',').join(after)));
         });
         indexes = Set.copyOf(after);
     }
 
     void refill(Derby derby, Row after) {
         if (!after.equals(fills)) {
-            derby.run(sql -> sql.update(ENTRY + "SET fills = ? WHERE serial = ?", after.toByteArray(), serial));
+            derby.run(sql -> record(sql, ImmutableSortedMap.of("fills", after.toByteArray())));
             fills = after;
         }
     }
@@ -133,16 +136,20 @@ final class FragmentTable {
     }
 
     void save(Sql sql, FragmentState saved) throws SQLException {
-        sql.update(ENTRY + "SET next_row = ?, row_count = ?, changes = ?, last_commit = ?, forgotten = ? WHERE serial = ?",
-                nextRow, saved.rows(), saved.changes(), saved.lastCommit().micros(), saved.forgotten().micros(), serial);
+        record(sql, ImmutableSortedMap.of("next_row", nextRow, "row_count", saved.rows(), "changes", saved.changes(),
+                "last_commit", saved.lastCommit().micros(), "forgotten", saved.forgotten().micros()));
+    }
+
+    private void record(Sql sql, SortedMap<String, Object> values) throws SQLException {
+        sql.set("fragments", "fragments_by_serial", values, "serial = ?", serial);
     }
 
     String name() {
         return "f" + serial;
     }
 
-    String byId() {
-        return Sql.through(name(), name() + "_id");
+    String idIndex() {
+        return name() + "_id";
     }
 
     String byKey(int index) {

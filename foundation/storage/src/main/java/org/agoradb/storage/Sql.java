@@ -1,5 +1,9 @@
 package org.agoradb.storage;
 
+import java.util.SortedMap;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ImmutableSortedMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -52,6 +56,51 @@ record Sql(Connection connection) {
         try (PreparedStatement statement = prepare(text);
                 ResultSet rows = bind(statement, parameters).executeQuery()) {
             return rows.next() ? Optional.of(reader.read(rows)) : Optional.empty();
+        }
+    }
+
+    /**
+     * Changes the rows that a condition finds through an index, and says how many they were.
+     *
+     * @param values the new value for each of some columns
+     */
+    int set(String table, String index, SortedMap<String, Object> values, String condition, Object... parameters)
+            throws SQLException {
+        String assignments = values.keySet().stream().map(column -> column + " = ?").collect(joining(", "));
+        String cursor = cursor(table, index, condition) + " OF " + String.join(", ", values.keySet());
+        return forEachUnder(cursor, parameters, "UPDATE " + table + " SET " + assignments, values.values().toArray());
+    }
+
+    int set(String table, String index, String column, Object value, String condition, Object... parameters)
+            throws SQLException {
+        return set(table, index, ImmutableSortedMap.of(column, value), condition, parameters);
+    }
+
+    void delete(String table, String index, String condition, Object... parameters) throws SQLException {
+        forEachUnder(cursor(table, index, condition), parameters, "DELETE FROM " + table);
+    }
+
+    private static String cursor(String table, String index, String condition) {
+        return "SELECT 1 FROM " + through(table, index) + "WHERE " + condition + " FOR UPDATE";
+    }
+
+    /** Only a query can name its index, so changes go through a cursor. A table scan would lock other writers' rows. */
+    private int forEachUnder(String query, Object[] parameters, String change, Object... values) throws SQLException {
+        String name = "C" + Integer.toUnsignedString(query.hashCode());
+        try (PreparedStatement cursor = prepare(query)) {
+            cursor.setCursorName(name);
+            try (ResultSet rows = bind(cursor, parameters).executeQuery()) {
+                if (!rows.next()) {
+                    return 0;
+                }
+                try (PreparedStatement current = prepare(change + " WHERE CURRENT OF " + name)) {
+                    int count = 0;
+                    do {
+                        count += bind(current, values).executeUpdate();
+                    } while (rows.next());
+                    return count;
+                }
+            }
         }
     }
 

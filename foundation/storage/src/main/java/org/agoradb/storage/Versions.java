@@ -62,8 +62,8 @@ record Versions(Sql sql, FragmentTable fragment, WriteLog log) {
     }
 
     void forEachIn(RowRange range, Visitor visitor) throws SQLException {
-        sql.forEach(VERSION + fragment.byId() + "WHERE id BETWEEN ? AND ?",
-                row -> visitor.visit(new Version(row)), range.first(), range.last());
+        sql.forEach(VERSION + Sql.through(fragment.name(), fragment.idIndex()) + "WHERE id BETWEEN ? AND ?",
+ row -> visitor.visit(new Version(row)), range.first(), range.last());
     }
 
     void forEachWithKey(int index, ByteString prefix, Visitor visitor) throws SQLException {
@@ -126,8 +126,7 @@ record Versions(Sql sql, FragmentTable fragment, WriteLog log) {
     }
 
     void setKey(int index, long id, ByteString key) throws SQLException {
-        sql.update("UPDATE " + fragment.byId() + "SET " + FragmentTable.key(index) + " = ? WHERE id = ?",
-                key.toByteArray(), id);
+        sql.set(fragment.name(), fragment.idIndex(), FragmentTable.key(index), key.toByteArray(), "id = ?", id);
     }
 
     /** Marks the versions that nobody has deleted yet, and says whether that was all of them. */
@@ -140,12 +139,11 @@ record Versions(Sql sql, FragmentTable fragment, WriteLog log) {
     }
 
     void remove(RowRange range) throws SQLException {
-        sql.update("DELETE FROM " + fragment.byId() + "WHERE id BETWEEN ? AND ?", range.first(), range.last());
+        sql.delete(fragment.name(), fragment.idIndex(), " id BETWEEN ? AND ?", range.first(), range.last());
     }
 
     private int replaceDeleter(RowRange range, long from, long to) throws SQLException {
-        return sql.update("UPDATE " + fragment.byId() + "SET deleted = ? WHERE id BETWEEN ? AND ? AND deleted = ?",
-                to, range.first(), range.last(), from);
+        return sql.set(fragment.name(), fragment.idIndex(), "deleted", to, "id BETWEEN ? AND ? AND deleted = ?", range.first(), range.last(), from);
     }
 
     private String keyRange(int index) {

@@ -82,15 +82,15 @@ final class WriteLog {
     }
 
     void commit(Sql sql, Stamp stamp, Timestamp at) throws SQLException {
-        sql.update("UPDATE " + BY_STAMP + "SET committed = ? WHERE stamp = ?", at.micros(), stamp.value());
+        sql.set("writes", "writes_by_stamp", "committed", at.micros(), "stamp = ?", stamp.value());
     }
 
     void erase(Sql sql, Stamp stamp) throws SQLException {
-        sql.update("DELETE FROM " + BY_STAMP + "WHERE stamp = ?", stamp.value());
+        sql.delete("writes", "writes_by_stamp", " stamp = ?", stamp.value());
     }
 
     void erase(Sql sql, long fragment, Timestamp upTo) throws SQLException {
-        sql.update("DELETE FROM " + BY_COMMIT + "WHERE fragment = ? AND committed <= ?", fragment, upTo.micros());
+        sql.delete("writes", "writes_by_commit", " fragment = ? AND committed <= ?", fragment, upTo.micros());
     }
 
     List<Entry> entriesOf(Sql sql, Stamp stamp) throws SQLException {

@@ -1,5 +1,7 @@
 package org.agoradb.transactions;
 
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import io.grpc.Context;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import org.agoradb.core.error.AgoraException;
@@ -20,6 +22,8 @@ import io.grpc.stub.StreamObserver;
 
 /** Calls between sites as futures, at both ends. */
 public final class Answers {
+    private static final Logger LOG = LoggerFactory.getLogger(Answers.class);
+
     private Answers() {}
 
     /** Makes a call that outlives whatever call this thread is serving. It fails with the site's error. */
@@ -56,6 +60,9 @@ public final class Answers {
                 observer.onNext(answer);
                 observer.onCompleted();
             } else {
+                if (AgoraException.of(failure).is(Problem.INTERNAL)) {
+                    LOG.error("A call failed", failure);
+                }
                 observer.onError(Failures.toStatus(failure));
             }
         });

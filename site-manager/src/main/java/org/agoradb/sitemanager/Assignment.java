@@ -1,0 +1,36 @@
+package org.agoradb.sitemanager;
+
+import org.agoradb.proto.Link;
+import org.agoradb.sitemanager.exchange.Exchanges;
+import java.util.List;
+import java.util.Map;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.transactions.Snapshot;
+import org.agoradb.core.plan.Task;
+import org.agoradb.core.id.TaskId;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * The tasks of one attempt at a query that a site is to run.
+ *
+ * @param query names the attempt; no other has the same name
+ * @param sites where every task of the query runs
+ */
+public record Assignment(String query, Snapshot snapshot, List<Task> tasks, Map<TaskId, SiteId> sites) {
+    Link link(int exchange, TaskId producer, TaskId consumer) {
+        return Link.newBuilder()
+                .setQuery(query)
+                .setExchange(exchange)
+                .setProducer(producer.number())
+                .setConsumer(consumer.number())
+                .build();
+    }
+
+    List<Exchanges.Source> sourcesOf(Task task) {
+        return task.inputs().stream()
+                .flatMap(input -> input.producers().stream()
+                        .map(producer -> new Exchanges.Source(
+                                requireNonNull(sites.get(producer)), link(input.exchange(), producer, task.id()))))
+                .toList();
+    }
+}

@@ -1,0 +1,47 @@
+package org.agoradb.sitemanager;
+
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.agoradb.core.error.AgoraException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.List;
+import org.agoradb.core.error.Problem;
+
+/** An assignment under way. */
+public final class Execution {
+    private static final Logger LOG = LoggerFactory.getLogger(Execution.class);
+
+    private final List<TaskRun> runs;
+    private final TaskListener listener;
+    private final AtomicBoolean stopped = new AtomicBoolean();
+
+    Execution(List<TaskRun> runs, TaskListener listener) {
+        this.runs = runs;
+        this.listener = listener;
+    }
+
+    /** Stops whatever still runs. The listener hears no failure after this. */
+    public void cancel() {
+        if (stopped.compareAndSet(false, true)) {
+            runs.forEach(run -> run.stop(Problem.CANCELLED.with("a request of its home site")));
+        }
+    }
+
+    void run(TaskRun run) {
+        try {
+            listener.finished(run.run());
+        } catch (RuntimeException | StackOverflowError e) {
+            fail(AgoraException.of(e));
+        }
+    }
+
+    void fail(AgoraException failure) {
+        if (stopped.compareAndSet(false, true)) {
+            if (failure.is(Problem.INTERNAL)) {
+                LOG.error("A task failed", failure);
+            }
+            runs.forEach(run -> run.stop(failure));
+            listener.failed(failure);
+        }
+    }
+}

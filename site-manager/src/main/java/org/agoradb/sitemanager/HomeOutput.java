@@ -1,0 +1,59 @@
+package org.agoradb.sitemanager;
+
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.sitemanager.exchange.ArrowValues;
+import org.agoradb.sitemanager.exchange.Batch;
+import org.apache.arrow.memory.BufferAllocator;
+import org.agoradb.core.plan.Column;
+import java.time.Duration;
+import java.util.stream.IntStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.agoradb.core.type.SqlType;
+import org.apache.arrow.vector.VectorSchemaRoot;
+
+/** The last task's output: Java values, for the listener to carry home. */
+final class HomeOutput implements Output {
+    private static final int ROWS_AT_A_TIME = 1024;
+
+    private final List<SqlType> types;
+    private final TaskListener listener;
+    private final BufferAllocator memory;
+    private long nanosHeldBack;
+
+    HomeOutput(List<Column> columns, TaskListener listener, BufferAllocator memory) {
+        this.types = columns.stream().map(Column::type).toList();
+        this.listener = listener;
+        this.memory = memory;
+    }
+
+    @Override
+    public void send(Batch batch) {
+        try (batch; VectorSchemaRoot vectors = batch.open(memory)) {
+            for (int first = 0; first < batch.rows(); first += ROWS_AT_A_TIME) {
+                List<List<@Nullable Object>> rows = IntStream.range(first, Math.min(first + ROWS_AT_A_TIME, batch.rows()))
+                        .mapToObj(row -> ArrowValues.row(vectors, types, row))
+                        .toList();
+                long start = System.nanoTime();
+                listener.rows(rows);
+                nanosHeldBack += System.nanoTime() - start;
+            }
+        }
+    }
+
+    @Override
+    public void end() {}
+
+    @Override
+    public void fail(AgoraException failure) {}
+
+    @Override
+    public long bytesShipped() {
+        return 0;
+    }
+
+    @Override
+    public Duration heldBack() {
+        return Duration.ofNanos(nanosHeldBack);
+    }
+}

@@ -1,0 +1,19 @@
+package org.agoradb.sitemanager;
+
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.sitemanager.exchange.Batch;
+import java.time.Duration;
+
+/** Where a task's batches go. */
+interface Output {
+    /** Takes over a batch, waiting until there is room for it. */
+    void send(Batch batch);
+
+    void end();
+
+    void fail(AgoraException failure);
+
+    long bytesShipped();
+
+    Duration heldBack();
+}

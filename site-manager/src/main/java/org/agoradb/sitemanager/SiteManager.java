@@ -1,0 +1,124 @@
+package org.agoradb.sitemanager;
+
+import org.apache.arrow.memory.RootAllocator;
+import io.grpc.BindableService;
+import org.apache.arrow.memory.BufferAllocator;
+import java.util.concurrent.ConcurrentHashMap;
+import java.time.Duration;
+import org.agoradb.sitemanager.exchange.Exchanges;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.agoradb.catalog.Holdings;
+import org.agoradb.sitemanager.image.Images;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import org.agoradb.sitemanager.exchange.Outlet;
+import org.agoradb.core.wire.Peers;
+import org.agoradb.core.error.Problem;
+import java.util.concurrent.ScheduledExecutorService;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.storage.Storage;
+import org.agoradb.core.plan.Task;
+import java.util.concurrent.ThreadFactory;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import java.util.concurrent.TimeUnit;
+import org.agoradb.transactions.Transactions;
+import com.google.common.util.concurrent.Uninterruptibles;
+import org.agoradb.sitemanager.image.Upkeep;
+
+/** Runs a site's tasks, and keeps its images and statistics current. */
+public final class SiteManager implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(SiteManager.class);
+    private static final Duration UPKEEP_PERIOD = Duration.ofSeconds(1);
+    private static final Duration INTERRUPT_PERIOD = Duration.ofMillis(100);
+    private static final Duration CLOSING_PATIENCE = Duration.ofSeconds(10);
+
+    private final BufferAllocator memory = new RootAllocator();
+    private final Images images;
+    private final Upkeep upkeep;
+    private final Exchanges exchanges;
+    private final Map<TaskRun, Execution> running = new ConcurrentHashMap<>();
+
+    /** Not bounded: tasks wait for each other, so one that was queued could stall those that run. */
+    private final ExecutorService taskThreads = Executors.newCachedThreadPool(named("task-%d"));
+
+    private final ScheduledExecutorService background = Executors.newScheduledThreadPool(2, named("upkeep-%d"));
+
+    public SiteManager(SiteId self, Storage storage, Holdings holdings, Transactions transactions, Peers peers) {
+        this.images = new Images(storage, holdings, transactions, memory);
+        this.upkeep = new Upkeep(images);
+        this.exchanges = new Exchanges(self, peers, memory);
+        every(UPKEEP_PERIOD, upkeep::tick);
+        every(INTERRUPT_PERIOD, () -> running.keySet().forEach(TaskRun::interruptIfStopped));
+    }
+
+    public List<BindableService> services() {
+        return List.of(exchanges.service(), upkeep.service());
+    }
+
+    /** Starts an assignment's tasks and returns at once. */
+    public Execution start(Assignment assignment, TaskListener listener) {
+        List<TaskRun> runs = assignment.tasks().stream()
+                .map(task -> new TaskRun(task, assignment.snapshot(), images,
+                        exchanges.inlet(assignment.sourcesOf(task)), output(task, assignment, listener)))
+                .toList();
+        Execution execution = new Execution(runs, listener);
+        for (TaskRun run : runs) {
+            running.put(run, execution);
+            taskThreads.execute(() -> {
+                try {
+                    execution.run(run);
+                } finally {
+                    running.remove(run);
+                }
+            });
+        }
+        return execution;
+    }
+
+    public int runningTasks() {
+        return running.size();
+    }
+
+    /** Whether no task runs, no link is open and no batch is held. */
+    public boolean isIdle() {
+        return running.isEmpty() && exchanges.openLinks() == 0 && memory.getAllocatedMemory() == 0;
+    }
+
+    private Output output(Task task, Assignment assignment, TaskListener listener) {
+        if (task.output().routes().isEmpty()) {
+            return new HomeOutput(task.plan().columns(), listener, memory);
+        }
+        List<Outlet> outlets = task.output().routes().stream()
+                .map(route -> exchanges.outlet(assignment.link(task.output().exchange(), task.id(), route.consumer())))
+                .toList();
+        return new RoutedOutput(task, outlets, memory);
+    }
+
+    private void every(Duration period, Runnable work) {
+        var unused = background.scheduleWithFixedDelay(() -> {
+            try {
+                work.run();
+            } catch (RuntimeException e) {
+                LOG.warn("Background work failed; trying again", e);
+            }
+        }, period.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    private static ThreadFactory named(String format) {
+        return new ThreadFactoryBuilder().setNameFormat(format).setDaemon(true).build();
+    }
+
+    @Override
+    public void close() {
+        running.values().forEach(execution -> execution.fail(Problem.SHUTTING_DOWN.with()));
+        images.refuseWork();
+        for (ExecutorService threads : List.of(taskThreads, background)) {
+            threads.shutdown();
+            Uninterruptibles.awaitTerminationUninterruptibly(threads, CLOSING_PATIENCE);
+        }
+        images.close();
+    }
+}

@@ -1,0 +1,12 @@
+package org.agoradb.sitemanager;
+
+import java.time.Duration;
+import org.agoradb.core.id.TaskId;
+
+/**
+ * What a finished task did.
+ *
+ * @param bytesSent to other sites
+ * @param elapsed from its last input, less the time that its consumers held it back
+ */
+public record TaskReport(TaskId task, long rows, long bytesSent, Duration elapsed) {}

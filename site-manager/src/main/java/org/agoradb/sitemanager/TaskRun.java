@@ -1,0 +1,130 @@
+package org.agoradb.sitemanager;
+
+import org.agoradb.sitemanager.emit.DuckSql;
+import org.agoradb.sitemanager.emit.Sources;
+
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.sitemanager.exchange.Batch;
+import java.time.Duration;
+import org.agoradb.sitemanager.image.Images;
+import org.agoradb.sitemanager.exchange.Inlet;
+import org.jspecify.annotations.Nullable;
+import org.agoradb.core.plan.Operator;
+import java.util.Optional;
+import org.agoradb.core.plan.Operator.Project;
+import org.agoradb.core.plan.Operator.Receive;
+import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.sitemanager.image.Scans;
+import org.agoradb.transactions.Snapshot;
+import org.agoradb.core.plan.Task;
+import org.agoradb.sitemanager.engine.Workspace;
+
+/** One task, from its inputs to its consumers. */
+final class TaskRun {
+    private final Task task;
+    private final Snapshot snapshot;
+    private final Images images;
+    private final Inlet inlet;
+    private final Output output;
+    private volatile @Nullable AgoraException stopped;
+    private volatile @Nullable Workspace workspace;
+    private long startedAt = System.nanoTime();
+    private long rows;
+
+    TaskRun(Task task, Snapshot snapshot, Images images, Inlet inlet, Output output) {
+        this.task = task;
+        this.snapshot = snapshot;
+        this.images = images;
+        this.inlet = inlet;
+        this.output = output;
+    }
+
+    TaskReport run() {
+        try (inlet) {
+            if (onlyForwards(task.plan())) {
+                forward();
+            } else {
+                compute();
+            }
+        }
+        checkRunning();
+        output.end();
+        Duration elapsed = Duration.ofNanos(System.nanoTime() - startedAt).minus(output.heldBack());
+        return new TaskReport(task.id(), rows, output.bytesShipped(), elapsed.isNegative() ? Duration.ZERO : elapsed);
+    }
+
+    void stop(AgoraException failure) {
+        stopped = failure;
+        inlet.fail(failure);
+        output.fail(failure);
+        interruptIfStopped();
+    }
+
+    /** DuckDB forgets an interrupt that comes between two statements, so this is repeated until the task is gone. */
+    void interruptIfStopped() {
+        Workspace current = workspace;
+        if (stopped != null && current != null) {
+            current.interrupt();
+        }
+    }
+
+    private static boolean onlyForwards(Operator plan) {
+        return plan instanceof Receive
+                || (plan instanceof Project project
+                        && project.values().equals(project.input().columns())
+                        && onlyForwards(project.input()));
+    }
+
+    private void forward() {
+        for (Optional<Inlet.Arrival> next = inlet.take(); next.isPresent(); next = inlet.take()) {
+            startedAt = System.nanoTime();
+            send(next.get().batch());
+        }
+    }
+
+    private void compute() {
+        try (Workspace own = images.workspace();
+                Landing landing = new Landing(own)) {
+            workspace = own;
+            Scans scans = images.scans(own, snapshot, this::checkRunning);
+            try {
+                String query = DuckSql.of(task.plan(), sources(scans, landing));
+                landing.drain(inlet);
+                if (!task.inputs().isEmpty()) {
+                    startedAt = System.nanoTime();
+                }
+                checkRunning();
+                own.query(query, scans::confirm, this::send);
+            } catch (AgoraException e) {
+                throw scans.explain(e);
+            }
+        }
+    }
+
+    private static Sources sources(Scans scans, Landing landing) {
+        return new Sources() {
+            @Override
+            public String scan(Scan scan) {
+                return scans.select(scan);
+            }
+
+            @Override
+            public String receive(Receive receive) {
+                return landing.select(receive);
+            }
+        };
+    }
+
+    private void send(Batch batch) {
+        rows += batch.rows();
+        output.send(batch);
+        checkRunning();
+    }
+
+    private void checkRunning() {
+        AgoraException failure = stopped;
+        if (failure != null) {
+            throw failure;
+        }
+    }
+}

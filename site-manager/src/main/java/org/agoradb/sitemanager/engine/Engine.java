@@ -1,0 +1,95 @@
+package org.agoradb.sitemanager.engine;
+
+import org.agoradb.sitemanager.emit.DuckFunctions;
+
+import org.duckdb.DuckDBConnection;
+import org.apache.arrow.memory.BufferAllocator;
+import java.sql.DriverManager;
+import java.nio.file.Files;
+import java.io.IOException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import com.google.common.io.MoreFiles;
+import java.nio.file.Path;
+import org.agoradb.core.error.Problem;
+import java.util.Properties;
+import com.google.common.io.RecursiveDeleteOption;
+import java.sql.SQLException;
+import java.sql.Statement;
+
+/** One DuckDB database on disk, locked down so that no query can reach a file or change a setting. */
+public final class Engine implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+
+    /** Past this DuckDB spills to disk. */
+    private static final String MEMORY_LIMIT = "1GiB";
+
+    private final Path folder;
+    private final DuckDBConnection database;
+    private final BufferAllocator memory;
+
+    private Engine(Path folder, BufferAllocator memory) throws IOException, SQLException {
+        this.folder = Files.createDirectories(folder);
+        this.memory = memory;
+        Properties settings = new Properties();
+        settings.setProperty("jdbc_stream_results", "true");
+        // A damaged database that a task still has open must not be handed out again for the same path.
+        settings.setProperty("jdbc_instance_cache", "false");
+        settings.setProperty("memory_limit", MEMORY_LIMIT);
+        settings.setProperty("max_expression_depth", "4000");
+        settings.setProperty("autoinstall_known_extensions", "false");
+        this.database = DriverManager.getConnection("jdbc:duckdb:" + folder.toAbsolutePath().resolve("images.duckdb"), settings)
+                .unwrap(DuckDBConnection.class);
+        try (Statement statement = database.createStatement()) {
+            DuckFunctions.register(database);
+            statement.execute("SET enable_external_access = false; SET lock_configuration = true");
+        } catch (SQLException e) {
+            database.close();
+            throw e;
+        }
+    }
+
+    /** Opens the database in a folder, or an empty one if that cannot be read. */
+    public static Engine open(Path folder, BufferAllocator memory) {
+        try {
+            return new Engine(folder, memory);
+        } catch (IOException | SQLException e) {
+            LOG.warn("The images in {} cannot be opened, and will be rebuilt: {}", folder, e.getMessage());
+            return empty(folder, memory);
+        }
+    }
+
+    /** Throws this database away and gives an empty one in its place. */
+    public Engine startOver() {
+        close();
+        return empty(folder, memory);
+    }
+
+    private static Engine empty(Path folder, BufferAllocator memory) {
+        try {
+            if (Files.exists(folder)) {
+                MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+            }
+            return new Engine(folder, memory);
+        } catch (IOException | SQLException e) {
+            throw Problem.DATA_FOLDER_UNUSABLE.with(folder, e.getMessage()).causedBy(e);
+        }
+    }
+
+    public Workspace workspace() {
+        try {
+            return new Workspace(this, database.duplicate(), memory);
+        } catch (SQLException e) {
+            throw Workspace.translate(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            database.close();
+        } catch (SQLException e) {
+            throw Workspace.translate(e);
+        }
+    }
+}

@@ -1,0 +1,154 @@
+package org.agoradb.sitemanager.engine;
+
+import org.agoradb.sitemanager.emit.DuckErrors;
+
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBResultSet;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.agoradb.core.error.AgoraException;
+import java.util.ArrayList;
+import org.agoradb.sitemanager.exchange.ArrowValues;
+import org.agoradb.sitemanager.exchange.Batch;
+import org.apache.arrow.memory.BufferAllocator;
+import java.util.function.Consumer;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import org.agoradb.core.error.Problem;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import org.agoradb.core.type.SqlType;
+import java.sql.Statement;
+import org.apache.arrow.vector.VectorSchemaRoot;
+
+import org.apache.arrow.c.ArrowArrayStream;
+import org.apache.arrow.c.Data;
+
+/** One connection to the engine, for one thread. Only {@link #interrupt} may be called from another. */
+public final class Workspace implements AutoCloseable {
+    private static final int BATCH_ROWS = 32_768;
+
+    /** How DuckDB words a file that it cannot trust any longer. */
+    private static final Pattern DAMAGE = Pattern.compile(
+            "(IO Error|Serialization Error|Data Corruption Error|FATAL Error): .*"
+                    + "(?i:corrupt|checksum|could not read|deserialize|invalidated)");
+
+    private final Engine engine;
+    private final DuckDBConnection connection;
+    private final BufferAllocator memory;
+    
+    private int names;
+
+    private interface Call {
+        void run(Statement statement) throws SQLException, IOException;
+    }
+
+    Workspace(Engine engine, DuckDBConnection connection, BufferAllocator memory) {
+        this.engine = engine;
+        this.connection = connection;
+        this.memory = memory;
+    }
+
+    public boolean belongsTo(Engine other) {
+        return engine.equals(other);
+    }
+
+    public void execute(String sql) {
+        call(statement -> statement.execute(sql));
+    }
+
+    /** Creates a table that lasts as long as this workspace, and gives its name. */
+    public String temporary(List<String> declarations) {
+        String name = "t" + names++;
+        execute("CREATE TEMPORARY TABLE " + name + " (" + String.join(", ", declarations) + ")");
+        return name;
+    }
+
+    public RowAppender appender(String table, List<SqlType> types) {
+        try {
+            return new RowAppender(connection.createAppender(null, null, table), types);
+        } catch (SQLException e) {
+            throw translate(e);
+        }
+    }
+
+    /** Copies batches into a table, column for column. They stay the caller's. */
+    public void insert(String table, List<Batch> batches) {
+        String name = "s" + names++;
+        try (ArrowArrayStream stream = ArrowArrayStream.allocateNew(memory)) {
+            Data.exportArrayStream(memory, new BatchReader(batches, memory), stream);
+            try {
+                connection.registerArrowStream(name, stream);
+                execute("INSERT INTO " + table + " SELECT * FROM " + name);
+            } finally {
+                // A scan takes the stream over and clears this; a statement that failed sooner has not.
+                if (stream.snapshot().release != 0) {
+                    stream.release();
+                }
+            }
+        }
+    }
+
+    /**
+     * Streams a query's batches to a consumer, which takes them over.
+     *
+     * @param begun runs once the query has fixed what it sees
+     */
+    public void query(String sql, Runnable begun, Consumer<Batch> consumer) {
+        // DuckDB drops filters that a table's statistics make needless, which holds only within one transaction.
+        execute("BEGIN");
+        call(statement -> {
+            try (ResultSet result = statement.executeQuery(sql);
+                    ArrowReader reader = (ArrowReader) result.unwrap(DuckDBResultSet.class).arrowExportStream(memory, BATCH_ROWS)) {
+                begun.run();
+                while (reader.loadNextBatch()) {
+                    consumer.accept(Batch.of(reader.getVectorSchemaRoot()));
+                }
+            }
+        });
+        execute("COMMIT");
+    }
+
+    /** All rows of a small query. */
+    public List<List<@Nullable Object>> rows(String sql, List<SqlType> types) {
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        query(sql, () -> {}, batch -> {
+            try (batch; VectorSchemaRoot vectors = batch.open(memory)) {
+                IntStream.range(0, batch.rows()).forEach(row -> rows.add(ArrowValues.row(vectors, types, row)));
+            }
+        });
+        return rows;
+    }
+
+    /** Makes the statement that is running fail, if there is one. */
+    public void interrupt() {
+        Interrupts.interrupt(connection);
+    }
+
+    private void call(Call call) {
+        try (Statement statement = connection.createStatement()) {
+            
+            call.run(statement);
+        } catch (SQLException | IOException e) {
+            throw translate(e);
+        }
+    }
+
+    static AgoraException translate(Exception failure) {
+        return DAMAGE.matcher(String.valueOf(failure.getMessage())).lookingAt()
+                ? Problem.IMAGE_DAMAGED.with(failure.getMessage())
+                : DuckErrors.translate(failure);
+    }
+
+    /** Rolls back whatever has not been committed. */
+    @Override
+    public void close() {
+        try {
+            connection.close();
+        } catch (SQLException e) {
+            throw translate(e);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package org.agoradb.sitemanager.exchange;
+
+import org.agoradb.core.error.AgoraException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
+import org.agoradb.core.error.Problem;
+
+/** The producer's end of a link. Either end may come to it first. */
+public final class Outlet {
+    private final Runnable onClose;
+    private @Nullable Sink sink;
+    private volatile boolean closed;
+    private long rows;
+    private long bytesShipped;
+    private long nanosHeldBack;
+
+    Outlet(Runnable onClose) {
+        this.onClose = onClose;
+    }
+
+    /** Hands a batch over, waiting until the consumer has room. It is dropped if the consumer has gone. */
+    public void send(Batch batch) {
+        Sink consumer = await(Sink::ready);
+        if (consumer == null) {
+            batch.close();
+        } else {
+            rows += batch.rows();
+            bytesShipped += consumer.accept(batch);
+        }
+    }
+
+    public void end() {
+        Sink consumer = await(any -> true);
+        if (consumer != null) {
+            consumer.end(rows);
+            close();
+        }
+    }
+
+    /** Passes a failure on, if the consumer has come by now; the home site hears of it from the task in any case. */
+    public void fail(AgoraException failure) {
+        Sink consumer;
+        synchronized (this) {
+            consumer = closed ? null : sink;
+            close();
+        }
+        if (consumer != null) {
+            consumer.fail(failure);
+        }
+    }
+
+    public boolean isClosed() {
+        return closed;
+    }
+
+    public long bytesShipped() {
+        return bytesShipped;
+    }
+
+    public Duration heldBack() {
+        return Duration.ofNanos(nanosHeldBack);
+    }
+
+    synchronized void attach(Sink consumer) {
+        sink = consumer;
+        notifyAll();
+    }
+
+    synchronized void wake() {
+        notifyAll();
+    }
+
+    synchronized void close() {
+        closed = true;
+        onClose.run();
+        notifyAll();
+    }
+
+    private synchronized @Nullable Sink await(Predicate<Sink> condition) {
+        long start = System.nanoTime();
+        try {
+            while (!closed && (sink == null || !condition.test(sink))) {
+                wait();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw Problem.CANCELLED.with("an interrupt");
+        }
+        nanosHeldBack += System.nanoTime() - start;
+        return closed ? null : sink;
+    }
+}

@@ -1,0 +1,105 @@
+package org.agoradb.sitemanager.exchange;
+
+import org.apache.arrow.vector.ipc.ReadChannel;
+import io.grpc.stub.ClientResponseObserver;
+import java.nio.channels.Channels;
+import org.apache.arrow.vector.ipc.message.MessageSerializer;
+import io.grpc.stub.ClientCallStreamObserver;
+import io.grpc.Context;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.nio.ByteBuffer;
+import org.agoradb.core.wire.Failures;
+import java.util.function.Function;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.agoradb.core.wire.Peers;
+import org.agoradb.core.id.SiteId;
+import java.io.UncheckedIOException;
+import static java.util.Objects.requireNonNull;
+
+import org.agoradb.proto.Parcel;
+import org.agoradb.proto.ExchangeGrpc;
+import com.google.protobuf.ByteString;
+import org.apache.arrow.vector.types.pojo.Schema;
+import io.grpc.Status;
+import org.apache.arrow.memory.BufferAllocator;
+import org.agoradb.proto.Link;
+/** A link's producer at another site: asks for parcels while the inlet has room, and puts their batches together. */
+final class ParcelReceiver implements ClientResponseObserver<Link, Parcel>, Inlet.Producer {
+    private final SiteId site;
+    private final BufferAllocator memory;
+    private final Context.CancellableContext context = Context.ROOT.withCancellation();
+    private final AtomicBoolean paused = new AtomicBoolean();
+    private final Sink sink;
+    private @Nullable ClientCallStreamObserver<Link> call;
+    private @Nullable Schema schema;
+    private ByteString parts = ByteString.EMPTY;
+    private boolean ended;
+
+    ParcelReceiver(SiteId site, BufferAllocator memory, Function<Inlet.Producer, Sink> connect) {
+        this.site = site;
+        this.memory = memory;
+        this.sink = connect.apply(this);
+    }
+
+    void pull(Peers peers, Link link) {
+        context.run(() -> ExchangeGrpc.newStub(peers.channel(site)).pull(link, this));
+    }
+
+    @Override
+    public void beforeStart(ClientCallStreamObserver<Link> call) {
+        this.call = call;
+        call.disableAutoRequestWithInitial(1);
+    }
+
+    @Override
+    public void onNext(Parcel parcel) {
+        switch (parcel.getContentCase()) {
+            case SCHEMA -> schema = Schema.deserializeMessage(ByteBuffer.wrap(parcel.getSchema().toByteArray()));
+            case PART -> parts = parts.concat(parcel.getPart());
+            case LAST_PART -> {
+                sink.accept(deserialize(parts.concat(parcel.getLastPart())));
+                parts = ByteString.EMPTY;
+            }
+            case ROW_COUNT -> {
+                ended = true;
+                sink.end(parcel.getRowCount());
+            }
+            case CONTENT_NOT_SET -> {}
+        }
+        paused.set(true);
+        resume();
+    }
+
+    private Batch deserialize(ByteString bytes) {
+        try (ReadChannel channel = new ReadChannel(Channels.newChannel(bytes.newInput()))) {
+            return new Batch(requireNonNull(schema), MessageSerializer.deserializeRecordBatch(channel, memory));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void resume() {
+        if (sink.ready() && paused.compareAndSet(true, false)) {
+            requireNonNull(call).request(1);
+        }
+    }
+
+    @Override
+    public void release() {
+        context.cancel(null);
+    }
+
+    @Override
+    public void onError(Throwable failure) {
+        if (!ended) {
+            sink.fail(Failures.fromStatus(failure, site));
+        }
+    }
+
+    @Override
+    public void onCompleted() {
+        onError(Status.UNAVAILABLE.withDescription("its rows ended without a count").asException());
+    }
+}

@@ -1,0 +1,82 @@
+package org.agoradb.sitemanager.exchange;
+
+import org.apache.arrow.vector.ipc.WriteChannel;
+import java.nio.channels.Channels;
+import org.apache.arrow.vector.ipc.message.MessageSerializer;
+import io.grpc.stub.ServerCallStreamObserver;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.wire.Failures;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+import org.agoradb.proto.Parcel;
+import com.google.protobuf.ByteString;
+/** A link's consumer at another site: writes each batch in Arrow's IPC format, cut into parcels. */
+final class ParcelSender implements Sink {
+    /** Keeps messages small whatever the width of a row. */
+    private static final int PARCEL_BYTES = 1 << 20;
+
+    private static final int HEADER_ALLOWANCE = 4096;
+
+    private final ServerCallStreamObserver<Parcel> call;
+    private boolean schemaSent;
+    private boolean finished;
+
+    ParcelSender(ServerCallStreamObserver<Parcel> call) {
+        this.call = call;
+    }
+
+    @Override
+    public boolean ready() {
+        return call.isReady();
+    }
+
+    @Override
+    public synchronized long accept(Batch batch) {
+        try (batch) {
+            if (finished) {
+                return 0;
+            }
+            if (!schemaSent) {
+                schemaSent = true;
+                call.onNext(Parcel.newBuilder()
+                        .setSchema(ByteString.copyFrom(batch.schema().serializeAsMessage()))
+                        .build());
+            }
+            ByteString rest = serialize(batch);
+            long size = rest.size();
+            for (; rest.size() > PARCEL_BYTES; rest = rest.substring(PARCEL_BYTES)) {
+                call.onNext(Parcel.newBuilder().setPart(rest.substring(0, PARCEL_BYTES)).build());
+            }
+            call.onNext(Parcel.newBuilder().setLastPart(rest).build());
+            return size;
+        }
+    }
+
+    private static ByteString serialize(Batch batch) {
+        ByteString.Output bytes = ByteString.newOutput(Math.toIntExact(batch.bytes() + HEADER_ALLOWANCE));
+        try {
+            MessageSerializer.serialize(new WriteChannel(Channels.newChannel(bytes)), batch.columns());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteString();
+    }
+
+    @Override
+    public synchronized void end(long rows) {
+        if (!finished) {
+            finished = true;
+            call.onNext(Parcel.newBuilder().setRowCount(rows).build());
+            call.onCompleted();
+        }
+    }
+
+    @Override
+    public synchronized void fail(AgoraException failure) {
+        if (!finished) {
+            finished = true;
+            call.onError(Failures.toStatus(failure));
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package org.agoradb.sitemanager.image;
+
+import org.agoradb.sitemanager.engine.Engine;
+import org.agoradb.core.id.FragmentId;
+import org.agoradb.storage.FragmentState;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.storage.Storage;
+import org.agoradb.core.time.Timestamp;
+import org.agoradb.sitemanager.engine.Workspace;
+import static java.util.Objects.requireNonNull;
+
+/** One fragment's image. Its monitor lets one thread at a time change it; scans need no lock. */
+final class Image {
+    static final String PROGRESS = "CREATE TABLE IF NOT EXISTS progress (image VARCHAR, applied BIGINT)";
+
+    private final String name;
+    private final Engine engine;
+    private final Storage storage;
+    private volatile @Nullable Timestamp applied;
+    private boolean dropped;
+
+    /** {@code applied} is null for an image that has yet to be built. */
+    Image(String name, @Nullable Timestamp applied, Engine engine, Storage storage) {
+        this.name = name;
+        this.applied = applied;
+        this.engine = engine;
+        this.storage = storage;
+    }
+
+    /** Whether it holds every commit up to a time. */
+    boolean reaches(Timestamp time, FragmentState state) {
+        Timestamp reached = applied;
+        return reached != null && !(time.isAfter(reached) && state.lastCommit().isAfter(reached));
+    }
+
+    /** Whether what was found on disk at a start can be an image of the fragment as it is. */
+    boolean agreesWith(FragmentState state) {
+        Timestamp reached = requireNonNull(applied);
+        if (!reached.equals(state.lastCommit())) {
+            return state.lastCommit().isAfter(reached);
+        }
+        try (Workspace workspace = engine.workspace()) {
+            return workspace.rows("SELECT count(*) FROM " + name + " WHERE died = " + Layout.NEVER, List.of(SqlType.BIGINT))
+                    .equals(List.of(List.of(state.rows())));
+        }
+    }
+
+    /** Applies the commits up to the fragment's watermark. */
+    synchronized void catchUp(Layout layout, Timestamp watermark, Runnable check) {
+        FragmentState state = storage.fragments().state(layout.fragment()).filter(unused -> !dropped)
+                .orElseThrow(() -> Problem.STALE.with(layout.table().name()));
+        if (reaches(watermark, state)) {
+            return;
+        }
+        Timestamp target = watermark.isAfter(state.lastCommit()) ? state.lastCommit() : watermark;
+        Timestamp from = applied;
+        try (Workspace workspace = engine.workspace()) {
+            workspace.execute("BEGIN");
+            if (from == null || state.forgotten().isAfter(from)) {
+                from = Timestamp.ORIGIN;
+                workspace.execute("CREATE OR REPLACE TABLE " + name + " (" + String.join(", ", ChangeWriter.declarations(layout))
+                        + "); " + forget() + "; INSERT INTO progress VALUES ('" + name + "', 0)");
+            }
+            try (ChangeWriter writer = new ChangeWriter(workspace, name, layout, check)) {
+                storage.reader().changes(layout.fragment(), layout.table(), from, target, writer);
+                writer.finish().ifPresent(deaths -> workspace.execute("UPDATE " + name + " SET died = d.died FROM " + deaths
+                        + " d WHERE " + name + ".row_id = d.row_id"));
+            }
+            workspace.execute("UPDATE progress SET applied = " + target.micros() + " WHERE image = '" + name + "'; COMMIT");
+        }
+        applied = target;
+    }
+
+    /** Forgets old history, here and in storage, but none that this image has yet to apply. */
+    synchronized void collect(FragmentId fragment, Timestamp upTo) {
+        Timestamp reached = applied;
+        if (dropped || reached == null || !storage.collector().collect(fragment, upTo.isAfter(reached) ? reached : upTo)) {
+            return;
+        }
+        try (Workspace workspace = engine.workspace()) {
+            storage.fragments().state(fragment).ifPresent(
+                    state -> workspace.execute("DELETE FROM " + name + " WHERE died <= " + state.forgotten().micros()));
+        }
+    }
+
+    synchronized void drop() {
+        dropped = true;
+        applied = null;
+        try (Workspace workspace = engine.workspace()) {
+            workspace.execute("BEGIN; DROP TABLE IF EXISTS " + name + "; " + forget() + "; COMMIT");
+        }
+    }
+
+    private String forget() {
+        return "DELETE FROM progress WHERE image = '" + name + "'";
+    }
+}

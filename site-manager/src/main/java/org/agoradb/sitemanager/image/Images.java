@@ -1,0 +1,148 @@
+package org.agoradb.sitemanager.image;
+
+import org.agoradb.core.error.AgoraException;
+import org.apache.arrow.memory.BufferAllocator;
+import java.util.concurrent.ConcurrentHashMap;
+import org.agoradb.sitemanager.engine.Engine;
+import org.agoradb.storage.FragmentState;
+import java.util.HashSet;
+import org.agoradb.catalog.Holdings;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import com.google.common.collect.Maps;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import org.agoradb.core.error.Problem;
+import java.util.Set;
+import org.agoradb.transactions.Snapshot;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.storage.Storage;
+import org.agoradb.core.time.Timestamp;
+import org.agoradb.transactions.Transactions;
+import org.agoradb.sitemanager.engine.Workspace;
+import static java.util.Objects.requireNonNull;
+
+/** All of a site's images, in one engine. */
+public final class Images implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Images.class);
+
+    private record Generation(Engine engine, Map<String, Image> images) {}
+
+    private final Storage storage;
+    private final Holdings holdings;
+    private final Transactions transactions;
+    private volatile Generation current;
+    private volatile boolean closing;
+
+    /** Opens the images on disk, and drops those that do not agree with storage. */
+    public Images(Storage storage, Holdings holdings, Transactions transactions, BufferAllocator memory) {
+        this.storage = storage;
+        this.holdings = holdings;
+        this.transactions = transactions;
+        Engine engine = Engine.open(storage.path().resolve("images"), memory);
+        Generation found;
+        try {
+            found = load(engine);
+        } catch (AgoraException e) {
+            LOG.warn("The images cannot be read, and will be rebuilt: {}", e.getMessage());
+            found = load(engine.startOver());
+        }
+        this.current = found;
+    }
+
+    private Generation load(Engine engine) {
+        Map<String, Layout> layouts = Maps.uniqueIndex(layouts(), Layout::name);
+        Map<String, Image> images = new ConcurrentHashMap<>();
+        try (Workspace workspace = engine.workspace()) {
+            workspace.execute(Image.PROGRESS);
+            for (List<@Nullable Object> row : workspace.rows("FROM progress", List.of(SqlType.TEXT, SqlType.BIGINT))) {
+                String name = (String) requireNonNull(row.get(0));
+                Image image = new Image(name, new Timestamp((Long) requireNonNull(row.get(1))), engine, storage);
+                if (Optional.ofNullable(layouts.get(name)).flatMap(this::state).filter(image::agreesWith).isPresent()) {
+                    images.put(name, image);
+                } else {
+                    image.drop();
+                }
+            }
+        }
+        return new Generation(engine, images);
+    }
+
+    public Workspace workspace() {
+        return current.engine().workspace();
+    }
+
+    /** The scans of one task. {@code check} may stop any wait by throwing. */
+    public Scans scans(Workspace workspace, Snapshot snapshot, Runnable check) {
+        return new Scans(this, workspace, snapshot, check);
+    }
+
+    Storage storage() {
+        return storage;
+    }
+
+    Holdings holdings() {
+        return holdings;
+    }
+
+    Transactions transactions() {
+        return transactions;
+    }
+
+    /** The layouts of the fragments that the site owns now. */
+    List<Layout> layouts() {
+        return holdings.fragments().stream()
+                .flatMap(fragment -> holdings.table(fragment.table()).map(table -> new Layout(fragment, table)).stream())
+                .toList();
+    }
+
+    Optional<FragmentState> state(Layout layout) {
+        return storage.fragments().state(layout.fragment());
+    }
+
+    /** Makes an image hold every commit up to a time, or up to its fragment's watermark if that is earlier. */
+    Image reaching(Layout layout, Timestamp time) {
+        Generation generation = current;
+        Image image = generation.images().computeIfAbsent(layout.name(), name -> new Image(name, null, generation.engine(), storage));
+        if (state(layout).filter(state -> image.reaches(time, state)).isEmpty()) {
+            image.catchUp(layout, transactions.watermark(layout.fragment()), this::checkOpen);
+        }
+        return image;
+    }
+
+    /** Drops the images of dropped tables and of former sets of columns. */
+    void sweep() {
+        Map<String, Image> images = current.images();
+        // Listed before the layouts, so that an image is never newer than what it is judged by.
+        Set<String> unwanted = new HashSet<>(images.keySet());
+        layouts().forEach(layout -> unwanted.remove(layout.name()));
+        unwanted.forEach(name -> requireNonNull(images.remove(name)).drop());
+    }
+
+    /** Starts all images afresh if a failure shows damage. Work that was under way in the old ones is to be run again. */
+    synchronized AgoraException explain(Workspace witness, AgoraException failure) {
+        if (failure.is(Problem.IMAGE_DAMAGED) && witness.belongsTo(current.engine())) {
+            LOG.warn("The images will be rebuilt: {}", failure.getMessage());
+            current = load(current.engine().startOver());
+        }
+        return witness.belongsTo(current.engine()) ? failure : Problem.IMAGE_REBUILT.with();
+    }
+
+    /** Ends any long catching up, so that the site can stop. */
+    public void refuseWork() {
+        closing = true;
+    }
+
+    private void checkOpen() {
+        if (closing) {
+            throw Problem.SHUTTING_DOWN.with();
+        }
+    }
+
+    @Override
+    public void close() {
+        current.engine().close();
+    }
+}

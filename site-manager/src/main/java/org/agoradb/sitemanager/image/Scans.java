@@ -1,0 +1,96 @@
+package org.agoradb.sitemanager.image;
+
+import org.agoradb.core.error.AgoraException;
+import java.util.ArrayList;
+import org.agoradb.core.id.FragmentId;
+import java.util.List;
+import java.util.Optional;
+import org.agoradb.core.error.Problem;
+import org.agoradb.sitemanager.engine.RowAppender;
+import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.transactions.Snapshot;
+import org.agoradb.storage.Stamp;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.sitemanager.engine.Workspace;
+import static java.util.stream.Collectors.joining;
+
+/** Turns one task's scans into SQL over what its snapshot sees. */
+public final class Scans {
+    private final Images images;
+    private final Workspace workspace;
+    private final Snapshot snapshot;
+    private final Runnable check;
+    private final List<Scan> selected = new ArrayList<>();
+
+    Scans(Images images, Workspace workspace, Snapshot snapshot, Runnable check) {
+        this.images = images;
+        this.workspace = workspace;
+        this.snapshot = snapshot;
+        this.check = check;
+    }
+
+    /** A query for a scan's rows. It waits for the commits that the snapshot may have to see. */
+    public String select(Scan scan) {
+        selected.add(scan);
+        Optional<Stamp> own = images.transactions().awaitReadable(scan.fragmentIds(), snapshot, check);
+        TableDefinition table = images.holdings().check(scan);
+        List<String> parts = new ArrayList<>();
+        for (FragmentId fragment : scan.fragmentIds()) {
+            Layout layout = new Layout(fragment, table);
+            String columns = scan.columnIds().isEmpty()
+                    ? "true"
+                    : scan.columnIds().stream().map(layout::read).collect(joining(", "));
+            List<String> sources = scan.lookup().isPresent()
+                    ? List.of(lookUp(layout, scan.lookup().get(), own))
+                    : imageAndOwnWrites(layout, own);
+            sources.forEach(source -> parts.add("SELECT " + columns + " FROM " + source));
+        }
+        return String.join(" UNION ALL ", parts);
+    }
+
+    private String lookUp(Layout layout, Scan.Lookup lookup, Optional<Stamp> own) {
+        String found = workspace.temporary(layout.declarations("row_id"));
+        try (RowAppender appender = workspace.appender(found, layout.types())) {
+            images.storage().reader().lookUp(layout.fragment(), layout.table(), lookup, snapshot.at(), own, (rowId, values) -> {
+                check.run();
+                appender.append(values, rowId);
+            });
+            appender.flush();
+        }
+        return found;
+    }
+
+    private List<String> imageAndOwnWrites(Layout layout, Optional<Stamp> own) {
+        images.reaching(layout, snapshot.at());
+        long at = snapshot.at().micros();
+        String committed = layout.name() + " WHERE born <= " + at + " AND died > " + at;
+        if (own.isEmpty()) {
+            return List.of(committed);
+        }
+        String inserted = workspace.temporary(ChangeWriter.declarations(layout));
+        try (ChangeWriter writer = new ChangeWriter(workspace, inserted, layout, check)) {
+            images.storage().reader().uncommitted(layout.fragment(), layout.table(), own.get(), writer);
+            String kept = writer.finish().map(deaths -> "row_id NOT IN (SELECT row_id FROM " + deaths + ")").orElse("true");
+            return List.of(committed + " AND " + kept, inserted + " WHERE " + kept);
+        }
+    }
+
+    /** Once the query has begun, makes sure that nothing that it needs was collected before. */
+    public void confirm() {
+        selected.stream()
+                .flatMap(scan -> scan.fragmentIds().stream())
+                .flatMap(fragment -> images.storage().fragments().state(fragment).stream())
+                .filter(state -> state.forgotten().isAfter(snapshot.at()))
+                .findAny()
+                .ifPresent(state -> {
+                    throw Problem.SNAPSHOT_TOO_OLD.with();
+                });
+    }
+
+    /** Names the real cause when a task failed because an image went from under it, so that it is run again. */
+    public AgoraException explain(AgoraException failure) {
+        AgoraException cause = images.explain(workspace, failure);
+        selected.forEach(images.holdings()::check);
+        return cause;
+    }
+}

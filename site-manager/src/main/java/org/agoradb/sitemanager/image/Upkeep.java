@@ -1,0 +1,153 @@
+package org.agoradb.sitemanager.image;
+
+import org.agoradb.proto.TableRef;
+import org.agoradb.proto.Notice;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.agoradb.proto.MeasuringGrpc;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.transactions.Answers;
+import io.grpc.BindableService;
+import java.util.concurrent.ConcurrentHashMap;
+import java.time.Duration;
+import org.agoradb.core.id.FragmentId;
+import org.agoradb.storage.FragmentState;
+import org.agoradb.catalog.Holdings;
+import java.util.Map;
+import java.util.Optional;
+import org.agoradb.core.error.Problem;
+import java.util.Set;
+import io.grpc.stub.StreamObserver;
+import org.agoradb.core.id.TableId;
+import java.util.concurrent.TimeUnit;
+import org.agoradb.core.time.Timestamp;
+import org.agoradb.transactions.Transactions;
+import org.agoradb.sitemanager.engine.Workspace;
+
+/** The background work on a site's fragments: following the feed, measuring, and collecting old versions. */
+public final class Upkeep {
+    private static final Logger LOG = LoggerFactory.getLogger(Upkeep.class);
+
+    /** How long deleted versions are kept, and so how long a snapshot can be read. */
+    private static final Duration RETENTION = Duration.ofMinutes(15);
+
+    private static final int TICKS_PER_COLLECTION = 10;
+
+    /** A fragment under steady writes is caught up after this many changes; any other as soon as it is quiet. */
+    private static final long LAG_ROWS = 250_000;
+
+    /** Statistics are measured again when this share of the rows has changed. */
+    private static final double CHANGED_SHARE = 0.2;
+
+    /** A fragment's count of changes at the last tick, when it was last caught up, and when it was last measured. */
+    private static final class Marks {
+        long seen = -1;
+        long caughtUp;
+        volatile long measured;
+    }
+
+    private final Images images;
+    private final Holdings holdings;
+    private final Transactions transactions;
+    private final Map<FragmentId, Marks> marks = new ConcurrentHashMap<>();
+    private int ticks;
+
+    public Upkeep(Images images) {
+        this.images = images;
+        this.holdings = images.holdings();
+        this.transactions = images.transactions();
+        // What was measured before a restart stands, if it measured anything.
+        for (Layout layout : images.layouts()) {
+            if (isMeasured(layout)) {
+                images.state(layout).ifPresent(state -> marksOf(layout).measured = state.changes());
+            }
+        }
+    }
+
+    public void tick() {
+        boolean collecting = ++ticks % TICKS_PER_COLLECTION == 0;
+        images.sweep();
+        marks.keySet().retainAll(Set.copyOf(holdings.fragments()));
+        for (Layout layout : images.layouts()) {
+            images.state(layout).filter(state -> state.changes() > 0).ifPresent(state -> {
+                try {
+                    tend(layout, state, collecting);
+                } catch (AgoraException e) {
+                    if (!e.is(Problem.STALE) && !e.is(Problem.SHUTTING_DOWN)) {
+                        LOG.warn("Upkeep of {} failed; trying again", layout.table().name(), e);
+                    }
+                }
+            });
+        }
+    }
+
+    private void tend(Layout layout, FragmentState state, boolean collecting) {
+        Marks own = marksOf(layout);
+        boolean quiet = own.seen == state.changes();
+        own.seen = state.changes();
+        if (quiet || collecting || state.changes() - own.caughtUp >= LAG_ROWS) {
+            own.caughtUp = state.changes();
+            guarded(layout, () -> {
+                Image image = images.reaching(layout, Timestamp.END);
+                if (collecting) {
+                    long now = transactions.watermark(layout.fragment()).micros();
+                    image.collect(layout.fragment(), new Timestamp(now - TimeUnit.MICROSECONDS.convert(RETENTION)));
+                }
+            });
+        }
+        boolean outdated = state.changes() - own.measured > CHANGED_SHARE * (double) state.rows()
+                || (state.rows() > 0 && !isMeasured(layout));
+        if (outdated && (quiet || collecting)) {
+            measure(layout);
+        }
+    }
+
+    private boolean isMeasured(Layout layout) {
+        Set<Integer> measured = holdings.of(layout.fragment()).columns().keySet();
+        return layout.table().columns().stream().allMatch(column -> measured.contains(column.id()));
+    }
+
+    private void measure(Layout layout) {
+        images.state(layout).ifPresent(state -> guarded(layout, () -> {
+            images.reaching(layout, Timestamp.END);
+            try (Workspace workspace = images.workspace()) {
+                holdings.measured(layout.fragment(), new Measurer(workspace, layout).measure(state.rows()));
+            }
+            marksOf(layout).measured = state.changes();
+        }));
+    }
+
+    /** Does some work on an image, telling damage and a change of definition from other failures. */
+    private void guarded(Layout layout, Runnable work) {
+        try (Workspace witness = images.workspace()) {
+            try {
+                work.run();
+            } catch (AgoraException e) {
+                AgoraException cause = images.explain(witness, e);
+                throw holdings.table(layout.table().id()).equals(Optional.of(layout.table()))
+                        ? cause
+                        : Problem.STALE.with(layout.table().name());
+            }
+        }
+    }
+
+    private Marks marksOf(Layout layout) {
+        return marks.computeIfAbsent(layout.fragment(), unused -> new Marks());
+    }
+
+    /** Serves {@code ANALYZE}. */
+    public BindableService service() {
+        return new MeasuringGrpc.MeasuringImplBase() {
+            @Override
+            public void measure(TableRef table, StreamObserver<Notice> answer) {
+                Answers.reply(answer, () -> {
+                    images.layouts().stream()
+                            .filter(layout -> layout.table().id().equals(TableId.parse(table.getId())))
+                            .forEach(Upkeep.this::measure);
+                    return completedFuture(Notice.getDefaultInstance());
+                });
+            }
+        };
+    }
+}
