@@ -1,170 +1,30 @@
 package org.agoradb.storage;
 
-import com.google.common.collect.Maps;
 import com.google.protobuf.ByteString;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
+import org.agoradb.core.id.FragmentId;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.id.TableId;
 import org.agoradb.core.time.Timestamp;
-import static java.util.Objects.requireNonNull;
-import static java.util.Comparator.comparing;
-
-import java.sql.SQLException;
 
 /** Writes, commits and undoes row versions. A stamp is used by one thread at a time. */
-public final class RowStore {
-    private final Derby derby;
-    private final WriteLog log;
-    private final Fragments fragments;
-    private final DerbyRecords prepared;
-
-    /** What each unsettled stamp has written. */
-    private final Map<Stamp, Map<FragmentTable, Tally>> open = new ConcurrentHashMap<>();
-
-    /** Undoes the writes that were neither prepared nor committed when the site last stopped. */
-    RowStore(Derby derby, WriteLog log, Fragments fragments) {
-        this.derby = derby;
-        this.log = log;
-        this.fragments = fragments;
-        this.prepared = new DerbyRecords(derby, "prepared");
-        derby.run(this::findUnsettled);
-        Set<Stamp> kept = prepared().keySet();
-        kept.forEach(this::written);
-        List.copyOf(open.keySet()).stream().filter(stamp -> !kept.contains(stamp)).forEach(this::abort);
-    }
-
-    private void findUnsettled(Sql sql) throws SQLException {
-        for (FragmentTable fragment : fragments.tables()) {
-            log.forEachBetween(sql, fragment.serial, Timestamp.END.previous(), Timestamp.END, entry -> {
-                long rows = entry.rows().stream().mapToLong(RowRange::size).sum();
-                written(entry.stamp())
-                        .merge(fragment, entry.deletion() ? new Tally(0, rows) : new Tally(rows, 0), Tally::plus);
-            });
-        }
-    }
-
+public interface RowStore {
     /** The stamps that await an outcome, each with its note. */
-    public Map<Stamp, ByteString> prepared() {
-        Map<Stamp, ByteString> notes = new LinkedHashMap<>();
-        prepared.all().forEach((name, note) -> notes.put(new Stamp(Long.parseLong(name)), note));
-        return notes;
-    }
+    Map<Stamp, ByteString> prepared();
 
     /**
      * Makes edits that nobody else sees until they commit. If this fails, the stamp must be aborted.
      *
      * @param snapshot what was read in order to make them
      */
-    public void write(
-            Stamp stamp, Timestamp snapshot, Map<TableId, TableDefinition> tables, List<Edit> edits, Ending ending) {
-        Map<FragmentTable, Tally> earlier = written(stamp);
-        Map<FragmentTable, Tally> tallies = new HashMap<>(earlier);
-        Function<Edit, TableDefinition> tableOf = edit -> requireNonNull(tables.get(edit.fragment().table()));
-        for (Edit edit : edits) {
-            Tally tally = new Tally(edit.insertions().size(), edit.deletions().size());
-            tallies.merge(fragments.get(edit.fragment(), tableOf.apply(edit)), tally, Tally::plus);
-        }
-        Timestamp at = ending instanceof Ending.Commit commit ? commit.at() : Timestamp.END;
-        whileWriting(tallies.keySet(), () -> {
-            derby.run(sql -> {
-                for (Edit edit : edits) {
-                    FragmentTable fragment = fragments.get(edit.fragment(), tableOf.apply(edit));
-                    new Editor(new Versions(sql, fragment, log), tableOf.apply(edit), stamp, snapshot).apply(edit, at);
-                    if (!(ending instanceof Ending.Commit) && !edit.insertions().isEmpty()) {
-                        fragment.save(sql, fragment.state);
-                    }
-                }
-                if (ending instanceof Ending.Prepare prepare) {
-                    prepared.add(sql, name(stamp), prepare.note());
-                } else if (ending instanceof Ending.Commit) {
-                    recordCommit(sql, stamp, at, tallies, !earlier.isEmpty());
-                }
-            });
-            open.put(stamp, tallies);
-            if (ending instanceof Ending.Commit) {
-                publish(stamp, at, tallies);
-            }
-        });
-    }
+    void write(Stamp stamp, Timestamp snapshot, Map<TableId, TableDefinition> tables, List<Edit> edits, Ending ending);
 
     /** Commits a prepared stamp. */
-    public void commit(Stamp stamp, Timestamp at) {
-        Map<FragmentTable, Tally> tallies = written(stamp);
-        whileWriting(tallies.keySet(), () -> {
-            derby.run(sql -> {
-                recordCommit(sql, stamp, at, tallies, true);
-                prepared.remove(sql, name(stamp));
-            });
-            publish(stamp, at, tallies);
-        });
-    }
+    void commit(Stamp stamp, Timestamp at);
 
-    /** Removes every trace of a stamp, a piece at a time so that Derby's locks stay few. */
-    public void abort(Stamp stamp) {
-        Map<Long, FragmentTable> bySerial = Maps.uniqueIndex(written(stamp).keySet(), fragment -> fragment.serial);
-        for (WriteLog.Entry entry : derby.call(sql -> log.entriesOf(sql, stamp))) {
-            FragmentTable fragment = requireNonNull(bySerial.get(entry.fragment()));
-            whileWriting(Set.of(fragment), () -> derby.run(sql -> undo(new Versions(sql, fragment, log), entry)));
-        }
-        derby.run(sql -> {
-            log.erase(sql, stamp);
-            prepared.remove(sql, name(stamp));
-        });
-        settle(stamp);
-    }
+    /** Removes every trace of a stamp. */
+    void abort(Stamp stamp);
 
-    private static void undo(Versions versions, WriteLog.Entry entry) throws SQLException {
-        for (RowRange range : entry.rows()) {
-            if (entry.deletion()) {
-                versions.undelete(range, entry.stamp());
-            } else {
-                versions.remove(range);
-            }
-        }
-    }
-
-    private void recordCommit(Sql sql, Stamp stamp, Timestamp at, Map<FragmentTable, Tally> tallies, boolean logged)
-            throws SQLException {
-        if (logged) {
-            log.commit(sql, stamp, at);
-        }
-        for (Map.Entry<FragmentTable, Tally> entry : tallies.entrySet()) {
-            entry.getKey().save(sql, entry.getKey().state.after(entry.getValue(), at));
-        }
-    }
-
-    private void publish(Stamp stamp, Timestamp at, Map<FragmentTable, Tally> tallies) {
-        tallies.forEach((fragment, tally) -> fragment.state = fragment.state.after(tally, at));
-        settle(stamp);
-    }
-
-    private Map<FragmentTable, Tally> written(Stamp stamp) {
-        log.opened(stamp);
-        return open.computeIfAbsent(stamp, unused -> new HashMap<>());
-    }
-
-    private void settle(Stamp stamp) {
-        open.remove(stamp);
-        log.settled(stamp);
-    }
-
-    private static void whileWriting(Set<FragmentTable> tables, Runnable work) {
-        List<FragmentTable> ordered = tables.stream().sorted(comparing(table -> table.serial)).toList();
-        ordered.forEach(table -> table.writing.lock());
-        try {
-            work.run();
-        } finally {
-            ordered.forEach(table -> table.writing.unlock());
-        }
-    }
-
-    private static String name(Stamp stamp) {
-        return Long.toString(stamp.value());
-    }
+    Timestamp lastCommit(FragmentId fragment);
 }

@@ -25,7 +25,7 @@ public final class Storage implements AutoCloseable {
         this.folder = folder;
         this.derby = derby;
         this.fragments = new Fragments(derby, log);
-        this.rows = new RowStore(derby, log, fragments);
+        this.rows = new DerbyRowStore(derby, log, fragments);
     }
 
     /** Opens a data folder, creating it if need be. Refuses one that is in use, or of a newer format. */

@@ -33,7 +33,7 @@ final class Participant {
     private static final int AMENDMENT_PATIENCE = 5;
 
     private final RowStore rows;
-    private final Fragments stored;
+    
     private final Tables tables;
     private final HybridClock clock;
     private final Transport transport;
@@ -41,9 +41,8 @@ final class Participant {
     private final Branches branches;
 
     /** Takes up the branches that were prepared when the site last stopped. */
-    Participant(Storage storage, Tables tables, HybridClock clock, Transport transport, Executor executor) {
-        this.rows = storage.rows();
-        this.stored = storage.fragments();
+    Participant(RowStore rows, Tables tables, HybridClock clock, Transport transport, Executor executor) {
+        this.rows = rows;
         this.tables = tables;
         this.clock = clock;
         this.transport = transport;
@@ -69,8 +68,7 @@ final class Participant {
             return askAfter(branches.prepared(branch -> true)).thenApply(asked -> clock.now());
         }
         return freshClock(fragments).thenApply(now -> fragments.stream()
-                .flatMap(fragment -> stored.state(fragment).stream())
-                .map(FragmentState::lastCommit)
+                .map(rows::lastCommit)
                 .reduce(Timestamp.ORIGIN, Timestamp::max));
     }
 

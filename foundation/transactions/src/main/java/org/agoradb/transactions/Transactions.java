@@ -46,7 +46,7 @@ public final class Transactions implements AutoCloseable {
         this.sitesUp = sitesUp;
         this.transport = new GrpcTransport(peers);
         this.decisions = new Decisions(self, storage.records("decisions"), transport);
-        this.participant = new Participant(storage, tables, clock, transport, threads);
+        this.participant = new Participant(storage.rows(), tables, clock, transport, threads);
     }
 
     public List<BindableService> services() {
