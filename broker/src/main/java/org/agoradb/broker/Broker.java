@@ -1,34 +1,35 @@
 package org.agoradb.broker;
 
-import org.agoradb.core.error.AgoraException;
-import org.agoradb.yellowpages.Directory;
+import static java.util.Comparator.comparingDouble;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.util.concurrent.ListenableFuture;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import org.agoradb.core.wire.Failures;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.agoradb.yellowpages.Member;
-import org.agoradb.core.wire.Peers;
-import org.agoradb.core.error.Problem;
 import java.util.Set;
-import org.agoradb.core.id.SiteId;
-import org.agoradb.core.plan.Task;
-import org.agoradb.core.wire.TaskCodec;
-import org.agoradb.core.id.TaskId;
 import java.util.TreeMap;
-import static java.util.stream.Collectors.toSet;
-import static java.util.Comparator.comparingDouble;
-
-import com.google.common.util.concurrent.ListenableFuture;
-import com.google.common.util.concurrent.Uninterruptibles;
+import java.util.concurrent.ExecutionException;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.id.TaskId;
+import org.agoradb.core.plan.Task;
+import org.agoradb.core.wire.Failures;
+import org.agoradb.core.wire.Peers;
+import org.agoradb.core.wire.TaskCodec;
 import org.agoradb.proto.MarketGrpc;
 import org.agoradb.proto.Origin;
 import org.agoradb.proto.Quotes;
 import org.agoradb.proto.RequestForBids;
 import org.agoradb.proto.TaskSpec;
+import org.agoradb.yellowpages.Directory;
+import org.agoradb.yellowpages.Member;
 
 /** Asks a query's candidates for bids, all at once. */
 public final class Broker {
@@ -52,7 +53,8 @@ public final class Broker {
     public Round solicit(Origin origin, List<Task> tasks) {
         Map<TaskId, TaskSpec> specs = new LinkedHashMap<>();
         tasks.forEach(task -> specs.put(task.id(), TaskCodec.encode(task)));
-        Set<SiteId> holders = tasks.stream().flatMap(task -> task.holder().stream()).collect(toSet());
+        Set<SiteId> holders =
+                tasks.stream().flatMap(task -> task.holder().stream()).collect(toSet());
         Map<SiteId, RequestForBids> requests = new TreeMap<>();
         Map<SiteId, ListenableFuture<Quotes>> answers = new HashMap<>();
         for (SiteId site : candidates(holders, tasks)) {
@@ -62,14 +64,17 @@ public final class Broker {
                     .forEach(task -> request.addTasks(specs.get(task.id())));
             requests.put(site, request.build());
             boolean needed = holders.contains(site) || site.equals(directory.self());
-            answers.put(site, MarketGrpc.newFutureStub(peers.channel(site))
-                    .withDeadlineAfter(needed ? HOLDERS_DEADLINE : DEADLINE)
-                    .solicit(requests.get(site)));
+            answers.put(
+                    site,
+                    MarketGrpc.newFutureStub(peers.channel(site))
+                            .withDeadlineAfter(needed ? HOLDERS_DEADLINE : DEADLINE)
+                            .solicit(requests.get(site)));
         }
         Round round = new Round(origin, specs);
         requests.forEach((site, request) -> {
             try {
-                round.add(site, Uninterruptibles.getUninterruptibly(answers.get(site)), holders.contains(site));
+                Quotes quotes = Uninterruptibles.getUninterruptibly(requireNonNull(answers.get(site)));
+                round.add(site, requireNonNull(quotes), holders.contains(site));
             } catch (ExecutionException e) {
                 AgoraException failure = Failures.fromStatus(e, site);
                 if (holders.contains(site) && !failure.is(Problem.UNREACHABLE) && !failure.is(Problem.CANCELLED)) {

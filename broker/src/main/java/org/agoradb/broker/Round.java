@@ -1,25 +1,25 @@
 package org.agoradb.broker;
 
-import org.agoradb.core.market.Bid;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.Comparator;
-import java.time.Duration;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import org.agoradb.core.market.Money;
-import org.agoradb.core.market.Quote;
-import org.agoradb.core.market.Refusal;
-import org.agoradb.core.id.SiteId;
-import org.agoradb.core.id.TaskId;
-import org.agoradb.core.time.Timestamp;
-import java.util.TreeMap;
 import static java.util.stream.Collectors.toMap;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.protobuf.ByteString;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.id.TaskId;
+import org.agoradb.core.market.Bid;
+import org.agoradb.core.market.Money;
+import org.agoradb.core.market.Quote;
+import org.agoradb.core.market.Refusal;
+import org.agoradb.core.time.Timestamp;
 import org.agoradb.proto.Contract;
 import org.agoradb.proto.Origin;
 import org.agoradb.proto.Quotes;
@@ -46,7 +46,10 @@ public final class Round {
     }
 
     public List<Bid> bids(TaskId task) {
-        return quotes.get(task).stream().filter(Bid.class::isInstance).map(Bid.class::cast).toList();
+        return quotes.get(task).stream()
+                .filter(Bid.class::isInstance)
+                .map(Bid.class::cast)
+                .toList();
     }
 
     /** The greatest of the holders' clocks. A snapshot there sees every commit acknowledged before the round. */
@@ -61,12 +64,19 @@ public final class Round {
 
     /** For each winning site, its contract, still without a snapshot. */
     public Map<SiteId, Contract.Builder> contracts(Collection<Bid> winners) {
-        Map<Integer, String> sites = winners.stream().collect(toMap(bid -> bid.task().number(), bid -> bid.site().name()));
+        Map<Integer, String> sites = winners.stream()
+                .collect(toMap(bid -> bid.task().number(), bid -> bid.site().name()));
         Map<SiteId, Contract.Builder> contracts = new TreeMap<>();
-        for (Bid bid : winners.stream().sorted(Comparator.comparingInt(bid -> bid.task().number())).toList()) {
+        for (Bid bid : winners.stream()
+                .sorted(Comparator.comparingInt(bid -> bid.task().number()))
+                .toList()) {
             contracts
-                    .computeIfAbsent(bid.site(), unused -> Contract.newBuilder().setOrigin(origin).putAllWinners(sites))
-                    .addItems(Contract.Item.newBuilder().setTask(specs.get(bid.task())).setTicket(tickets.get(bid)));
+                    .computeIfAbsent(
+                            bid.site(),
+                            unused -> Contract.newBuilder().setOrigin(origin).putAllWinners(sites))
+                    .addItems(Contract.Item.newBuilder()
+                            .setTask(specs.get(bid.task()))
+                            .setTicket(tickets.get(bid)));
         }
         return contracts;
     }

@@ -37,7 +37,7 @@ record Answer(List<List<@Nullable Object>> rows, double millis) {
         if (left instanceof Number a && right instanceof Number b) {
             return Math.abs(a.doubleValue() - b.doubleValue()) <= 1e-9 * Math.max(1, Math.abs(a.doubleValue()));
         }
-        return left == null || right == null
+        return (left == null || right == null)
                 ? Objects.equals(left, right)
                 : left.toString().equals(right.toString());
     }

@@ -55,7 +55,8 @@ public record TpchData(double scale) {
         try (Statement statement = agora.createStatement()) {
             for (Layout layout : LAYOUTS) {
                 String placement = layout.spread()
-                        ? " FRAGMENT BY HASH (%s) INTO %d".formatted(layout.key().get(0), fragments)
+                        ? " FRAGMENT BY HASH (%s) INTO %d"
+                                .formatted(layout.key().get(0), fragments)
                         : "";
                 statement.execute("CREATE TABLE %s (%s, PRIMARY KEY (%s))%s"
                         .formatted(layout.name(), layout.columns(), String.join(", ", layout.key()), placement));

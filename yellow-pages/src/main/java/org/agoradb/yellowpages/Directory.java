@@ -1,24 +1,24 @@
 package org.agoradb.yellowpages;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.time.Duration;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import org.agoradb.core.error.Problem;
-import org.agoradb.storage.Records;
-import org.agoradb.core.id.SiteId;
-import java.util.TreeMap;
-import java.util.UUID;
-import static java.util.Objects.requireNonNull;
 import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ticker;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.SiteId;
 import org.agoradb.proto.Listing;
 import org.agoradb.proto.Listings;
+import org.agoradb.storage.Records;
 
 /** The listings that this site has. It keeps them durably, so that after a restart it needs no one site to be up. */
 public final class Directory {
@@ -43,17 +43,27 @@ public final class Directory {
         this.self = self;
         this.records = records;
         this.ticker = ticker;
-        Listings stored = records.get(LISTINGS).map(Directory::parse).orElseGet(() -> Listings.newBuilder()
-                .addListings(Listing.newBuilder().setSite(self.name()).setIdentity(UUID.randomUUID().toString()))
-                .build());
+        Listings stored = records.get(LISTINGS)
+                .map(Directory::parse)
+                .orElseGet(() -> Listings.newBuilder()
+                        .addListings(Listing.newBuilder()
+                                .setSite(self.name())
+                                .setIdentity(UUID.randomUUID().toString()))
+                        .build());
         Listing last = stored.getListings(0);
         federation = stored.getFederation();
         if (!federation.isEmpty() && !last.getSite().equals(self.name())) {
             throw Problem.CANNOT_START.with(
                     "this folder holds the data of site " + last.getSite() + ", which cannot be renamed " + self);
         }
-        own = last.toBuilder().setSite(self.name()).setAddress(address).setStart(last.getStart() + 1).build();
-        stored.getListingsList().stream().skip(1).forEach(listing -> put(listing.toBuilder().setDown(true).build()));
+        own = last.toBuilder()
+                .setSite(self.name())
+                .setAddress(address)
+                .setStart(last.getStart() + 1)
+                .build();
+        stored.getListingsList().stream()
+                .skip(1)
+                .forEach(listing -> put(listing.toBuilder().setDown(true).build()));
         if (federation.isEmpty() && !joins) {
             federation = UUID.randomUUID().toString();
             records.put(FOUNDER, ByteString.copyFromUtf8(federation));
@@ -72,7 +82,8 @@ public final class Directory {
     /** Every site, this one too, by name. */
     public synchronized List<Member> members() {
         return listings().getListingsList().stream()
-                .map(listing -> new Member(new SiteId(listing.getSite()), listing.getAddress(), !listing.getDown(), listing.getLoad()))
+                .map(listing -> new Member(
+                        new SiteId(listing.getSite()), listing.getAddress(), !listing.getDown(), listing.getLoad()))
                 .sorted(comparing(Member::site))
                 .toList();
     }
@@ -147,7 +158,9 @@ public final class Directory {
         if (!hasJoined() && heard.getFederation().isEmpty()) {
             throw Problem.NOT_SERVING.with("still joining a federation itself");
         }
-        if (hasJoined() && !heard.getFederation().isEmpty() && !heard.getFederation().equals(federation)) {
+        if (hasJoined()
+                && !heard.getFederation().isEmpty()
+                && !heard.getFederation().equals(federation)) {
             throw Problem.NOT_A_MEMBER.with(sender.getSite() + " and " + self + " belong to different federations");
         }
         Entry known = others.get(new SiteId(sender.getSite()));
@@ -167,7 +180,12 @@ public final class Directory {
     }
 
     private void store() {
-        records.put(LISTINGS, listings().toBuilder().setListings(0, own.toBuilder().clearDown()).build().toByteString());
+        records.put(
+                LISTINGS,
+                listings().toBuilder()
+                        .setListings(0, own.toBuilder().clearDown())
+                        .build()
+                        .toByteString());
     }
 
     private static Listings parse(ByteString stored) {

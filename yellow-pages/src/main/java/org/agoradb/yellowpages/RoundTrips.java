@@ -1,13 +1,12 @@
 package org.agoradb.yellowpages;
 
-import java.util.Collections;
+import com.google.common.collect.EvictingQueue;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;
 import org.agoradb.core.id.SiteId;
-
-import com.google.common.collect.EvictingQueue;
 
 /** The measured time to each site and back: the least of the latest few, as the rest is queueing. */
 final class RoundTrips {

@@ -1,20 +1,6 @@
 package org.agoradb.yellowpages;
 
-import org.agoradb.core.error.AgoraException;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import org.agoradb.core.wire.Failures;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import org.agoradb.core.error.Problem;
-import org.agoradb.core.id.QualifiedName;
-import org.agoradb.core.id.SiteId;
-import java.util.function.Supplier;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Futures;
@@ -24,8 +10,22 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.grpc.BindableService;
 import io.grpc.ManagedChannel;
 import io.grpc.Status;
-import io.grpc.StatusRuntimeException;
 import io.grpc.stub.StreamObserver;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.QualifiedName;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.wire.Failures;
 import org.agoradb.proto.Advertisements;
 import org.agoradb.proto.BrowseRequest;
 import org.agoradb.proto.Listings;
@@ -122,7 +122,7 @@ public final class YellowPages {
         lastBrowsed.put(directory.self(), shopfront.advertisements());
         answers.forEach((site, answer) -> {
             try {
-                lastBrowsed.put(site, decode(site, Uninterruptibles.getUninterruptibly(answer)));
+                lastBrowsed.put(site, decode(site, requireNonNull(Uninterruptibles.getUninterruptibly(answer))));
             } catch (ExecutionException e) {
                 LOG.info("No advertisements: {}", Failures.fromStatus(e, site).getMessage());
             }
@@ -192,7 +192,9 @@ public final class YellowPages {
     }
 
     private List<Member> others() {
-        return directory.members().stream().filter(member -> !member.site().equals(directory.self())).toList();
+        return directory.members().stream()
+                .filter(member -> !member.site().equals(directory.self()))
+                .toList();
     }
 
     private YellowPagesGrpc.YellowPagesFutureStub stub(String address) {
@@ -215,7 +217,11 @@ public final class YellowPages {
     private static List<Advertisement> decode(SiteId site, Advertisements message) {
         return message.getFragmentsList().stream()
                 .map(held -> new Advertisement(
-                        site, new QualifiedName(held.getSchema(), held.getTable()), held.getNumber(), held.getRows(), held.getBytes()))
+                        site,
+                        new QualifiedName(held.getSchema(), held.getTable()),
+                        held.getNumber(),
+                        held.getRows(),
+                        held.getBytes()))
                 .toList();
     }
 }

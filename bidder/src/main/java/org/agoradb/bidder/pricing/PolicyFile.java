@@ -1,8 +1,5 @@
 package org.agoradb.bidder.pricing;
 
-import org.agoradb.core.error.AgoraException;
-import org.agoradb.core.error.Problem;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -10,6 +7,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.agoradb.core.config.FileErrors;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -58,7 +58,8 @@ class PolicyTest {
     void aRuleThatGoesWrongRefusesTheJob(String factor, String reason) {
         assertThat(price("[[rule]]\nmultiply = '" + factor + "'", "ann", "scan", 12))
                 .isInstanceOfSatisfying(
-                        Price.Refused.class, refused -> assertThat(refused.reason()).startsWith(reason));
+                        Price.Refused.class,
+                        refused -> assertThat(refused.reason()).startsWith(reason));
     }
 
     @ParameterizedTest

@@ -1,11 +1,10 @@
 package org.agoradb.jdbc;
 
-import java.util.concurrent.Executor;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-
+import java.util.concurrent.Executor;
 import org.agoradb.proto.Instruction;
 import org.agoradb.proto.Outcome;
 

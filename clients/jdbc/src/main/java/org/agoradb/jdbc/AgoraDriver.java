@@ -4,12 +4,11 @@ import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.DriverPropertyInfo;
-import org.jspecify.annotations.Nullable;
-import java.util.Properties;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
-
+import java.util.Properties;
 import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** Connects to URLs such as {@code jdbc:agora://a:7401,b:7401/schema?budget=10@1s}. */
 public final class AgoraDriver implements Driver {

@@ -1,15 +1,14 @@
 package org.agoradb.jdbc;
 
 import com.google.common.primitives.Ints;
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-
+import java.util.ArrayList;
+import java.util.List;
 import org.agoradb.proto.Row;
 import org.agoradb.proto.Value;
+import org.jspecify.annotations.Nullable;
 
 /** A statement with parameters. Its text goes to the site with each execution, so the site keeps nothing for it. */
 final class AgoraPreparedStatement extends ParameterSetters {

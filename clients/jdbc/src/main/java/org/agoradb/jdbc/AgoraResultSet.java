@@ -2,21 +2,20 @@ package org.agoradb.jdbc;
 
 import com.google.common.primitives.Ints;
 import java.math.BigDecimal;
+import java.sql.Date;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Time;
+import java.sql.Timestamp;
 import java.util.Calendar;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.sql.ResultSetMetaData;
-import java.sql.SQLException;
-import java.sql.Statement;
-
-import java.sql.Date;
-import java.sql.Time;
-import java.sql.Timestamp;
 import org.agoradb.proto.Outcome;
 import org.agoradb.proto.Row;
 import org.agoradb.proto.Value;
+import org.jspecify.annotations.Nullable;
 
 /** A query's rows, of which only a few batches are in memory at a time. */
 final class AgoraResultSet extends LabelledResultSet {

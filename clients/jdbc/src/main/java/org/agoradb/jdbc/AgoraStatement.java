@@ -1,19 +1,18 @@
 package org.agoradb.jdbc;
 
 import com.google.common.primitives.Longs;
-import java.util.ArrayList;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
-import java.time.Duration;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.agoradb.proto.Instruction;
 import org.agoradb.proto.Outcome;
 import org.agoradb.proto.Row;
+import org.jspecify.annotations.Nullable;
 
 /** A statement, which has at most one execution open at a time. */
 class AgoraStatement extends PlainStatement {
@@ -82,7 +81,8 @@ class AgoraStatement extends PlainStatement {
     }
 
     final boolean run(String sql, List<Row> parameters) throws SQLException {
-        Execution started = start(Instruction.Run.newBuilder().setSql(Parameters.checked(sql)).addAllParameters(parameters));
+        Execution started = start(
+                Instruction.Run.newBuilder().setSql(Parameters.checked(sql)).addAllParameters(parameters));
         boolean mayCommit = connection.getAutoCommit()
                 ? !READS_ONLY.matcher(sql).lookingAt()
                 : sql.strip().regionMatches(true, 0, "COMMIT", 0, 6);
@@ -97,8 +97,10 @@ class AgoraStatement extends PlainStatement {
     }
 
     final void runEach(String sql, List<Row> parameters, List<Long> counts) throws SQLException {
-        Execution started = start(
-                Instruction.Run.newBuilder().setSql(Parameters.checked(sql)).addAllParameters(parameters).setBatch(true));
+        Execution started = start(Instruction.Run.newBuilder()
+                .setSql(Parameters.checked(sql))
+                .addAllParameters(parameters)
+                .setBatch(true));
         boolean mayCommit = connection.getAutoCommit();
         for (Outcome part = started.next(mayCommit); !part.hasEnd(); part = started.next(mayCommit)) {
             counts.addAll(part.getCounts().getCountsList());

@@ -1,14 +1,5 @@
 package org.agoradb.jdbc;
 
-import java.util.function.Supplier;
-
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.sql.SQLException;
-import java.util.concurrent.TimeUnit;
 import static java.util.Objects.requireNonNull;
 
 import io.grpc.CallOptions;
@@ -17,6 +8,14 @@ import io.grpc.ClientCall;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A streaming call read by blocking. It asks for a message only as one is taken, so little is ever buffered. */
 final class Call<Q, A> {

@@ -3,29 +3,28 @@ package org.agoradb.jdbc;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.util.Calendar;
-import java.time.temporal.ChronoUnit;
-import java.time.format.DateTimeFormatter;
-import java.util.HexFormat;
+import java.sql.Date;
+import java.sql.SQLException;
+import java.sql.Time;
+import java.sql.Timestamp;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.time.OffsetDateTime;
-import java.sql.SQLException;
-import java.util.UUID;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-
-import java.sql.Date;
-import java.sql.Time;
-import java.sql.Timestamp;
+import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.SignStyle;
 import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
+import java.util.Calendar;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.UUID;
 import org.agoradb.proto.Value;
+import org.jspecify.annotations.Nullable;
 
 /** A value that is not NULL, as each of the Java types that an application may ask for. */
 record Cell(Value value) {
@@ -39,8 +38,10 @@ record Cell(Value value) {
         return switch (value.getKindCase()) {
             case BOOLEAN -> value.getBoolean();
             case INTEGER -> value.getInteger();
-            case DECIMAL -> new BigDecimal(
-                    new BigInteger(value.getDecimal().getUnscaled().toByteArray()), value.getDecimal().getScale());
+            case DECIMAL ->
+                new BigDecimal(
+                        new BigInteger(value.getDecimal().getUnscaled().toByteArray()),
+                        value.getDecimal().getScale());
             case REAL -> value.getReal();
             case DOUBLE_PRECISION -> value.getDoublePrecision();
             case BINARY -> value.getBinary().toByteArray();
@@ -102,7 +103,9 @@ record Cell(Value value) {
     }
 
     double real() throws SQLException {
-        return exact() instanceof Number number ? number.doubleValue() : decimal().doubleValue();
+        return exact() instanceof Number number
+                ? number.doubleValue()
+                : decimal().doubleValue();
     }
 
     BigDecimal decimal() throws SQLException {
@@ -142,11 +145,13 @@ record Cell(Value value) {
     }
 
     Date date(@Nullable Calendar calendar) throws SQLException {
-        return new Date(legacy(local(zone(calendar)).with(LocalTime.MIDNIGHT), calendar).getTime());
+        return new Date(
+                legacy(local(zone(calendar)).with(LocalTime.MIDNIGHT), calendar).getTime());
     }
 
     Time time(@Nullable Calendar calendar) throws SQLException {
-        return new Time(legacy(local(zone(calendar)).with(LocalDate.EPOCH), calendar).getTime());
+        return new Time(
+                legacy(local(zone(calendar)).with(LocalDate.EPOCH), calendar).getTime());
     }
 
     Object as(Class<?> type) throws SQLException {
@@ -179,11 +184,15 @@ record Cell(Value value) {
     }
 
     static ZoneId zone(@Nullable Calendar calendar) {
-        return calendar == null ? ZoneId.systemDefault() : calendar.getTimeZone().toZoneId();
+        return calendar == null
+                ? ZoneId.systemDefault()
+                : calendar.getTimeZone().toZoneId();
     }
 
     private static Timestamp legacy(LocalDateTime time, @Nullable Calendar calendar) {
-        return calendar == null ? Timestamp.valueOf(time) : Timestamp.from(time.atZone(zone(calendar)).toInstant());
+        return calendar == null
+                ? Timestamp.valueOf(time)
+                : Timestamp.from(time.atZone(zone(calendar)).toInstant());
     }
 
     private static OffsetDateTime utc(long micros) {
@@ -203,7 +212,8 @@ record Cell(Value value) {
         if (exponent >= -4 && exponent < (number instanceof Float ? 6 : 15)) {
             return digits.toPlainString();
         }
-        return String.format(Locale.ROOT, "%se%+03d", digits.scaleByPowerOfTen(-exponent).toPlainString(), exponent);
+        return String.format(
+                Locale.ROOT, "%se%+03d", digits.scaleByPowerOfTen(-exponent).toPlainString(), exponent);
     }
 
     private SQLException notA(String type) {

@@ -1,13 +1,12 @@
 package org.agoradb.jdbc;
 
 import java.math.BigDecimal;
-import java.time.OffsetDateTime;
-import java.sql.Types;
-import java.util.UUID;
-
 import java.sql.Date;
 import java.sql.Time;
 import java.sql.Timestamp;
+import java.sql.Types;
+import java.time.OffsetDateTime;
+import java.util.UUID;
 import org.agoradb.proto.Type;
 
 /** How JDBC sees one of Agora's types: its code, its name, and the class that {@code getObject} gives. */
@@ -29,7 +28,8 @@ record ColumnType(int code, String name, Class<?> javaClass) {
             case DATE -> new ColumnType(Types.DATE, "date", Date.class);
             case TIME -> new ColumnType(Types.TIME, "time", Time.class);
             case TIMESTAMP -> new ColumnType(Types.TIMESTAMP, "timestamp", Timestamp.class);
-            case TIMESTAMPTZ -> new ColumnType(Types.TIMESTAMP_WITH_TIMEZONE, "timestamp with time zone", OffsetDateTime.class);
+            case TIMESTAMPTZ ->
+                new ColumnType(Types.TIMESTAMP_WITH_TIMEZONE, "timestamp with time zone", OffsetDateTime.class);
             case INTERVAL -> new ColumnType(Types.OTHER, "interval", String.class);
         };
     }

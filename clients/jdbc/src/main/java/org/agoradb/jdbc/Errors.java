@@ -1,16 +1,14 @@
 package org.agoradb.jdbc;
 
-import org.jspecify.annotations.Nullable;
-
-import java.util.Objects;
-import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
-
 import com.google.common.base.Throwables;
 import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.protobuf.ProtoUtils;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.util.Objects;
 import org.agoradb.proto.Failure;
+import org.jspecify.annotations.Nullable;
 
 /** The driver's own errors, and the site's as JDBC shows them. */
 final class Errors {
@@ -47,7 +45,9 @@ final class Errors {
             return tooLarge();
         }
         Throwable cause = status.getCause();
-        String reason = cause == null ? status.getDescription() : Throwables.getRootCause(cause).getMessage();
+        String reason = cause == null
+                ? status.getDescription()
+                : Throwables.getRootCause(cause).getMessage();
         return new Disconnected(Objects.toString(reason, status.getCode().name()), cause);
     }
 

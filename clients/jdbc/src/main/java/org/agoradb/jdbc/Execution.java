@@ -1,8 +1,7 @@
 package org.agoradb.jdbc;
 
-import java.time.Duration;
 import java.sql.SQLException;
-
+import java.time.Duration;
 import org.agoradb.proto.Instruction;
 import org.agoradb.proto.Outcome;
 
@@ -46,7 +45,9 @@ final class Execution {
 
     void cancel() {
         if (!ended) {
-            call.send(Instruction.newBuilder().setCancel(Instruction.Cancel.getDefaultInstance()).build());
+            call.send(Instruction.newBuilder()
+                    .setCancel(Instruction.Cancel.getDefaultInstance())
+                    .build());
         }
     }
 

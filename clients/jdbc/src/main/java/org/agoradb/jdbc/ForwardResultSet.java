@@ -2,7 +2,6 @@ package org.agoradb.jdbc;
 
 import java.sql.SQLException;
 
-
 /** A cursor that moves only forward. */
 abstract class ForwardResultSet extends StreamlessResultSet {
     @Override
@@ -48,8 +47,8 @@ abstract class ForwardResultSet extends StreamlessResultSet {
     @Override
     public void setFetchDirection(int direction) throws SQLException {
         if (direction != FETCH_FORWARD) {
- throw Errors.unsupported("scrolling");
-}
+            throw Errors.unsupported("scrolling");
+        }
     }
 
     @Override

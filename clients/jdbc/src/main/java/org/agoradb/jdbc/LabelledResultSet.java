@@ -1,13 +1,12 @@
 package org.agoradb.jdbc;
 
 import java.math.BigDecimal;
-import java.util.Calendar;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
-
 import java.sql.Date;
+import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
+import java.util.Calendar;
+import org.jspecify.annotations.Nullable;
 
 /** The getters that are short for others. */
 abstract class LabelledResultSet extends ForwardResultSet {

@@ -1,32 +1,31 @@
 package org.agoradb.jdbc;
 
-import java.math.BigDecimal;
-import java.util.Calendar;
 import java.io.InputStream;
-import java.time.LocalDateTime;
-import org.jspecify.annotations.Nullable;
-import java.sql.ParameterMetaData;
-import java.sql.PreparedStatement;
 import java.io.Reader;
-import java.sql.SQLException;
-
+import java.math.BigDecimal;
+import java.net.URL;
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
-import java.sql.NClob;
 import java.sql.Date;
-import java.sql.Time;
-import java.sql.Timestamp;
+import java.sql.NClob;
+import java.sql.ParameterMetaData;
+import java.sql.PreparedStatement;
 import java.sql.Ref;
 import java.sql.RowId;
+import java.sql.SQLException;
 import java.sql.SQLXML;
-import java.net.URL;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.time.LocalDateTime;
+import java.util.Calendar;
+import org.jspecify.annotations.Nullable;
 
 /** The setters, each short for {@code setObject}. The site converts a value to the type that its place needs. */
 abstract class ParameterSetters extends AgoraStatement implements PreparedStatement {
     ParameterSetters(AgoraConnection connection) {
- super(connection);
- }
+        super(connection);
+    }
 
     @Override
     public void setNull(int index, int type) throws SQLException {
@@ -105,12 +104,20 @@ abstract class ParameterSetters extends AgoraStatement implements PreparedStatem
 
     @Override
     public void setDate(int index, @Nullable Date value, @Nullable Calendar calendar) throws SQLException {
-        setObject(index, value == null || calendar == null ? value : seenIn(calendar, new Timestamp(value.getTime())).toLocalDate());
+        setObject(
+                index,
+                value == null || calendar == null
+                        ? value
+                        : seenIn(calendar, new Timestamp(value.getTime())).toLocalDate());
     }
 
     @Override
     public void setTime(int index, @Nullable Time value, @Nullable Calendar calendar) throws SQLException {
-        setObject(index, value == null || calendar == null ? value : seenIn(calendar, new Timestamp(value.getTime())).toLocalTime());
+        setObject(
+                index,
+                value == null || calendar == null
+                        ? value
+                        : seenIn(calendar, new Timestamp(value.getTime())).toLocalTime());
     }
 
     @Override
@@ -270,6 +277,6 @@ abstract class ParameterSetters extends AgoraStatement implements PreparedStatem
     }
 
     private static LocalDateTime seenIn(Calendar calendar, Timestamp moment) {
- return LocalDateTime.ofInstant(moment.toInstant(), Cell.zone(calendar));
- }
+        return LocalDateTime.ofInstant(moment.toInstant(), Cell.zone(calendar));
+    }
 }

@@ -1,29 +1,29 @@
 package org.agoradb.jdbc;
 
+import com.google.common.base.Utf8;
+import com.google.protobuf.ByteString;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.sql.Date;
+import java.sql.SQLException;
+import java.sql.Time;
+import java.sql.Timestamp;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import org.jspecify.annotations.Nullable;
 import java.time.OffsetDateTime;
 import java.time.Period;
-import java.sql.SQLException;
-import java.util.UUID;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
-
-import com.google.common.base.Utf8;
-import com.google.protobuf.ByteString;
-import java.sql.Date;
-import java.sql.Time;
-import java.sql.Timestamp;
+import java.time.temporal.ChronoUnit;
+import java.util.UUID;
 import org.agoradb.proto.DecimalValue;
 import org.agoradb.proto.IntervalValue;
 import org.agoradb.proto.Value;
+import org.jspecify.annotations.Nullable;
 
 /** Java objects as SQL values. Times are rounded to the microsecond. */
 final class Parameters {
@@ -67,7 +67,7 @@ final class Parameters {
     /** Refuses half of a surrogate pair, which would otherwise travel as a question mark. */
     static String checked(String text) throws SQLException {
         try {
-            Utf8.encodedLength(text);
+            int unused = Utf8.encodedLength(text);
             return text;
         } catch (IllegalArgumentException e) {
             throw new SQLException("text cannot hold an unpaired surrogate", "22021", e);
@@ -93,22 +93,27 @@ final class Parameters {
         if (time instanceof LocalDate date) {
             value.setDate(date.toEpochDay());
         } else if (time instanceof LocalDateTime timestamp) {
-            value.setTimestamp(micros(timestamp.toEpochSecond(ZoneOffset.UTC), timestamp.getNano()));
+            value.setTimestamp(micros(timestamp.toInstant(ZoneOffset.UTC)));
         } else if (time instanceof Instant instant) {
-            value.setTimestampTz(micros(instant.getEpochSecond(), instant.getNano()));
+            value.setTimestampTz(micros(instant));
         } else if (time instanceof LocalTime clock) {
-            value.setTime(Math.min(micros(clock.toSecondOfDay(), clock.getNano()), MICROS_PER_DAY - 1));
+            value.setTime(Math.min(micros(0, clock.toNanoOfDay()), MICROS_PER_DAY - 1));
         } else if (time instanceof Duration span) {
             value.setInterval(IntervalValue.newBuilder().setMicros(micros(span.getSeconds(), span.getNano())));
         } else if (time instanceof Period span) {
-            value.setInterval(
-                    IntervalValue.newBuilder().setMonths(Math.toIntExact(span.toTotalMonths())).setDays(span.getDays()));
+            value.setInterval(IntervalValue.newBuilder()
+                    .setMonths(Math.toIntExact(span.toTotalMonths()))
+                    .setDays(Math.toIntExact(span.get(ChronoUnit.DAYS))));
         } else {
             throw Errors.unsupported("parameters of " + time.getClass());
         }
     }
 
-    private static long micros(long seconds, int nanos) {
+    private static long micros(Instant instant) {
+        return micros(instant.getEpochSecond(), instant.getNano());
+    }
+
+    private static long micros(long seconds, long nanos) {
         return Math.addExact(Math.multiplyExact(seconds, 1_000_000L), (nanos + 500L) / 1000);
     }
 

@@ -1,25 +1,24 @@
 package org.agoradb.jdbc;
 
+import java.sql.Array;
+import java.sql.Blob;
 import java.sql.CallableStatement;
+import java.sql.Clob;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
-import java.util.concurrent.Executor;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.sql.NClob;
 import java.sql.PreparedStatement;
-import java.util.Properties;
 import java.sql.ResultSet;
 import java.sql.SQLClientInfoException;
 import java.sql.SQLException;
-import java.sql.Statement;
-
-import java.sql.Array;
-import java.sql.Blob;
-import java.sql.Clob;
-import java.sql.NClob;
 import java.sql.SQLXML;
-import java.sql.Struct;
 import java.sql.Savepoint;
+import java.sql.Statement;
+import java.sql.Struct;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
 /** The parts of a connection that need no session: short forms, and features that Agora does not have. */
 abstract class PlainConnection extends Resource implements Connection {
@@ -50,13 +49,13 @@ abstract class PlainConnection extends Resource implements Connection {
     @Override
     public Statement createStatement(int type, int concurrency) throws SQLException {
         checkCursor(type, concurrency);
-return createStatement();
+        return createStatement();
     }
 
     @Override
     public PreparedStatement prepareStatement(String sql, int type, int concurrency) throws SQLException {
         checkCursor(type, concurrency);
-return prepareStatement(sql);
+        return prepareStatement(sql);
     }
 
     @Override
@@ -107,13 +106,14 @@ return prepareStatement(sql);
     @Override
     public Statement createStatement(int type, int concurrency, int holdability) throws SQLException {
         checkCursor(type, concurrency);
-return createStatement();
+        return createStatement();
     }
 
     @Override
-    public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability) throws SQLException {
+    public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
+            throws SQLException {
         checkCursor(type, concurrency);
-return prepareStatement(sql);
+        return prepareStatement(sql);
     }
 
     @Override
@@ -124,7 +124,7 @@ return prepareStatement(sql);
     @Override
     public PreparedStatement prepareStatement(String sql, int keys) throws SQLException {
         PlainStatement.checkNoKeys(keys);
-return prepareStatement(sql);
+        return prepareStatement(sql);
     }
 
     @Override
@@ -198,8 +198,8 @@ return prepareStatement(sql);
     }
 
     private static void checkCursor(int type, int concurrency) throws SQLException {
- if (type != ResultSet.TYPE_FORWARD_ONLY || concurrency != ResultSet.CONCUR_READ_ONLY) {
- throw Errors.unsupported("result sets that scroll or can be updated");
- }
- }
+        if (type != ResultSet.TYPE_FORWARD_ONLY || concurrency != ResultSet.CONCUR_READ_ONLY) {
+            throw Errors.unsupported("result sets that scroll or can be updated");
+        }
+    }
 }

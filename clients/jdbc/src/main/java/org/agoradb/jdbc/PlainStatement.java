@@ -1,11 +1,10 @@
 package org.agoradb.jdbc;
 
-import java.util.Arrays;
+import com.google.common.primitives.Ints;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-
-import com.google.common.primitives.Ints;
+import java.util.Arrays;
 
 /** The parts of a statement that need no site: short forms, hints, and features that Agora does not have. */
 abstract class PlainStatement extends Resource implements Statement {
@@ -95,7 +94,7 @@ abstract class PlainStatement extends Resource implements Statement {
     @Override
     public int executeUpdate(String sql, int keys) throws SQLException {
         checkNoKeys(keys);
-return executeUpdate(sql);
+        return executeUpdate(sql);
     }
 
     @Override
@@ -111,7 +110,7 @@ return executeUpdate(sql);
     @Override
     public boolean execute(String sql, int keys) throws SQLException {
         checkNoKeys(keys);
-return execute(sql);
+        return execute(sql);
     }
 
     @Override
@@ -139,8 +138,8 @@ return execute(sql);
     }
 
     static void checkNoKeys(int keys) throws SQLException {
- if (keys != NO_GENERATED_KEYS) {
- throw Errors.unsupported("generated keys; use RETURNING");
- }
- }
+        if (keys != NO_GENERATED_KEYS) {
+            throw Errors.unsupported("generated keys; use RETURNING");
+        }
+    }
 }

@@ -1,21 +1,20 @@
 package org.agoradb.jdbc;
 
 import java.math.BigDecimal;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-
 import java.sql.Array;
 import java.sql.Date;
+import java.sql.Ref;
+import java.sql.ResultSet;
+import java.sql.RowId;
+import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
-import java.sql.Ref;
-import java.sql.RowId;
 
 /** Refuses to update a column to a value. */
 abstract class ReadOnlyResultSet extends Resource implements ResultSet {
     static SQLException readOnly() {
- return Errors.unsupported("changing rows through a result set");
-}
+        return Errors.unsupported("changing rows through a result set");
+    }
 
     @Override
     public void updateNull(int column) throws SQLException {

@@ -1,9 +1,9 @@
 package org.agoradb.jdbc;
 
-import org.jspecify.annotations.Nullable;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Wrapper;
+import org.jspecify.annotations.Nullable;
 
 /** What every object of the driver has: it wraps nothing, and gives no warnings. */
 abstract class Resource implements Wrapper {

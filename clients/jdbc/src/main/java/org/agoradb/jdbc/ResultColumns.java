@@ -1,9 +1,8 @@
 package org.agoradb.jdbc;
 
-import java.util.List;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-
+import java.util.List;
 import org.agoradb.proto.Outcome;
 
 /** A result's columns. */
@@ -16,7 +15,8 @@ final class ResultColumns extends Resource implements ResultSetMetaData {
 
     ResultColumns(List<Outcome.Column> columns) {
         this.columns = columns;
-        this.types = columns.stream().map(column -> ColumnType.of(column.getType())).toList();
+        this.types =
+                columns.stream().map(column -> ColumnType.of(column.getType())).toList();
     }
 
     int index(int column) throws SQLException {

@@ -1,15 +1,6 @@
 package org.agoradb.jdbc;
 
-import java.util.ArrayList;
-import java.sql.DriverManager;
-import java.time.Duration;
-import java.io.File;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.sql.SQLException;
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.net.HostAndPort;
 import io.grpc.ChannelCredentials;
@@ -17,6 +8,17 @@ import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.TlsChannelCredentials;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
+import java.io.File;
+import java.io.IOException;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.agoradb.proto.Instruction;
 import org.agoradb.proto.OpenSession;
 import org.agoradb.proto.Outcome;
@@ -36,10 +38,14 @@ final class Session {
     private Session(ManagedChannel channel, Url url) throws SQLException {
         this.channel = channel;
         lifeline = new Call<>(channel, SqlGrpc.getOpenMethod());
-        lifeline.send(OpenSession.newBuilder().setUser(url.user()).putAllSettings(url.settings()).build());
+        lifeline.send(OpenSession.newBuilder()
+                .setUser(url.user())
+                .putAllSettings(url.settings())
+                .build());
         lifeline.finishSending();
         int loginSeconds = DriverManager.getLoginTimeout();
-        id = lifeline.next(loginSeconds > 0 ? Duration.ofSeconds(loginSeconds) : CONNECT_WITHIN).getSession();
+        id = lifeline.next(loginSeconds > 0 ? Duration.ofSeconds(loginSeconds) : CONNECT_WITHIN)
+                .getSession();
     }
 
     static Session open(Url url) throws SQLException {
@@ -64,7 +70,8 @@ final class Session {
         if (!isAlive()) {
             throw new SQLException("the connection to the site has been lost", Errors.CONNECTION_LOST);
         }
-        Instruction instruction = Instruction.newBuilder().setRun(run.setSession(id)).build();
+        Instruction instruction =
+                Instruction.newBuilder().setRun(run.setSession(id)).build();
         if (instruction.getSerializedSize() > LARGEST_MESSAGE) {
             throw Errors.tooLarge();
         }
@@ -98,9 +105,10 @@ final class Session {
         if (tls.isEmpty()) {
             return InsecureChannelCredentials.create();
         }
+        Function<String, File> file = option -> new File(requireNonNull(tls.get(option)));
         return TlsChannelCredentials.newBuilder()
-                .keyManager(new File(tls.get(Url.CERTIFICATE)), new File(tls.get(Url.KEY)))
-                .trustManager(new File(tls.get(Url.AUTHORITY)))
+                .keyManager(file.apply(Url.CERTIFICATE), file.apply(Url.KEY))
+                .trustManager(file.apply(Url.AUTHORITY))
                 .build();
     }
 }

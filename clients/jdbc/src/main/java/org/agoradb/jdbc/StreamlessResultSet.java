@@ -1,19 +1,18 @@
 package org.agoradb.jdbc;
 
-import java.math.BigDecimal;
 import java.io.InputStream;
-import java.util.Map;
 import java.io.Reader;
-import java.sql.SQLException;
-
+import java.math.BigDecimal;
+import java.net.URL;
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.NClob;
 import java.sql.Ref;
 import java.sql.RowId;
+import java.sql.SQLException;
 import java.sql.SQLXML;
-import java.net.URL;
+import java.util.Map;
 
 /** Refuses the streams, large objects and other types that Agora does not have. */
 abstract class StreamlessResultSet extends ReadOnlyResultSet {

@@ -1,11 +1,10 @@
 package org.agoradb.core.config;
 
-import org.agoradb.core.error.AgoraException;
-import org.agoradb.core.error.Problem;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
 import org.tomlj.Toml;
 import org.tomlj.TomlArray;
 import org.tomlj.TomlParseError;
@@ -35,7 +34,7 @@ public final class Section {
         TomlParseResult toml = Toml.parse(text.replaceFirst("^\uFEFF", ""));
         if (toml.hasErrors()) {
             TomlParseError first = toml.errors().get(0);
-            throw Problem.BAD_CONFIG.with(file + ":" + first.position().line(), first.getMessage());
+            throw Problem.BAD_CONFIG.with(file + ":" + first.position().line(), String.valueOf(first.getMessage()));
         }
         return new Section(file, toml, 1, List.of(keys));
     }

@@ -1,8 +1,5 @@
 package org.agoradb.core.market;
 
-import org.agoradb.core.error.AgoraException;
-import org.agoradb.core.error.Problem;
-
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
@@ -13,6 +10,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
 
 /**
  * What an answer is worth to a user, by how long it takes. The curve is level up to its first point, falls in straight
@@ -79,7 +78,8 @@ public record Budget(List<Point> points) {
         if (delay.isEmpty()) {
             throw invalid("'" + text.strip() + "' is not credits@delay");
         }
-        return new Point(new Money(new BigDecimal(parts.group(1)).movePointRight(6).longValueExact()), delay.get());
+        return new Point(
+                new Money(new BigDecimal(parts.group(1)).movePointRight(6).longValueExact()), delay.get());
     }
 
     private static void checkOrder(Point earlier, Point later) {

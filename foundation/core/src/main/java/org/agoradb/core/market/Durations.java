@@ -20,13 +20,12 @@ public final class Durations {
         if (!parts.matches()) {
             return Optional.empty();
         }
-        double nanosPerUnit =
-                switch (parts.group(2).toLowerCase(Locale.ROOT)) {
-                    case "ms" -> 1e6;
-                    case "s" -> 1e9;
-                    case "h" -> 3600e9;
-                    default -> 60e9;
-                };
+        double nanosPerUnit = switch (parts.group(2).toLowerCase(Locale.ROOT)) {
+            case "ms" -> 1e6;
+            case "s" -> 1e9;
+            case "h" -> 3600e9;
+            default -> 60e9;
+        };
         Duration duration = Duration.ofNanos(Math.round(Double.parseDouble(parts.group(1)) * nanosPerUnit));
         return duration.compareTo(LONGEST) <= 0 ? Optional.of(duration) : Optional.empty();
     }

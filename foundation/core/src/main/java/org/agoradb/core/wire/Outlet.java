@@ -1,10 +1,9 @@
 package org.agoradb.core.wire;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Semaphore;
-
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 
 /** A server's side of a streaming call. Any thread may send, and waits while the caller is not reading. */
 public final class Outlet<T> {

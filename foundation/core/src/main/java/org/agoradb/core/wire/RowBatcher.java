@@ -1,11 +1,10 @@
 package org.agoradb.core.wire;
 
 import java.util.ArrayList;
-import java.util.function.Consumer;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-
+import java.util.function.Consumer;
 import org.agoradb.proto.Row;
+import org.jspecify.annotations.Nullable;
 
 /** Encodes rows and passes them on in batches of about equal size, however wide the rows are. */
 public final class RowBatcher {
