@@ -34,5 +34,10 @@
       <artifactId>arrow-memory-unsafe</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-inprocess</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

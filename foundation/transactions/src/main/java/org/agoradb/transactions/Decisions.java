@@ -1,5 +1,8 @@
 package org.agoradb.transactions;
 
+import java.util.Comparator;
+import java.util.concurrent.ConcurrentSkipListMap;
+
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -22,7 +25,7 @@ final class Decisions {
     private final Records log;
     private final Transport transport;
     private final Map<TransactionId, Outcome> outcomes = new ConcurrentHashMap<>();
-    private final Map<TransactionId, Commit> toRepeat = new ConcurrentHashMap<>();
+    private final Map<TransactionId, Commit> toRepeat = new ConcurrentSkipListMap<>(Comparator.comparingLong(TransactionId::number));
     private final Queue<TransactionId> heardByAll = new ConcurrentLinkedQueue<>();
 
     Decisions(SiteId self, Records log, Transport transport) {

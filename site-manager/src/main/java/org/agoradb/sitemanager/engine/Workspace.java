@@ -30,20 +30,21 @@ import org.apache.arrow.c.Data;
 public final class Workspace implements AutoCloseable {
     private static final int BATCH_ROWS = 32_768;
 
-    /** How DuckDB words a file that it cannot trust any longer. */
+    private static final String LOST_REASON = "Invalid Input Error: Invalid result set";
+
+    /** How DuckDB words a file that it cannot trust any longer, perhaps in Arrow's wrapping. */
     private static final Pattern DAMAGE = Pattern.compile(
-            "(IO Error|Serialization Error|Data Corruption Error|FATAL Error): .*"
+            "(\\[errno [^{]*\\{[^ ]* message=)?(IO|Serialization|Data Corruption|FATAL) Error: .*"
                     + "(?i:corrupt|checksum|could not read|deserialize|invalidated)");
 
     private final Engine engine;
     private final DuckDBConnection connection;
     private final BufferAllocator memory;
     
+    private volatile boolean interrupted;
     private int names;
 
-    private interface Call {
-        void run(Statement statement) throws SQLException, IOException;
-    }
+    
 
     Workspace(Engine engine, DuckDBConnection connection, BufferAllocator memory) {
         this.engine = engine;
@@ -56,7 +57,11 @@ public final class Workspace implements AutoCloseable {
     }
 
     public void execute(String sql) {
-        call(statement -> statement.execute(sql));
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        } catch (SQLException e) {
+            throw translate(e);
+        }
     }
 
     /** Creates a table that lasts as long as this workspace, and gives its name. */
@@ -99,16 +104,38 @@ public final class Workspace implements AutoCloseable {
     public void query(String sql, Runnable begun, Consumer<Batch> consumer) {
         // DuckDB drops filters that a table's statistics make needless, which holds only within one transaction.
         execute("BEGIN");
-        call(statement -> {
-            try (ResultSet result = statement.executeQuery(sql);
-                    ArrowReader reader = (ArrowReader) result.unwrap(DuckDBResultSet.class).arrowExportStream(memory, BATCH_ROWS)) {
-                begun.run();
-                while (reader.loadNextBatch()) {
-                    consumer.accept(Batch.of(reader.getVectorSchemaRoot()));
-                }
+        try (ResultSet result = open(sql);
+                ArrowReader reader = (ArrowReader) result.unwrap(DuckDBResultSet.class).arrowExportStream(memory, BATCH_ROWS)) {
+            begun.run();
+            while (reader.loadNextBatch()) {
+                consumer.accept(Batch.of(reader.getVectorSchemaRoot()));
             }
-        });
+        } catch (SQLException | IOException e) {
+            throw translate(e);
+        }
         execute("COMMIT");
+    }
+
+    /** The driver loses the reason when a streamed query fails early. Run into a table, the query tells it. */
+    private ResultSet open(String sql) throws SQLException {
+        try {
+            return select(sql);
+        } catch (SQLException e) {
+            if (!LOST_REASON.equals(e.getMessage())) {
+                throw e;
+            } else if (interrupted) {
+                throw Problem.CANCELLED.with("an interrupt");
+            }
+        }
+        String name = "t" + names++;
+        execute("ROLLBACK; BEGIN; CREATE TEMPORARY TABLE " + name + " AS " + sql);
+        return select("FROM " + name);
+    }
+
+    private ResultSet select(String sql) throws SQLException {
+        Statement statement = connection.createStatement();
+        statement.closeOnCompletion();
+        return statement.executeQuery(sql);
     }
 
     /** All rows of a small query. */
@@ -124,17 +151,10 @@ public final class Workspace implements AutoCloseable {
 
     /** Makes the statement that is running fail, if there is one. */
     public void interrupt() {
+        interrupted = true;
         Interrupts.interrupt(connection);
     }
 
-    private void call(Call call) {
-        try (Statement statement = connection.createStatement()) {
-            
-            call.run(statement);
-        } catch (SQLException | IOException e) {
-            throw translate(e);
-        }
-    }
 
     static AgoraException translate(Exception failure) {
         return DAMAGE.matcher(String.valueOf(failure.getMessage())).lookingAt()
