@@ -86,12 +86,13 @@ final class SimulatedSite {
                     : there.participant.pastCommits(fragments));
         }
 
-        /** A request or its answer may be lost, and a request may arrive again, but not at a later life. */
+        /** A caller may give up at once, a request or its answer may be lost, and a request may arrive again, but not at a later life. */
         <T> CompletableFuture<T> call(SiteId site, Function<Life, CompletableFuture<T>> request) {
             CompletableFuture<T> answer = new CompletableFuture<>();
-            world.after(1000, whileAlive(() -> answer.completeExceptionally(new Unanswered(Problem.UNREACHABLE.with(site, "silent")))));
+            int patience = world.mishap(0.1) ? world.random.nextInt(20) : 1000;
+            world.after(patience, whileAlive(() -> answer.completeExceptionally(new Unanswered(Problem.UNREACHABLE.with(site, "silent")))));
             Life there = federation.get(site).life;
-            if (there != null && !world.mishap(0.04)) {
+            if (there != null && !world.mishap(patience < 1000 ? 0.5 : 0.02)) {
                 world.soon(there.whileAlive(() -> {
                     if (world.mishap(0.05)) {
                         world.soon(there.whileAlive(() -> completedFuture(there).thenCompose(request)));
