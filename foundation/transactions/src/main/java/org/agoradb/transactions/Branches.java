@@ -1,5 +1,6 @@
 package org.agoradb.transactions;
 
+import org.agoradb.proto.UnsettledList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.concurrent.CompletableFuture;
@@ -51,7 +52,7 @@ final class Branches {
         if (open.values().stream().anyMatch(other -> !other.id.equals(id) && blocks(other, step.work()))) {
             throw Problem.WRITE_CONFLICT.with("another transaction is changing a definition that this one needs");
         }
-        clock.observe(step.clock());
+        clock.accept(step.clock());
         Branch branch = open.computeIfAbsent(id, unused -> new Branch(id, new Stamp(clock.now().micros())));
         branch.nextSequence++;
         branch.overdue = false;
@@ -94,6 +95,17 @@ final class Branches {
                 .toList();
     }
 
+    synchronized UnsettledList list() {
+        UnsettledList.Builder list = UnsettledList.newBuilder();
+        for (Branch branch : open.values()) {
+            UnsettledList.Branch.Builder listed = list.addBranchesBuilder().setTransaction(Messages.encode(branch.id));
+            if (branch.prepared) {
+                listed.getPreparedAtBuilder().setTime(branch.earliestCommit.micros());
+            }
+        }
+        return list.build();
+    }
+
     /** The branches that have had no step since the call before this one. */
     synchronized List<TransactionId> overdue() {
         List<TransactionId> overdue = open.values().stream()
@@ -112,7 +124,7 @@ final class Branches {
     }
 
     synchronized CompletableFuture<Void> settledUpTo(Timestamp snapshot, Collection<FragmentId> fragments) {
-        clock.observe(snapshot);
+        clock.accept(snapshot);
         return allSettled(branch ->
                 !branch.earliestCommit.isAfter(snapshot) && !Collections.disjoint(branch.fragments, fragments));
     }

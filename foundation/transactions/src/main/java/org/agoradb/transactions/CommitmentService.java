@@ -1,5 +1,7 @@
 package org.agoradb.transactions;
 
+import org.agoradb.proto.UnsettledRequest;
+import org.agoradb.proto.UnsettledList;
 import org.agoradb.proto.StepSpec;
 import org.agoradb.proto.ClockReading;
 import org.agoradb.proto.ClockRequest;
@@ -45,6 +47,11 @@ final class CommitmentService extends CommitmentGrpc.CommitmentImplBase {
         Answers.reply(answer, () -> participant
                 .pastCommits(request.getFragmentsList().stream().map(Messages::decode).toList())
                 .thenApply(CommitmentService::reading));
+    }
+
+    @Override
+    public void listUnsettled(UnsettledRequest request, StreamObserver<UnsettledList> answer) {
+        Answers.reply(answer, () -> completedFuture(participant.unsettled()));
     }
 
     private static ClockReading reading(Timestamp time) {

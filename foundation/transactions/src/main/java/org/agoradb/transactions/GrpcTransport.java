@@ -1,5 +1,7 @@
 package org.agoradb.transactions;
 
+import org.agoradb.proto.UnsettledList;
+import org.agoradb.proto.UnsettledRequest;
 import org.agoradb.proto.ClockReading;
 import org.agoradb.proto.ClockRequest;
 import org.agoradb.proto.Settled;
@@ -52,6 +54,11 @@ record GrpcTransport(Peers peers) implements Transport {
         return Answers.<ClockReading>from(site,
                         answer -> stub(site).withDeadlineAfter(QUESTION_DEADLINE).readClock(request, answer))
                 .thenApply(reading -> new Timestamp(reading.getTime()));
+    }
+
+    CompletableFuture<UnsettledList> listUnsettled(SiteId site) {
+        return Answers.from(site, answer ->
+                stub(site).withDeadlineAfter(QUESTION_DEADLINE).listUnsettled(UnsettledRequest.getDefaultInstance(), answer));
     }
 
     private CommitmentGrpc.CommitmentStub stub(SiteId site) {

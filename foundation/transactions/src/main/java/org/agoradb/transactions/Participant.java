@@ -1,5 +1,6 @@
 package org.agoradb.transactions;
 
+import org.agoradb.proto.UnsettledList;
 import org.agoradb.storage.FragmentState;
 import org.agoradb.storage.Fragments;
 import java.util.Optional;
@@ -70,6 +71,10 @@ final class Participant {
         return freshClock(fragments).thenApply(now -> fragments.stream()
                 .map(rows::lastCommit)
                 .reduce(Timestamp.ORIGIN, Timestamp::max));
+    }
+
+    UnsettledList unsettled() {
+        return branches.list();
     }
 
     Optional<Stamp> stampOf(TransactionId id) {

@@ -71,7 +71,10 @@ public final class Transaction implements AutoCloseable {
             return step(site, work, Step.Then.COMMIT).handle((at, failure) -> {
                 decisions.forget(id);
                 if (failure == null) {
-                    clock.observe(at);
+                    // It is too late to refuse a wild clock, but not to keep it from spreading.
+                    if (clock.isPlausible(at)) {
+                        clock.observe(at);
+                    }
                     return at;
                 }
                 throw Answers.cause(failure) instanceof Transport.Unanswered
@@ -87,6 +90,7 @@ public final class Transaction implements AutoCloseable {
                 .map(site -> step(site, last.getOrDefault(site, Work.NONE), Step.Then.PREPARE))
                 .toList();
         return Answers.all(votes).thenCompose(prepareTimes -> {
+            prepareTimes.forEach(clock::accept);
             passPointOfNoReturn();
             if (participants.isEmpty()) {
                 decisions.forget(id);
@@ -94,7 +98,6 @@ public final class Transaction implements AutoCloseable {
             }
             Timestamp at = Collections.max(prepareTimes);
             try {
-                clock.observe(at);
                 return decisions.commit(id, new Decisions.Commit(at, participants));
             } catch (AgoraException e) {
                 // The record may have reached the disk, so the transaction stays undecided until a restart reads it.

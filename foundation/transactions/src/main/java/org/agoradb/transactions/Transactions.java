@@ -32,7 +32,7 @@ public final class Transactions implements AutoCloseable {
     private final SiteId self;
     private final HybridClock clock;
     private final Supplier<List<SiteId>> sitesUp;
-    private final Transport transport;
+    private final GrpcTransport transport;
     private final Decisions decisions;
     private final Participant participant;
     private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(
@@ -71,13 +71,17 @@ public final class Transactions implements AutoCloseable {
         return new Transaction(self, clock, decisions, transport);
     }
 
+    public Oversight oversight() {
+        return new Oversight(transport, sitesUp);
+    }
+
     public Viewpoint viewpoint() {
         return new Viewpoint(clock, transport, sitesUp);
     }
 
     /** A reading of this site's clock that is later than {@code seen}, as is every commit begun here afterwards. */
     public Timestamp after(Timestamp seen) {
-        clock.observe(seen);
+        clock.accept(seen);
         return clock.now();
     }
 

@@ -47,7 +47,7 @@ public final class Viewpoint {
                 .limit(SITES_ASKED)
                 .map(site -> transport.readClock(site, Set.of())
                         .thenApply(reading -> {
-                            clock.observe(reading);
+                            clock.accept(reading);
                             return Optional.of(site);
                         })
                         .exceptionally(silent -> Optional.empty()))
@@ -55,7 +55,7 @@ public final class Viewpoint {
         return Answers.all(answers).thenApply(answered -> {
             answered.forEach(site -> site.ifPresent(freshSites::add));
             reads.values().forEach(freshFragments::addAll);
-            clock.observe(holdersClock);
+            clock.accept(holdersClock);
             at = clock.now();
             return at;
         });

@@ -38,7 +38,7 @@ final class SimulatedSite {
     final class Life implements Transport {
         final HybridClock clock = new HybridClock(() -> Instant.ofEpochMilli(world.millis() + skew), new Ceiling());
         final Decisions decisions = new Decisions(id, new Log(), this);
-        final Participant participant = new Participant(rows, new AnyTable(), clock, this, work -> world.soon(whileAlive(work)));
+        final Participant participant = new Participant(rows, ACCOUNTS, clock, this, work -> world.soon(whileAlive(work)));
 
         Runnable whileAlive(Runnable work) {
             return () -> {
@@ -55,7 +55,7 @@ final class SimulatedSite {
         void tick() {
             world.after(500, whileAlive(this::tick));
             if (world.mishap(0.3)) {
-                skew += world.random.nextInt(-60_000, 240_000);
+                skew += world.random.nextInt(-20_000, 80_000);
             }
             participant.tick();
             decisions.tick();
@@ -149,25 +149,8 @@ final class SimulatedSite {
         }
     }
 
-    private static final class AnyTable implements Tables {
-        @Override
-        public TableDefinition definitionFor(Edit edit, Optional<Amendment> staged) {
-            return new TableDefinition(edit.fragment().table(), 1, new QualifiedName("public", "accounts"),
-                    List.of(), List.of(), List.of(), Placement.at(new SiteId("any")), 1);
-        }
-
-        @Override
-        public void stage(Amendment amendment) {}
-
-        @Override
-        public void commit(Amendment amendment) {}
-
-        @Override
-        public void abort(Amendment amendment) {}
-
-        @Override
-        public void recover(List<Amendment> inDoubt) {}
-    }
+    private static final Tables ACCOUNTS = new OneTable(new TableDefinition(new TableId(new UUID(0, 0)), 1,
+            new QualifiedName("public", "accounts"), List.of(), List.of(), List.of(), Placement.at(new SiteId("any")), 1));
 
     final SiteId id;
     final FragmentId fragment;

@@ -62,6 +62,8 @@ public enum Problem {
     TRANSACTION_LOST("40000", "the transaction was rolled back: %s"),
     STALE("40A01", "the definition of \"%s\" changed while the statement ran"),
     IN_DOUBT("55P03", "rows are held by a commit in doubt until site %s is back"),
+    WILD_CLOCK("55000", "one site's clock reads %s while another's reads %s"),
+    CANNOT_SETTLE("55000", "transaction %s cannot be settled by hand: %s"),
     SNAPSHOT_TOO_OLD("72000", "snapshot too old: the row versions that it needs are no longer kept"),
 
     // Storage.

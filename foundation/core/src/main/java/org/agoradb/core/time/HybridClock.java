@@ -1,5 +1,8 @@
 package org.agoradb.core.time;
 
+import org.agoradb.core.type.Micros;
+import org.agoradb.core.error.Problem;
+
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.concurrent.TimeUnit;
@@ -11,6 +14,8 @@ import java.util.concurrent.TimeUnit;
 public final class HybridClock {
     /** How far the ceiling is raised at a time: one write per step, and at most this jump after a restart. */
     private static final Duration CEILING_STEP = Duration.ofSeconds(2);
+
+    private static final Duration TOLERATED_LEAD = Duration.ofHours(1);
 
     /** A durable upper bound of everything that the clock has read or observed. */
     public interface Ceiling {
@@ -41,6 +46,20 @@ public final class HybridClock {
     /** Makes every later reading exceed {@code seen}. */
     public synchronized void observe(Timestamp seen) {
         advanceTo(Math.max(latest, seen.micros()));
+    }
+
+    /** Observes another site's reading, unless it is wildly ahead of both this clock and the wall clock. */
+    public synchronized void accept(Timestamp seen) {
+        if (!isPlausible(seen)) {
+            throw Problem.WILD_CLOCK
+                    .with(Micros.toInstant(seen.micros()), wall.instant())
+                    .hint("Sites' clocks must be within an hour of each other. Correct the one that is wrong.");
+        }
+        observe(seen);
+    }
+
+    public synchronized boolean isPlausible(Timestamp seen) {
+        return seen.micros() <= Math.max(latest, Micros.of(wall.instant().plus(TOLERATED_LEAD)));
     }
 
     private void advanceTo(long micros) {
