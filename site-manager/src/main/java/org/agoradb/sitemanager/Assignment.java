@@ -1,14 +1,15 @@
 package org.agoradb.sitemanager;
 
-import org.agoradb.proto.Link;
-import org.agoradb.sitemanager.exchange.Exchanges;
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.Map;
 import org.agoradb.core.id.SiteId;
-import org.agoradb.transactions.Snapshot;
-import org.agoradb.core.plan.Task;
 import org.agoradb.core.id.TaskId;
-import static java.util.Objects.requireNonNull;
+import org.agoradb.core.plan.Task;
+import org.agoradb.proto.Link;
+import org.agoradb.sitemanager.exchange.Exchanges;
+import org.agoradb.transactions.Snapshot;
 
 /**
  * The tasks of one attempt at a query that a site is to run.

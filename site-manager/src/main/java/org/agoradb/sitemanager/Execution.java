@@ -1,11 +1,11 @@
 package org.agoradb.sitemanager;
 
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.agoradb.core.error.AgoraException;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.List;
-import org.agoradb.core.error.Problem;
 
 /** An assignment under way. */
 public final class Execution {

@@ -1,16 +1,16 @@
 package org.agoradb.sitemanager;
 
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.type.SqlType;
 import org.agoradb.sitemanager.exchange.ArrowValues;
 import org.agoradb.sitemanager.exchange.Batch;
 import org.apache.arrow.memory.BufferAllocator;
-import org.agoradb.core.plan.Column;
-import java.time.Duration;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.agoradb.core.type.SqlType;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.jspecify.annotations.Nullable;
 
 /** The last task's output: Java values, for the listener to carry home. */
 final class HomeOutput implements Output {
@@ -29,9 +29,11 @@ final class HomeOutput implements Output {
 
     @Override
     public void send(Batch batch) {
-        try (batch; VectorSchemaRoot vectors = batch.open(memory)) {
+        try (batch;
+                VectorSchemaRoot vectors = batch.open(memory)) {
             for (int first = 0; first < batch.rows(); first += ROWS_AT_A_TIME) {
-                List<List<@Nullable Object>> rows = IntStream.range(first, Math.min(first + ROWS_AT_A_TIME, batch.rows()))
+                List<List<@Nullable Object>> rows = IntStream.range(
+                                first, Math.min(first + ROWS_AT_A_TIME, batch.rows()))
                         .mapToObj(row -> ArrowValues.row(vectors, types, row))
                         .toList();
                 long start = System.nanoTime();

@@ -1,17 +1,16 @@
 package org.agoradb.sitemanager;
 
-import org.agoradb.sitemanager.emit.DuckSql;
-
 import java.util.ArrayList;
-import org.agoradb.sitemanager.exchange.Batch;
-import org.agoradb.core.plan.Column;
 import java.util.HashMap;
-import org.agoradb.sitemanager.exchange.Inlet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Operator.Receive;
+import org.agoradb.sitemanager.emit.DuckSql;
 import org.agoradb.sitemanager.engine.Workspace;
+import org.agoradb.sitemanager.exchange.Batch;
+import org.agoradb.sitemanager.exchange.Inlet;
 
 /**
  * Puts a task's inputs into temporary tables as they arrive. DuckDB can then read one twice, knows its size, and spills
@@ -31,7 +30,8 @@ final class Landing implements AutoCloseable {
     }
 
     String select(Receive receive) {
-        return "SELECT * FROM " + tables.computeIfAbsent(receive.exchange(), unused -> workspace.temporary(declarations(receive)));
+        return "SELECT * FROM "
+                + tables.computeIfAbsent(receive.exchange(), unused -> workspace.temporary(declarations(receive)));
     }
 
     private static List<String> declarations(Receive receive) {
@@ -45,7 +45,8 @@ final class Landing implements AutoCloseable {
     void drain(Inlet inlet) {
         for (Optional<Inlet.Arrival> next = inlet.take(); next.isPresent(); next = inlet.take()) {
             Batch batch = next.get().batch();
-            gathered.computeIfAbsent(next.get().exchange(), unused -> new ArrayList<>()).add(batch);
+            gathered.computeIfAbsent(next.get().exchange(), unused -> new ArrayList<>())
+                    .add(batch);
             gatheredBytes += batch.bytes();
             if (gatheredBytes >= GATHERED_BYTES) {
                 land();

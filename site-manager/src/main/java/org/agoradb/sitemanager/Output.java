@@ -1,8 +1,8 @@
 package org.agoradb.sitemanager;
 
+import java.time.Duration;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.sitemanager.exchange.Batch;
-import java.time.Duration;
 
 /** Where a task's batches go. */
 interface Output {

@@ -1,16 +1,16 @@
 package org.agoradb.sitemanager;
 
-import org.agoradb.core.error.AgoraException;
+import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.plan.Task;
+import org.agoradb.core.type.HashRange;
 import org.agoradb.sitemanager.exchange.ArrowValues;
 import org.agoradb.sitemanager.exchange.Batch;
-import org.apache.arrow.memory.BufferAllocator;
-import java.time.Duration;
-import org.agoradb.core.type.HashRange;
-import java.util.List;
 import org.agoradb.sitemanager.exchange.Outlet;
 import org.agoradb.sitemanager.exchange.Selection;
-import org.agoradb.core.plan.Task;
+import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 
 /** Sends each consumer all of a task's rows, or those whose keys hash into its range. */
@@ -28,17 +28,23 @@ final class RoutedOutput implements Output {
 
     @Override
     public void send(Batch batch) {
-        try (batch; VectorSchemaRoot vectors = batch.open(memory)) {
+        try (batch;
+                VectorSchemaRoot vectors = batch.open(memory)) {
             if (task.output().key().isEmpty()) {
                 outlets.forEach(outlet -> outlet.send(Batch.of(vectors)));
                 return;
             }
             int key = task.output().key().getAsInt();
-            long[] hashes = ArrowValues.hashes(vectors.getVector(key), task.plan().columns().get(key).type());
+            long[] hashes = ArrowValues.hashes(
+                    vectors.getVector(key), task.plan().columns().get(key).type());
             for (int route = 0; route < outlets.size(); route++) {
                 int[] rows = within(task.output().routes().get(route).range(), hashes);
                 if (rows.length > 0) {
-                    outlets.get(route).send(rows.length == hashes.length ? Batch.of(vectors) : Selection.of(vectors, rows, memory));
+                    outlets.get(route)
+                            .send(
+                                    rows.length == hashes.length
+                                            ? Batch.of(vectors)
+                                            : Selection.of(vectors, rows, memory));
                 }
             }
         }

@@ -1,32 +1,32 @@
 package org.agoradb.sitemanager;
 
-import org.apache.arrow.memory.RootAllocator;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.grpc.BindableService;
-import org.apache.arrow.memory.BufferAllocator;
-import java.util.concurrent.ConcurrentHashMap;
 import java.time.Duration;
-import org.agoradb.sitemanager.exchange.Exchanges;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 import org.agoradb.catalog.Holdings;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.plan.Task;
+import org.agoradb.core.wire.Peers;
+import org.agoradb.sitemanager.exchange.Exchanges;
+import org.agoradb.sitemanager.exchange.Outlet;
 import org.agoradb.sitemanager.image.Images;
-import java.util.List;
+import org.agoradb.sitemanager.image.Upkeep;
+import org.agoradb.storage.Storage;
+import org.agoradb.transactions.Transactions;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.agoradb.sitemanager.exchange.Outlet;
-import org.agoradb.core.wire.Peers;
-import org.agoradb.core.error.Problem;
-import java.util.concurrent.ScheduledExecutorService;
-import org.agoradb.core.id.SiteId;
-import org.agoradb.storage.Storage;
-import org.agoradb.core.plan.Task;
-import java.util.concurrent.ThreadFactory;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import java.util.concurrent.TimeUnit;
-import org.agoradb.transactions.Transactions;
-import com.google.common.util.concurrent.Uninterruptibles;
-import org.agoradb.sitemanager.image.Upkeep;
 
 /** Runs a site's tasks, and keeps its images and statistics current. */
 public final class SiteManager implements AutoCloseable {
@@ -61,8 +61,12 @@ public final class SiteManager implements AutoCloseable {
     /** Starts an assignment's tasks and returns at once. */
     public Execution start(Assignment assignment, TaskListener listener) {
         List<TaskRun> runs = assignment.tasks().stream()
-                .map(task -> new TaskRun(task, assignment.snapshot(), images,
-                        exchanges.inlet(assignment.sourcesOf(task)), output(task, assignment, listener)))
+                .map(task -> new TaskRun(
+                        task,
+                        assignment.snapshot(),
+                        images,
+                        exchanges.inlet(assignment.sourcesOf(task)),
+                        output(task, assignment, listener)))
                 .toList();
         Execution execution = new Execution(runs, listener);
         for (TaskRun run : runs) {
@@ -98,13 +102,17 @@ public final class SiteManager implements AutoCloseable {
     }
 
     private void every(Duration period, Runnable work) {
-        var unused = background.scheduleWithFixedDelay(() -> {
-            try {
-                work.run();
-            } catch (RuntimeException e) {
-                LOG.warn("Background work failed; trying again", e);
-            }
-        }, period.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
+        var unused = background.scheduleWithFixedDelay(
+                () -> {
+                    try {
+                        work.run();
+                    } catch (RuntimeException e) {
+                        LOG.warn("Background work failed; trying again", e);
+                    }
+                },
+                period.toMillis(),
+                period.toMillis(),
+                TimeUnit.MILLISECONDS);
     }
 
     private static ThreadFactory named(String format) {

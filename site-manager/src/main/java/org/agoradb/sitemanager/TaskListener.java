@@ -1,7 +1,7 @@
 package org.agoradb.sitemanager;
 
-import org.agoradb.core.error.AgoraException;
 import java.util.List;
+import org.agoradb.core.error.AgoraException;
 import org.jspecify.annotations.Nullable;
 
 /** Hears how an assignment goes. Its tasks call from their own threads. */

@@ -1,23 +1,22 @@
 package org.agoradb.sitemanager;
 
-import org.agoradb.sitemanager.emit.DuckSql;
-import org.agoradb.sitemanager.emit.Sources;
-
-import org.agoradb.core.error.AgoraException;
-import org.agoradb.sitemanager.exchange.Batch;
 import java.time.Duration;
-import org.agoradb.sitemanager.image.Images;
-import org.agoradb.sitemanager.exchange.Inlet;
-import org.jspecify.annotations.Nullable;
-import org.agoradb.core.plan.Operator;
 import java.util.Optional;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Project;
 import org.agoradb.core.plan.Operator.Receive;
 import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.plan.Task;
+import org.agoradb.sitemanager.emit.DuckSql;
+import org.agoradb.sitemanager.emit.Sources;
+import org.agoradb.sitemanager.engine.Workspace;
+import org.agoradb.sitemanager.exchange.Batch;
+import org.agoradb.sitemanager.exchange.Inlet;
+import org.agoradb.sitemanager.image.Images;
 import org.agoradb.sitemanager.image.Scans;
 import org.agoradb.transactions.Snapshot;
-import org.agoradb.core.plan.Task;
-import org.agoradb.sitemanager.engine.Workspace;
+import org.jspecify.annotations.Nullable;
 
 /** One task, from its inputs to its consumers. */
 final class TaskRun {

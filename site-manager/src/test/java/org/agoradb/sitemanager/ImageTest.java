@@ -1,39 +1,39 @@
 package org.agoradb.sitemanager;
 
-import org.junit.jupiter.api.AfterEach;
-import org.agoradb.core.error.AgoraException;
-import org.agoradb.transactions.Answers;
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeEach;
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.command.Definition;
-import java.nio.file.Files;
-import org.agoradb.core.id.FragmentId;
-import org.agoradb.core.schema.FragmentStatistics;
-import java.io.IOException;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.agoradb.core.error.Problem;
-import java.util.Random;
-import org.agoradb.core.plan.Operator.Scan;
-import org.agoradb.transactions.Snapshot;
-import org.agoradb.core.type.SqlType;
-import org.agoradb.core.schema.TableDefinition;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.agoradb.transactions.Transaction;
-import org.junit.jupiter.params.provider.ValueSource;
 import static java.util.stream.Collectors.joining;
+import static org.agoradb.sitemanager.Sites.ONE;
+import static org.agoradb.sitemanager.Sites.TWO;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static org.agoradb.sitemanager.Sites.ONE;
-import static org.agoradb.sitemanager.Sites.TWO;
+import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.stream.LongStream;
+import org.agoradb.core.command.Definition;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.FragmentId;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.schema.FragmentStatistics;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.transactions.Answers;
+import org.agoradb.transactions.Snapshot;
+import org.agoradb.transactions.Transaction;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ImageTest {
     private static final List<List<Object>> ROWS = List.of(List.of(1L, "a"), List.of(2L, "b"));
@@ -83,7 +83,9 @@ class ImageTest {
         sites.define(new Definition.AlterTable(table, table, Map.of(), Optional.empty()));
 
         assertThatThrownBy(() -> sites.run(scan, sites.now()))
-                .isInstanceOfSatisfying(AgoraException.class, e -> assertThat(e.is(Problem.STALE)).isTrue());
+                .isInstanceOfSatisfying(
+                        AgoraException.class,
+                        e -> assertThat(e.is(Problem.STALE)).isTrue());
     }
 
     @Test
@@ -94,7 +96,8 @@ class ImageTest {
 
         Sites.await("site 2 learns them", () -> {
             sites.site(TWO).catalog().refresh();
-            return expected.equals(sites.site(TWO).catalog().of(fragment).columns().get(2));
+            return expected.equals(
+                    sites.site(TWO).catalog().of(fragment).columns().get(2));
         });
         assertThat(sites.site(TWO).catalog().of(fragment).rows()).isEqualTo(4);
     }
@@ -104,7 +107,8 @@ class ImageTest {
     void aDamagedImageIsRebuilt(String damage) throws IOException {
         Random random = new Random(1);
         List<List<Object>> more = LongStream.range(10, 20_000)
-                .mapToObj(id -> List.<Object>of(id, random.longs(8).mapToObj(Long::toHexString).collect(joining())))
+                .mapToObj(id -> List.<Object>of(
+                        id, random.longs(8).mapToObj(Long::toHexString).collect(joining())))
                 .toList();
         sites.insert(table, more);
         List<List<Object>> expected = sites.run(scan, sites.now());
@@ -141,8 +145,14 @@ class ImageTest {
     }
 
     private long firstRowId() {
-        Scan ids = new Scan(table.id(), table.version(), table.name(), List.of(1), List.of(new Column(1, "id", SqlType.BIGINT)),
-                List.of(Scan.ROW_ID), Optional.empty());
+        Scan ids = new Scan(
+                table.id(),
+                table.version(),
+                table.name(),
+                List.of(1),
+                List.of(new Column(1, "id", SqlType.BIGINT)),
+                List.of(Scan.ROW_ID),
+                Optional.empty());
         return (Long) sites.run(ids, sites.now()).get(0).get(0);
     }
 }

@@ -1,59 +1,59 @@
 package org.agoradb.sitemanager;
 
-import io.grpc.Server;
-import org.agoradb.core.error.AgoraException;
-import org.agoradb.transactions.Answers;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BooleanSupplier;
-import org.agoradb.catalog.Catalog;
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.schema.ColumnDefinition;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import org.agoradb.core.command.Definition;
-import java.time.Duration;
-import org.agoradb.storage.Edit;
-import org.agoradb.core.id.FragmentId;
-import java.util.HashMap;
-import org.agoradb.catalog.Holdings;
-import org.agoradb.core.time.HybridClock;
-import java.io.IOException;
-import org.agoradb.core.schema.IndexDefinition;
-import java.time.InstantSource;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.grpc.ManagedChannel;
-import java.util.Map;
-import com.google.common.collect.Maps;
-import org.agoradb.core.plan.Operator;
-import java.util.Optional;
-import java.util.OptionalInt;
-import java.nio.file.Path;
-import org.agoradb.core.wire.Peers;
-import org.agoradb.core.schema.Placement;
-import org.agoradb.core.id.QualifiedName;
-import org.agoradb.core.plan.Operator.Scan;
-import org.agoradb.core.id.SiteId;
-import org.agoradb.transactions.Snapshot;
-import org.agoradb.core.type.SqlType;
-import org.agoradb.storage.Storage;
-import java.util.stream.Stream;
-import org.agoradb.core.schema.TableDefinition;
-import org.agoradb.core.id.TableId;
-import org.agoradb.core.plan.Task;
-import org.agoradb.core.id.TaskId;
-import org.agoradb.core.time.Timestamp;
-import org.agoradb.transactions.Transaction;
-import org.agoradb.transactions.Transactions;
-import java.util.UUID;
-import java.io.UncheckedIOException;
-import com.google.common.util.concurrent.Uninterruptibles;
-import org.agoradb.transactions.Work;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Maps;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.grpc.ManagedChannel;
+import io.grpc.Server;
 import io.grpc.inprocess.InProcessChannelBuilder;
 import io.grpc.inprocess.InProcessServerBuilder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.agoradb.catalog.Catalog;
+import org.agoradb.catalog.Holdings;
+import org.agoradb.core.command.Definition;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.id.FragmentId;
+import org.agoradb.core.id.QualifiedName;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.id.TableId;
+import org.agoradb.core.id.TaskId;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Operator;
+import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.plan.Task;
+import org.agoradb.core.schema.ColumnDefinition;
+import org.agoradb.core.schema.IndexDefinition;
+import org.agoradb.core.schema.Placement;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.time.HybridClock;
+import org.agoradb.core.time.Timestamp;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.core.wire.Peers;
+import org.agoradb.storage.Edit;
+import org.agoradb.storage.Storage;
+import org.agoradb.transactions.Answers;
+import org.agoradb.transactions.Snapshot;
+import org.agoradb.transactions.Transaction;
+import org.agoradb.transactions.Transactions;
+import org.agoradb.transactions.Work;
 
 /** Two sites with real storage, commits and exchanges, running plans that the test builds by hand. */
 final class Sites implements AutoCloseable {
@@ -65,7 +65,13 @@ final class Sites implements AutoCloseable {
     private final Map<SiteId, ManagedChannel> channels = new ConcurrentHashMap<>();
     private final Map<SiteId, Site> sites = new HashMap<>();
 
-    record Site(Storage storage, Holdings holdings, Transactions transactions, Catalog catalog, SiteManager manager, Server server) {}
+    record Site(
+            Storage storage,
+            Holdings holdings,
+            Transactions transactions,
+            Catalog catalog,
+            SiteManager manager,
+            Server server) {}
 
     /** A query under way. */
     record Running(List<Execution> executions, CompletableFuture<List<List<Object>>> rows) {
@@ -92,7 +98,8 @@ final class Sites implements AutoCloseable {
     }
 
     void start() {
-        Peers peers = site -> channels.computeIfAbsent(site, unused -> InProcessChannelBuilder.forName(network + site).build());
+        Peers peers = site -> channels.computeIfAbsent(
+                site, unused -> InProcessChannelBuilder.forName(network + site).build());
         for (SiteId id : List.of(ONE, TWO)) {
             Storage storage = Storage.open(folder.resolve(id.name()));
             HybridClock clock = new HybridClock(InstantSource.system(), storage.clockCeiling());
@@ -101,9 +108,19 @@ final class Sites implements AutoCloseable {
             Catalog catalog = new Catalog(id, holdings, transactions, peers, () -> List.of(ONE, TWO));
             SiteManager manager = new SiteManager(id, storage, holdings, transactions, peers);
             InProcessServerBuilder server = InProcessServerBuilder.forName(network + id);
-            Stream.of(transactions.services(), catalog.services(), manager.services()).flatMap(List::stream).forEach(server::addService);
+            Stream.of(transactions.services(), catalog.services(), manager.services())
+                    .flatMap(List::stream)
+                    .forEach(server::addService);
             try {
-                sites.put(id, new Site(storage, holdings, transactions, catalog, manager, server.build().start()));
+                sites.put(
+                        id,
+                        new Site(
+                                storage,
+                                holdings,
+                                transactions,
+                                catalog,
+                                manager,
+                                server.build().start()));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
@@ -115,8 +132,15 @@ final class Sites implements AutoCloseable {
         List<ColumnDefinition> columns = IntStream.range(0, types.length)
                 .mapToObj(i -> new ColumnDefinition(i + 1, "c" + i, types[i], false))
                 .toList();
-        TableDefinition table = new TableDefinition(TableId.random(), 1, new QualifiedName("public", "t"), columns,
-                List.of(new IndexDefinition(100, "t_pkey", IndexDefinition.Kind.PRIMARY, List.of(1))), List.of(), Placement.at(ONE), 101);
+        TableDefinition table = new TableDefinition(
+                TableId.random(),
+                1,
+                new QualifiedName("public", "t"),
+                columns,
+                List.of(new IndexDefinition(100, "t_pkey", IndexDefinition.Kind.PRIMARY, List.of(1))),
+                List.of(),
+                Placement.at(ONE),
+                101);
         define(new Definition.CreateTable(table, Optional.empty()));
         return table;
     }
@@ -127,7 +151,9 @@ final class Sites implements AutoCloseable {
     }
 
     static Work edit(TableDefinition table, List<Long> deletions, List<List<Object>> insertions) {
-        return Work.editing(Timestamp.END, List.of(new Edit(new FragmentId(table.id(), 1), table.version(), deletions, insertions)));
+        return Work.editing(
+                Timestamp.END,
+                List.of(new Edit(new FragmentId(table.id(), 1), table.version(), deletions, insertions)));
     }
 
     void insert(TableDefinition table, List<List<Object>> rows) {
@@ -145,13 +171,26 @@ final class Sites implements AutoCloseable {
     }
 
     static Scan scan(TableDefinition table, Optional<Scan.Lookup> lookup) {
-        return new Scan(table.id(), table.version(), table.name(), List.of(1),
-                table.columns().stream().map(column -> new Column(column.id(), column.name(), column.type())).toList(),
-                table.columns().stream().map(ColumnDefinition::id).toList(), lookup);
+        return new Scan(
+                table.id(),
+                table.version(),
+                table.name(),
+                List.of(1),
+                table.columns().stream()
+                        .map(column -> new Column(column.id(), column.name(), column.type()))
+                        .toList(),
+                table.columns().stream().map(ColumnDefinition::id).toList(),
+                lookup);
     }
 
     static Task only(Operator plan) {
-        return new Task(new TaskId(1), 1, plan, List.of(), new Task.Output(1, OptionalInt.empty(), List.of()), Optional.of(ONE));
+        return new Task(
+                new TaskId(1),
+                1,
+                plan,
+                List.of(),
+                new Task.Output(1, OptionalInt.empty(), List.of()),
+                Optional.of(ONE));
     }
 
     List<List<Object>> run(Operator plan, Snapshot snapshot) {
@@ -185,8 +224,15 @@ final class Sites implements AutoCloseable {
         };
         return new Running(
                 Stream.of(ONE, TWO)
-                        .map(id -> site(id).manager().start(new Assignment(query, snapshot,
-                                List.copyOf(Maps.filterValues(plan, id::equals).keySet()), places), listener))
+                        .map(id -> site(id).manager()
+                                .start(
+                                        new Assignment(
+                                                query,
+                                                snapshot,
+                                                List.copyOf(Maps.filterValues(plan, id::equals)
+                                                        .keySet()),
+                                                places),
+                                        listener))
                         .toList(),
                 result);
     }
@@ -202,7 +248,9 @@ final class Sites implements AutoCloseable {
     /** Fails if a task, a link or a batch is left. */
     @Override
     public void close() {
-        await("the sites are idle", () -> sites.values().stream().allMatch(site -> site.manager().isIdle()));
+        await(
+                "the sites are idle",
+                () -> sites.values().stream().allMatch(site -> site.manager().isIdle()));
         channels.values().forEach(ManagedChannel::shutdownNow);
         channels.clear();
         for (Site site : sites.values()) {

@@ -1,21 +1,22 @@
 package org.agoradb.coordinator.write;
 
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.agoradb.catalog.Catalog;
 import org.agoradb.core.command.Change;
 import org.agoradb.core.command.Command;
 import org.agoradb.core.command.Definition;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.nio.file.Path;
 import org.agoradb.core.command.RowSource;
 import org.agoradb.core.id.SiteId;
-import java.util.function.Supplier;
 import org.agoradb.core.time.Timestamp;
 import org.agoradb.transactions.Transaction;
 import org.agoradb.transactions.Work;
-import static java.util.Objects.requireNonNull;
 
 /** One try at a statement that writes, up to its commit. */
 final class Attempt implements AutoCloseable {
@@ -50,7 +51,8 @@ final class Attempt implements AutoCloseable {
         if (command instanceof Change change) {
             change(change);
         } else if (command instanceof Command.Numbered numbered) {
-            long count = (Long) requireNonNull(requireNonNull(spool(numbered.count()).reader().get()).get(0));
+            long count = (Long) requireNonNull(
+                    requireNonNull(spool(numbered.count()).reader().get()).get(0));
             change(numbered.startingAt().apply(catalog.reserve(numbered.table(), count)));
         } else if (command instanceof Definition.Truncate truncate) {
             truncate.deletions().forEach(this::change);
@@ -80,16 +82,21 @@ final class Attempt implements AutoCloseable {
                 return Written.count(source.size());
             }
             spools.remove(source);
-            return new Written(source.size(), change.returning(), source.last(change.returning().size()));
+            return new Written(
+                    source.size(),
+                    change.returning(),
+                    source.last(change.returning().size()));
         };
     }
 
     private void define(Definition definition) {
         Map<SiteId, Work> work = catalog.revise(definition);
-        if (definition instanceof Definition.CreateTable create && create.contents().isPresent()) {
+        if (definition instanceof Definition.CreateTable create
+                && create.contents().isPresent()) {
             dispatcher.perform(work);
             change(create.contents().get());
-        } else if (definition instanceof Definition.AlterTable alter && alter.validation().isPresent()) {
+        } else if (definition instanceof Definition.AlterTable alter
+                && alter.validation().isPresent()) {
             // From here on the owners turn writers away, so what the query finds stays true.
             dispatcher.perform(work);
             spool(alter.validation().get());

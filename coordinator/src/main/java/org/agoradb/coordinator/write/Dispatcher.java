@@ -1,25 +1,26 @@
 package org.agoradb.coordinator.write;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import org.agoradb.transactions.Answers;
+
 import java.util.ArrayList;
-import org.agoradb.core.command.Change;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import org.agoradb.storage.Edit;
-import org.agoradb.core.schema.Fragment;
-import org.agoradb.core.id.FragmentId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.agoradb.core.command.Change;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.SiteId;
+import org.agoradb.core.schema.Fragment;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.time.Timestamp;
+import org.agoradb.storage.Edit;
+import org.agoradb.transactions.Answers;
 import org.agoradb.transactions.Transaction;
-import java.util.TreeMap;
 import org.agoradb.transactions.Work;
+import org.jspecify.annotations.Nullable;
 
 /** Sends one statement's edits to their owners in steps of bounded size, keeping the last back for the commit. */
 final class Dispatcher {
@@ -59,17 +60,29 @@ final class Dispatcher {
         if (change.deletes()) {
             source.forEach(row -> {
                 if (row.get(0) instanceof Long number && row.get(1) instanceof Long rowId) {
-                    Fragment fragment = table.placement().fragment(number.intValue()).orElseThrow();
-                    gather(table, fragment, snapshot, Long.BYTES, edit -> edit.deletions().add(rowId));
+                    Fragment fragment =
+                            table.placement().fragment(number.intValue()).orElseThrow();
+                    gather(
+                            table,
+                            fragment,
+                            snapshot,
+                            Long.BYTES,
+                            edit -> edit.deletions().add(rowId));
                 }
             });
         }
         if (change.inserts()) {
             int first = change.deletes() ? 2 : 0;
             source.forEach(row -> {
-                List<@Nullable Object> values = row.subList(first, first + table.columns().size());
+                List<@Nullable Object> values =
+                        row.subList(first, first + table.columns().size());
                 requirePresent(table, values);
-                gather(table, table.fragmentFor(values), snapshot, Spool.weight(values), edit -> edit.insertions().add(values));
+                gather(
+                        table,
+                        table.fragmentFor(values),
+                        snapshot,
+                        Spool.weight(values),
+                        edit -> edit.insertions().add(values));
             });
         }
     }
@@ -93,9 +106,11 @@ final class Dispatcher {
         Answers.await(Answers.all(answers), check);
     }
 
-    private void gather(TableDefinition table, Fragment fragment, Timestamp snapshot, long bytes, Consumer<Edit> addition) {
+    private void gather(
+            TableDefinition table, Fragment fragment, Timestamp snapshot, long bytes, Consumer<Edit> addition) {
         Parcel parcel = parcels.computeIfAbsent(fragment.owner(), unused -> new Parcel());
-        addition.accept(parcel.edits.computeIfAbsent(new FragmentId(table.id(), fragment.number()),
+        addition.accept(parcel.edits.computeIfAbsent(
+                new FragmentId(table.id(), fragment.number()),
                 id -> new Edit(id, table.version(), new ArrayList<>(), new ArrayList<>())));
         parcel.snapshot = snapshot;
         parcel.bytes += bytes;
@@ -109,7 +124,8 @@ final class Dispatcher {
     private static void requirePresent(TableDefinition table, List<@Nullable Object> values) {
         for (int i = 0; i < values.size(); i++) {
             if (values.get(i) == null && table.columns().get(i).notNull()) {
-                throw Problem.NULL_VIOLATION.with(table.columns().get(i).name(), table.name().name());
+                throw Problem.NULL_VIOLATION.with(
+                        table.columns().get(i).name(), table.name().name());
             }
         }
     }

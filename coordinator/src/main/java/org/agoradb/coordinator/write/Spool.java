@@ -1,30 +1,28 @@
 package org.agoradb.coordinator.write;
 
-import org.agoradb.core.error.AgoraException;
-import java.util.ArrayList;
+import com.google.protobuf.ByteString;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
-import com.google.protobuf.ByteString;
-import java.nio.channels.Channels;
-import java.util.function.Consumer;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import org.agoradb.core.error.Problem;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.agoradb.core.command.Query;
 import org.agoradb.core.command.RowSource;
-import java.nio.file.StandardOpenOption;
-import java.util.function.Supplier;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
 import org.agoradb.core.wire.ValueCodec;
-
 import org.agoradb.proto.Row;
-
+import org.jspecify.annotations.Nullable;
 
 /** A statement's source rows, which can be read again and again. What does not fit in memory goes to a file. */
 final class Spool implements AutoCloseable {
@@ -60,7 +58,10 @@ final class Spool implements AutoCloseable {
     static long weight(List<@Nullable Object> row) {
         long bytes = 0;
         for (Object value : row) {
-            bytes += 24 + (value instanceof String text ? 2L * text.length() : value instanceof ByteString binary ? binary.size() : 0);
+            bytes += 24
+                    + (value instanceof String text
+                            ? 2L * text.length()
+                            : value instanceof ByteString binary ? binary.size() : 0);
         }
         return bytes;
     }
@@ -76,7 +77,8 @@ final class Spool implements AutoCloseable {
             return;
         }
         Path file = Files.createTempFile(Files.createDirectories(scratch), "spool", null);
-        rest = FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
+        rest = FileChannel.open(
+                file, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
         OutputStream out = new BufferedOutputStream(Channels.newOutputStream(rest));
         for (; row != null; row = rows.next()) {
             ValueCodec.encodeRow(row).writeDelimitedTo(out);
@@ -136,7 +138,9 @@ final class Spool implements AutoCloseable {
     }
 
     private static AgoraException failure(IOException cause) {
-        return Problem.STORAGE_FAILED.with("the statement's rows cannot be spooled: " + cause.getMessage()).causedBy(cause);
+        return Problem.STORAGE_FAILED
+                .with("the statement's rows cannot be spooled: " + cause.getMessage())
+                .causedBy(cause);
     }
 
     @Override

@@ -1,30 +1,30 @@
 package org.agoradb.coordinator.write;
 
-import org.agoradb.core.error.AgoraException;
-import org.agoradb.transactions.Answers;
-import org.agoradb.catalog.Catalog;
-import org.agoradb.core.command.Command;
-import org.agoradb.core.command.Definition;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.nio.file.Path;
 import java.time.Duration;
-import org.agoradb.core.id.FragmentId;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import org.agoradb.core.error.Problem;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import org.agoradb.catalog.Catalog;
+import org.agoradb.core.command.Command;
+import org.agoradb.core.command.Definition;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.SiteId;
-import org.agoradb.transactions.Snapshot;
 import org.agoradb.core.plan.StridedPlan;
 import org.agoradb.core.plan.Task;
-import java.util.concurrent.ThreadLocalRandom;
 import org.agoradb.core.time.Timestamp;
+import org.agoradb.transactions.Answers;
+import org.agoradb.transactions.Snapshot;
 import org.agoradb.transactions.Transaction;
 import org.agoradb.transactions.Transactions;
-import com.google.common.util.concurrent.Uninterruptibles;
 import org.agoradb.transactions.Viewpoint;
 import org.agoradb.transactions.Work;
+import org.jspecify.annotations.Nullable;
 
 /** One session's writes and its open transaction, used by one thread at a time. */
 public final class Writer implements AutoCloseable {
@@ -128,7 +128,8 @@ public final class Writer implements AutoCloseable {
 
     private Written applyWithin(Transaction transaction, Command command, Queries queries) {
         if (changesDefinitions(command)) {
-            throw Problem.NOT_IN_TRANSACTION.with("a statement that changes definitions")
+            throw Problem.NOT_IN_TRANSACTION
+                    .with("a statement that changes definitions")
                     .hint("End the transaction first, or turn auto-commit on.");
         }
         try (Attempt current = new Attempt(catalog, queries, transaction, scratch)) {
@@ -159,7 +160,8 @@ public final class Writer implements AutoCloseable {
             }
             // A random pause keeps two statements from undoing each other for ever.
             int longest = Math.min(LONGEST_PAUSE_MILLIS, 5 * tries);
-            Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(ThreadLocalRandom.current().nextInt(longest)));
+            Uninterruptibles.sleepUninterruptibly(
+                    Duration.ofMillis(ThreadLocalRandom.current().nextInt(longest)));
             queries.checkCancelled();
         }
     }
@@ -187,8 +189,10 @@ public final class Writer implements AutoCloseable {
     private static Map<SiteId, Set<FragmentId>> reads(StridedPlan plan) {
         Map<SiteId, Set<FragmentId>> reads = new HashMap<>();
         for (Task task : plan.tasks()) {
-            task.holder().ifPresent(holder -> task.scans().forEach(
-                    scan -> reads.computeIfAbsent(holder, unused -> new HashSet<>()).addAll(scan.fragmentIds())));
+            task.holder()
+                    .ifPresent(holder -> task.scans()
+                            .forEach(scan -> reads.computeIfAbsent(holder, unused -> new HashSet<>())
+                                    .addAll(scan.fragmentIds())));
         }
         return reads;
     }

@@ -1,7 +1,7 @@
 package org.agoradb.coordinator.write;
 
-import org.agoradb.core.plan.Column;
 import java.util.List;
+import org.agoradb.core.plan.Column;
 
 /**
  * What a statement that writes has to show.

@@ -1,39 +1,39 @@
 package org.agoradb.catalog;
 
-import org.agoradb.proto.Reserved;
-import org.agoradb.proto.MeasuringGrpc;
-import org.agoradb.proto.ListingSpec;
-import org.agoradb.proto.CataloguingGrpc;
-import org.agoradb.proto.TableRef;
-import org.agoradb.proto.Notice;
-import org.agoradb.proto.Reservation;
-import org.agoradb.core.error.AgoraException;
-import org.agoradb.transactions.Answers;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
+import com.google.common.collect.Maps;
 import io.grpc.BindableService;
-import org.agoradb.core.command.Command;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import org.agoradb.core.command.Definition;
-import org.agoradb.core.schema.Definitions;
 import java.time.Duration;
-import org.agoradb.core.schema.Fragment;
-import org.agoradb.core.id.FragmentId;
-import org.agoradb.core.schema.FragmentStatistics;
-import java.util.function.Function;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.Maps;
-import org.agoradb.core.wire.Peers;
 import java.util.Set;
-import org.agoradb.core.id.SiteId;
 import java.util.SortedMap;
-import org.agoradb.core.schema.Statistics;
-import java.util.function.Supplier;
-import org.agoradb.core.schema.TableDefinition;
-import org.agoradb.transactions.Transactions;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.agoradb.core.command.Command;
+import org.agoradb.core.command.Definition;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.id.FragmentId;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.schema.Definitions;
+import org.agoradb.core.schema.Fragment;
+import org.agoradb.core.schema.FragmentStatistics;
+import org.agoradb.core.schema.Statistics;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.wire.Peers;
+import org.agoradb.proto.CataloguingGrpc;
+import org.agoradb.proto.ListingSpec;
+import org.agoradb.proto.MeasuringGrpc;
+import org.agoradb.proto.Notice;
+import org.agoradb.proto.Reservation;
+import org.agoradb.proto.Reserved;
+import org.agoradb.proto.TableRef;
+import org.agoradb.transactions.Answers;
+import org.agoradb.transactions.Transactions;
 import org.agoradb.transactions.Work;
 
 /** A home site's cache of the federation's definitions and statistics. */
@@ -54,11 +54,13 @@ public final class Catalog implements Statistics {
 
     private final AtomicLong lastNotice = new AtomicLong(events.incrementAndGet());
     private volatile long lastAsked = System.nanoTime();
-    private final AtomicReference<Cached> cached = new AtomicReference<>(new Cached(0, new Directory(Map.of(), Set.of())));
+    private final AtomicReference<Cached> cached =
+            new AtomicReference<>(new Cached(0, new Directory(Map.of(), Set.of())));
 
     private record Cached(long begun, Directory directory) {}
 
-    public Catalog(SiteId self, Holdings holdings, Transactions transactions, Peers peers, Supplier<List<SiteId>> sitesUp) {
+    public Catalog(
+            SiteId self, Holdings holdings, Transactions transactions, Peers peers, Supplier<List<SiteId>> sitesUp) {
         this.self = self;
         this.holdings = holdings;
         this.transactions = transactions;
@@ -122,7 +124,8 @@ public final class Catalog implements Statistics {
         outdate();
         Answers.await(Answers.all(sitesUp.get().stream()
                 .filter(site -> !site.equals(self))
-                .map(site -> Answers.<Notice>from(site, answer -> stub(site).notify(Notice.getDefaultInstance(), answer))
+                .map(site -> Answers.<Notice>from(
+                                site, answer -> stub(site).notify(Notice.getDefaultInstance(), answer))
                         .exceptionally(unheard -> Notice.getDefaultInstance()))
                 .toList()));
     }
@@ -133,15 +136,22 @@ public final class Catalog implements Statistics {
         return Answers.all(table.placement().fragments().stream()
                 .map(Fragment::owner)
                 .distinct()
-                .map(site -> Answers.<Notice>from(site, answer -> MeasuringGrpc.newStub(peers.channel(site)).measure(ref, answer)))
+                .map(site -> Answers.<Notice>from(
+                        site,
+                        answer -> MeasuringGrpc.newStub(peers.channel(site)).measure(ref, answer)))
                 .toList());
     }
 
     /** Reserves numbers of a table's identity counter, and gives the first. */
     public long reserve(TableDefinition table, long count) {
         SiteId keeper = table.placement().fragments().get(0).owner();
-        Reservation reservation = Reservation.newBuilder().setTable(table.id().toString()).setCount(count).build();
-        return Answers.await(Answers.<Reserved>from(keeper, answer -> stub(keeper).reserve(reservation, answer))).getFirst();
+        Reservation reservation = Reservation.newBuilder()
+                .setTable(table.id().toString())
+                .setCount(count)
+                .build();
+        return Answers.await(
+                        Answers.<Reserved>from(keeper, answer -> stub(keeper).reserve(reservation, answer)))
+                .getFirst();
     }
 
     private boolean isCurrent(Directory used) {
@@ -161,8 +171,12 @@ public final class Catalog implements Statistics {
         Directory before = directory();
         Map<SiteId, Listing> answers = new ConcurrentHashMap<>();
         List<CompletableFuture<Boolean>> calls = sitesUp.get().stream()
-                .map(site -> Answers.<ListingSpec>from(site, answer -> stub(site).describe(before.listing(site).request(), answer))
-                        .thenAccept(answer -> answers.put(site, before.listing(site).updated(answer)))
+                .map(site -> Answers.<ListingSpec>from(
+                                site,
+                                answer ->
+                                        stub(site).describe(before.listing(site).request(), answer))
+                        .thenAccept(
+                                answer -> answers.put(site, before.listing(site).updated(answer)))
                         .handle((heard, silent) -> silent == null))
                 .toList();
         return Answers.all(calls).thenRun(() -> {

@@ -1,16 +1,17 @@
 package org.agoradb.catalog;
 
-import org.agoradb.proto.ListingSpec;
-import org.agoradb.proto.CataloguingGrpc;
-import org.agoradb.proto.Notice;
-import org.agoradb.proto.ListingRequest;
-import org.agoradb.proto.Reserved;
-import org.agoradb.proto.Reservation;
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import org.agoradb.transactions.Answers;
-import org.agoradb.core.id.SiteId;
+
 import io.grpc.stub.StreamObserver;
+import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TableId;
+import org.agoradb.proto.CataloguingGrpc;
+import org.agoradb.proto.ListingRequest;
+import org.agoradb.proto.ListingSpec;
+import org.agoradb.proto.Notice;
+import org.agoradb.proto.Reservation;
+import org.agoradb.proto.Reserved;
+import org.agoradb.transactions.Answers;
 import org.agoradb.transactions.Transactions;
 
 /** Answers other sites' questions about this site's holdings. */
@@ -30,8 +31,11 @@ final class CatalogService extends CataloguingGrpc.CataloguingImplBase {
     /** An amendment that stays in doubt hides nothing else: its tables refuse reads and writes until it is settled. */
     @Override
     public void describe(ListingRequest request, StreamObserver<ListingSpec> answer) {
-        Answers.reply(answer, () -> transactions.freshDefinitions()
-                .handle((fresh, inDoubt) -> Listing.describe(self, holdings, request)));
+        Answers.reply(
+                answer,
+                () -> transactions
+                        .freshDefinitions()
+                        .handle((fresh, inDoubt) -> Listing.describe(self, holdings, request)));
     }
 
     @Override
@@ -42,8 +46,10 @@ final class CatalogService extends CataloguingGrpc.CataloguingImplBase {
 
     @Override
     public void reserve(Reservation reservation, StreamObserver<Reserved> answer) {
-        Answers.reply(answer, () -> completedFuture(Reserved.newBuilder()
-                .setFirst(holdings.reserve(TableId.parse(reservation.getTable()), reservation.getCount()))
-                .build()));
+        Answers.reply(
+                answer,
+                () -> completedFuture(Reserved.newBuilder()
+                        .setFirst(holdings.reserve(TableId.parse(reservation.getTable()), reservation.getCount()))
+                        .build()));
     }
 }

@@ -1,23 +1,24 @@
 package org.agoradb.catalog;
 
-import org.agoradb.core.schema.Definitions;
-import org.agoradb.core.id.FragmentId;
-import org.agoradb.core.schema.FragmentStatistics;
+import static java.util.Comparator.comparing;
+
+import com.google.common.collect.Maps;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.Maps;
 import java.util.Optional;
-import org.agoradb.core.error.Problem;
-import org.agoradb.core.id.QualifiedName;
-import org.agoradb.core.schema.Relation;
 import java.util.Set;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.FragmentId;
+import org.agoradb.core.id.QualifiedName;
 import org.agoradb.core.id.SiteId;
+import org.agoradb.core.id.TableId;
+import org.agoradb.core.schema.Definitions;
+import org.agoradb.core.schema.FragmentStatistics;
+import org.agoradb.core.schema.Relation;
 import org.agoradb.core.schema.Statistics;
 import org.agoradb.core.schema.TableDefinition;
-import org.agoradb.core.id.TableId;
 import org.agoradb.core.schema.ViewDefinition;
-import static java.util.Comparator.comparing;
 
 /** The federation's catalog as one site has pieced it together from listings. It never changes. */
 final class Directory implements Definitions, Statistics {
@@ -34,8 +35,9 @@ final class Directory implements Definitions, Statistics {
         this.answered = answered;
         listings.values().forEach(listing -> listing.authorities().forEach(this::addSchema));
         listings.values().forEach(listing -> listing.items().values().forEach(this::addItem));
-        byId.values().forEach(relation -> byName.merge(
-                relation.name(), relation, (one, other) -> isConfirmed(other) ? other : one));
+        byId.values()
+                .forEach(relation ->
+                        byName.merge(relation.name(), relation, (one, other) -> isConfirmed(other) ? other : one));
     }
 
     private void addSchema(String schema, SiteId authority) {
@@ -54,7 +56,8 @@ final class Directory implements Definitions, Statistics {
                 || (!isConfirmed(relation) && authorityAnswered(relation));
         if (!dropped) {
             byId.merge(relation.id(), relation, (one, other) -> other.version() > one.version() ? other : one);
-            item.statistics().forEach((number, measured) -> statistics.put(new FragmentId(relation.id(), number), measured));
+            item.statistics()
+                    .forEach((number, measured) -> statistics.put(new FragmentId(relation.id(), number), measured));
         }
     }
 
@@ -96,7 +99,8 @@ final class Directory implements Definitions, Statistics {
 
     boolean definesSameAs(Directory other) {
         return authorities.equals(other.authorities)
-                && Maps.transformValues(byId, Versioned::version).equals(Maps.transformValues(other.byId, Versioned::version));
+                && Maps.transformValues(byId, Versioned::version)
+                        .equals(Maps.transformValues(other.byId, Versioned::version));
     }
 
     List<TableDefinition> tables() {
@@ -108,7 +112,9 @@ final class Directory implements Definitions, Statistics {
 
     @Override
     public boolean hasSchema(String schema) {
-        return authorities.containsKey(schema) || schema.equals(Holdings.DEFAULT_SCHEMA) || !relations(schema).isEmpty();
+        return authorities.containsKey(schema)
+                || schema.equals(Holdings.DEFAULT_SCHEMA)
+                || !relations(schema).isEmpty();
     }
 
     @Override

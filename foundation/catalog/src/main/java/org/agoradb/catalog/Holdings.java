@@ -1,29 +1,30 @@
 package org.agoradb.catalog;
 
-import org.agoradb.proto.RelationSpec;
-import org.agoradb.transactions.Amendment;
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.ByteString;
 import java.util.Collection;
-import java.util.concurrent.ConcurrentHashMap;
-import org.agoradb.storage.Edit;
-import org.agoradb.core.id.FragmentId;
-import org.agoradb.storage.FragmentState;
-import org.agoradb.core.schema.FragmentStatistics;
-import org.agoradb.storage.Fragments;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.agoradb.core.error.Problem;
-import org.agoradb.storage.Records;
-import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.SiteId;
-import org.agoradb.core.schema.Statistics;
-import org.agoradb.storage.Storage;
-import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.id.TableId;
+import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.schema.FragmentStatistics;
+import org.agoradb.core.schema.Statistics;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.proto.RelationSpec;
+import org.agoradb.storage.Edit;
+import org.agoradb.storage.FragmentState;
+import org.agoradb.storage.Fragments;
+import org.agoradb.storage.Records;
+import org.agoradb.storage.Storage;
+import org.agoradb.transactions.Amendment;
 import org.agoradb.transactions.Tables;
-import static java.util.Objects.requireNonNull;
 
 /** The definitions for which a site answers, and the fragments that it owns under them. */
 public final class Holdings implements Tables, Statistics {
@@ -46,8 +47,10 @@ public final class Holdings implements Tables, Statistics {
         this.schemaRecords = storage.records("schemas");
         this.measurements = new Measurements(storage.records("statistics"));
         this.counters = new Counters(storage.records("counters"));
-        relationRecords.all().forEach((id, record) ->
-                relations.put(TableId.parse(id), Versioned.of(Records.parse(RelationSpec.parser(), record))));
+        relationRecords
+                .all()
+                .forEach((id, record) ->
+                        relations.put(TableId.parse(id), Versioned.of(Records.parse(RelationSpec.parser(), record))));
         schemaRecords.all().forEach((schema, site) -> authorities.put(schema, new SiteId(site.toStringUtf8())));
         if (founder && !authorities.containsKey(DEFAULT_SCHEMA)) {
             recordAuthority(DEFAULT_SCHEMA, self);
@@ -57,7 +60,8 @@ public final class Holdings implements Tables, Statistics {
     /** The table that a scan reads. Refuses a scan planned for another version, or of fragments that are not here. */
     public TableDefinition check(Scan scan) {
         return table(scan.table())
-                .filter(table -> table.version() == scan.version() && scan.fragmentIds().stream().allMatch(id -> owns(table, id)))
+                .filter(table -> table.version() == scan.version()
+                        && scan.fragmentIds().stream().allMatch(id -> owns(table, id)))
                 .orElseThrow(() -> Problem.STALE.with(scan.name()));
     }
 
@@ -75,7 +79,9 @@ public final class Holdings implements Tables, Statistics {
 
     /** The fragments that this site owns. */
     public List<FragmentId> fragments() {
-        return relations.values().stream().flatMap(relation -> relation.fragmentsAt(self).stream()).toList();
+        return relations.values().stream()
+                .flatMap(relation -> relation.fragmentsAt(self).stream())
+                .toList();
     }
 
     /** The count of rows is current; the rest is as last measured. */
@@ -104,7 +110,8 @@ public final class Holdings implements Tables, Statistics {
                 .findFirst()
                 .or(() -> table(id));
         return known.filter(table -> table.version() == edit.tableVersion() && owns(table, edit.fragment()))
-                .orElseThrow(() -> Problem.STALE.with(known.map(table -> table.name().toString()).orElse("a dropped table")));
+                .orElseThrow(() -> Problem.STALE.with(
+                        known.map(table -> table.name().toString()).orElse("a dropped table")));
     }
 
     @Override
@@ -112,15 +119,19 @@ public final class Holdings implements Tables, Statistics {
         Revision revision = Revision.in(amendment);
         RevisionCheck.check(revision, self, Map.copyOf(relations), Map.copyOf(authorities));
         for (Replacement replacement : revision.replacements) {
-            replacement.after().ifPresent(after -> after.fragmentsAt(self)
-                    .forEach(fragment -> fragments.provide(fragment, after.table().orElseThrow(), replacement.fills())));
+            replacement
+                    .after()
+                    .ifPresent(after -> after.fragmentsAt(self)
+                            .forEach(fragment ->
+                                    fragments.provide(fragment, after.table().orElseThrow(), replacement.fills())));
         }
     }
 
     @Override
     public void commit(Amendment amendment) {
         Revision revision = Revision.in(amendment);
-        revision.createdSchemas.forEach(schema -> recordAuthority(schema, requireNonNull(revision.authorities.get(schema))));
+        revision.createdSchemas.forEach(
+                schema -> recordAuthority(schema, requireNonNull(revision.authorities.get(schema))));
         for (Replacement replacement : revision.replacements) {
             record(replacement.id(), replacement.after().filter(after -> revision.isParty(self, after)));
         }
@@ -142,7 +153,11 @@ public final class Holdings implements Tables, Statistics {
     }
 
     long reserve(TableId table, long count) {
-        return counters.reserve(table(table).orElseThrow(() -> Problem.STALE.with("a dropped table")).id(), count);
+        return counters.reserve(
+                table(table)
+                        .orElseThrow(() -> Problem.STALE.with("a dropped table"))
+                        .id(),
+                count);
     }
 
     Collection<Versioned> relations() {
@@ -182,6 +197,9 @@ public final class Holdings implements Tables, Statistics {
     }
 
     private boolean owns(TableDefinition table, FragmentId fragment) {
-        return table.placement().fragment(fragment.number()).filter(found -> found.owner().equals(self)).isPresent();
+        return table.placement()
+                .fragment(fragment.number())
+                .filter(found -> found.owner().equals(self))
+                .isPresent();
     }
 }

@@ -1,18 +1,19 @@
 package org.agoradb.catalog;
 
-import org.agoradb.proto.ListingSpec;
-import org.agoradb.proto.ListingRequest;
-import org.agoradb.core.id.FragmentId;
-import org.agoradb.core.schema.FragmentStatistics;
-import java.util.HashMap;
-import com.google.common.hash.Hashing;
-import java.util.Map;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Maps;
+import com.google.common.hash.Hashing;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
-import org.agoradb.core.wire.SchemaCodec;
+import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TableId;
-import static java.util.Objects.requireNonNull;
+import org.agoradb.core.schema.FragmentStatistics;
+import org.agoradb.core.wire.SchemaCodec;
+import org.agoradb.proto.ListingRequest;
+import org.agoradb.proto.ListingSpec;
 
 /** What one site said that it answers for, the last time that it was asked. */
 record Listing(Map<String, SiteId> authorities, Map<TableId, Listing.Item> items) {
@@ -30,7 +31,9 @@ record Listing(Map<String, SiteId> authorities, Map<TableId, Listing.Item> items
             for (FragmentId fragment : relation.fragmentsAt(self)) {
                 entry.putStatistics(fragment.number(), SchemaCodec.encode(holdings.of(fragment)));
             }
-            long fingerprint = Hashing.farmHashFingerprint64().hashBytes(entry.build().toByteArray()).asLong()
+            long fingerprint = Hashing.farmHashFingerprint64()
+                            .hashBytes(entry.build().toByteArray())
+                            .asLong()
                     + relation.version();
             String id = relation.spec().getId();
             if (Objects.equals(request.getKnownMap().get(id), fingerprint)) {
@@ -54,10 +57,14 @@ record Listing(Map<String, SiteId> authorities, Map<TableId, Listing.Item> items
         Map<TableId, Item> current = new HashMap<>();
         answer.getEntriesMap().forEach((text, entry) -> {
             TableId id = TableId.parse(text);
-            current.put(id, entry.hasRelation()
-                    ? new Item(entry.getFingerprint(), Versioned.of(entry.getRelation()),
-                            Map.copyOf(Maps.transformValues(entry.getStatisticsMap(), SchemaCodec::decode)))
-                    : requireNonNull(items.get(id)));
+            current.put(
+                    id,
+                    entry.hasRelation()
+                            ? new Item(
+                                    entry.getFingerprint(),
+                                    Versioned.of(entry.getRelation()),
+                                    Map.copyOf(Maps.transformValues(entry.getStatisticsMap(), SchemaCodec::decode)))
+                            : requireNonNull(items.get(id)));
         });
         return new Listing(Map.copyOf(Maps.transformValues(answer.getSchemasMap(), SiteId::new)), current);
     }

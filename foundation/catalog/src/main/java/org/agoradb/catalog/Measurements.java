@@ -1,13 +1,13 @@
 package org.agoradb.catalog;
 
-import org.agoradb.proto.StatisticsSpec;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.schema.FragmentStatistics;
-import java.util.Map;
-import org.agoradb.storage.Records;
-import org.agoradb.core.wire.SchemaCodec;
 import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.wire.SchemaCodec;
+import org.agoradb.proto.StatisticsSpec;
+import org.agoradb.storage.Records;
 
 /** The statistics last measured of each fragment at a site. */
 final class Measurements {
@@ -16,8 +16,9 @@ final class Measurements {
 
     Measurements(Records records) {
         this.records = records;
-        records.all().forEach((name, record) ->
-                measured.put(name, SchemaCodec.decode(Records.parse(StatisticsSpec.parser(), record))));
+        records.all()
+                .forEach((name, record) ->
+                        measured.put(name, SchemaCodec.decode(Records.parse(StatisticsSpec.parser(), record))));
     }
 
     void put(FragmentId fragment, FragmentStatistics statistics) {
@@ -35,7 +36,9 @@ final class Measurements {
     FragmentStatistics current(FragmentId fragment, TableDefinition table, long rows) {
         FragmentStatistics last = measured.getOrDefault(name(fragment), FragmentStatistics.EMPTY);
         if (last.rows() == 0) {
-            long width = table.columns().stream().mapToLong(column -> column.type().typicalBytes()).sum();
+            long width = table.columns().stream()
+                    .mapToLong(column -> column.type().typicalBytes())
+                    .sum();
             return new FragmentStatistics(rows, rows * width, Map.of());
         }
         return last.rows() == rows

@@ -1,14 +1,13 @@
 package org.agoradb.catalog;
 
-import org.agoradb.proto.CatalogChange;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.agoradb.core.schema.Relation;
 import java.util.stream.Stream;
 import org.agoradb.core.id.TableId;
-
+import org.agoradb.core.schema.Relation;
+import org.agoradb.proto.CatalogChange;
 import org.agoradb.proto.Value;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a revision does to one table or view. A creation has no before, and a drop no after.
@@ -18,7 +17,9 @@ import org.agoradb.proto.Value;
 record Replacement(Optional<Versioned> before, Optional<Versioned> after, Map<Integer, Value> fills) {
     static Replacement of(@Nullable Relation before, @Nullable Relation after) {
         return new Replacement(
-                Optional.ofNullable(before).map(Versioned::of), Optional.ofNullable(after).map(Versioned::of), Map.of());
+                Optional.ofNullable(before).map(Versioned::of),
+                Optional.ofNullable(after).map(Versioned::of),
+                Map.of());
     }
 
     static Replacement decode(CatalogChange.Replacement spec) {
@@ -29,7 +30,8 @@ record Replacement(Optional<Versioned> before, Optional<Versioned> after, Map<In
     }
 
     CatalogChange.Replacement encode() {
-        CatalogChange.Replacement.Builder spec = CatalogChange.Replacement.newBuilder().putAllFills(fills);
+        CatalogChange.Replacement.Builder spec =
+                CatalogChange.Replacement.newBuilder().putAllFills(fills);
         before.map(Versioned::spec).ifPresent(spec::setBefore);
         after.map(Versioned::spec).ifPresent(spec::setAfter);
         return spec.build();

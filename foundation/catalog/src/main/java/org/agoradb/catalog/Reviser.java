@@ -1,19 +1,18 @@
 package org.agoradb.catalog;
 
-import org.agoradb.core.command.Definition;
+import com.google.common.collect.Maps;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.Maps;
 import java.util.Optional;
-import org.agoradb.core.error.Problem;
-import org.agoradb.core.schema.Relation;
-import org.agoradb.core.id.SiteId;
-import java.util.stream.Stream;
-import org.agoradb.core.id.TableId;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.agoradb.core.command.Definition;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.id.TableId;
+import org.agoradb.core.schema.Relation;
 import org.agoradb.core.wire.ValueCodec;
-
 import org.agoradb.proto.Value;
 
 /** Turns a definition statement into a revision, against one view of the catalog. */
@@ -40,18 +39,24 @@ final class Reviser {
         } else if (definition instanceof Definition.AlterTable alter) {
             replace(alter.before(), alter.after(), Maps.transformValues(alter.fills(), ValueCodec::encode));
         } else if (definition instanceof Definition.PutView put) {
-            put.before().ifPresentOrElse(
-                    before -> replace(before, put.after(), Map.of()), () -> add(Replacement.of(null, put.after())));
+            put.before()
+                    .ifPresentOrElse(
+                            before -> replace(before, put.after(), Map.of()),
+                            () -> add(Replacement.of(null, put.after())));
         } else if (definition instanceof Definition.Drop drop) {
             drop.relations().forEach(relation -> add(Replacement.of(relation, null)));
             droppedSchemas = drop.schemas();
         } else {
             throw new IllegalArgumentException(definition + " changes no definition");
         }
-        List.copyOf(replacements.values()).stream().flatMap(Replacement::versions).forEach(this::bumpDependencies);
+        List.copyOf(replacements.values()).stream()
+                .flatMap(Replacement::versions)
+                .forEach(this::bumpDependencies);
         Map<String, SiteId> authorities = new TreeMap<>();
         Stream.concat(
-                        replacements.values().stream().flatMap(Replacement::versions).map(version -> version.name().schema()),
+                        replacements.values().stream()
+                                .flatMap(Replacement::versions)
+                                .map(version -> version.name().schema()),
                         droppedSchemas.stream())
                 .forEach(schema -> authorities.put(schema, directory.authority(schema)));
         return new Revision(List.copyOf(replacements.values()), authorities, List.of(), droppedSchemas);

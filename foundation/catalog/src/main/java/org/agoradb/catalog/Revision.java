@@ -1,18 +1,19 @@
 package org.agoradb.catalog;
 
-import org.agoradb.proto.CatalogChange;
-import org.agoradb.transactions.Amendment;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.Maps;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.Maps;
-import org.agoradb.storage.Records;
 import java.util.Set;
-import org.agoradb.core.id.SiteId;
 import java.util.SortedSet;
-import java.util.stream.Stream;
 import java.util.TreeSet;
-import static java.util.stream.Collectors.toSet;
+import java.util.stream.Stream;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.proto.CatalogChange;
+import org.agoradb.storage.Records;
+import org.agoradb.transactions.Amendment;
 
 /** What one statement does to the catalog, ready to be sent to its parties. */
 final class Revision {
@@ -24,7 +25,10 @@ final class Revision {
     final List<String> createdSchemas;
     final List<String> droppedSchemas;
 
-    Revision(List<Replacement> replacements, Map<String, SiteId> authorities, List<String> createdSchemas,
+    Revision(
+            List<Replacement> replacements,
+            Map<String, SiteId> authorities,
+            List<String> createdSchemas,
             List<String> droppedSchemas) {
         this.replacements = replacements;
         this.authorities = authorities;
@@ -43,11 +47,14 @@ final class Revision {
 
     Amendment amendment() {
         Set<List<String>> names = new HashSet<>();
-        replacements.stream().flatMap(Replacement::versions).flatMap(version -> version.names().stream())
+        replacements.stream()
+                .flatMap(Replacement::versions)
+                .flatMap(version -> version.names().stream())
                 .forEach(name -> names.add(List.of(name.schema(), name.name())));
         Stream.concat(createdSchemas.stream(), droppedSchemas.stream()).forEach(schema -> names.add(List.of(schema)));
         CatalogChange change = CatalogChange.newBuilder()
-                .addAllReplacements(replacements.stream().map(Replacement::encode).toList())
+                .addAllReplacements(
+                        replacements.stream().map(Replacement::encode).toList())
                 .putAllAuthorities(Maps.transformValues(authorities, SiteId::name))
                 .addAllCreatedSchemas(createdSchemas)
                 .addAllDroppedSchemas(droppedSchemas)
@@ -58,7 +65,10 @@ final class Revision {
     /** The sites that must agree. A schema's name has no authority yet, so all that are up are asked about it. */
     SortedSet<SiteId> parties(List<SiteId> sitesUp) {
         SortedSet<SiteId> parties = new TreeSet<>(authorities.values());
-        replacements.stream().flatMap(Replacement::versions).flatMap(Versioned::owners).forEach(parties::add);
+        replacements.stream()
+                .flatMap(Replacement::versions)
+                .flatMap(Versioned::owners)
+                .forEach(parties::add);
         if (!createdSchemas.isEmpty() || !droppedSchemas.isEmpty()) {
             parties.addAll(sitesUp);
         }

@@ -1,14 +1,15 @@
 package org.agoradb.catalog;
 
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.Maps;
 import java.util.HashSet;
 import java.util.Map;
-import com.google.common.collect.Maps;
+import java.util.Set;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.QualifiedName;
-import java.util.Set;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TableId;
-import static java.util.stream.Collectors.toSet;
 
 /** A party's verdict on a revision, from what it holds. The home checked the same against a cache. */
 record RevisionCheck(Revision revision, SiteId self, Map<TableId, Versioned> held, Map<String, SiteId> authorities) {
@@ -35,9 +36,11 @@ record RevisionCheck(Revision revision, SiteId self, Map<TableId, Versioned> hel
     }
 
     private void checkNames() {
-        Set<TableId> replaced = revision.replacements.stream().map(Replacement::id).collect(toSet());
+        Set<TableId> replaced =
+                revision.replacements.stream().map(Replacement::id).collect(toSet());
         Set<QualifiedName> taken = new HashSet<>();
-        for (Versioned untouched : Maps.filterKeys(held, id -> !replaced.contains(id)).values()) {
+        for (Versioned untouched :
+                Maps.filterKeys(held, id -> !replaced.contains(id)).values()) {
             if (revision.droppedSchemas.contains(untouched.name().schema())) {
                 throw Problem.STALE.with(untouched.name().schema());
             }

@@ -1,19 +1,19 @@
 package org.agoradb.catalog;
 
-import org.agoradb.proto.RelationSpec;
-import org.agoradb.core.schema.Fragment;
-import org.agoradb.core.id.FragmentId;
 import java.util.List;
 import java.util.Optional;
-import org.agoradb.core.id.QualifiedName;
-import org.agoradb.core.schema.Relation;
-import org.agoradb.core.wire.SchemaCodec;
 import java.util.Set;
-import org.agoradb.core.id.SiteId;
 import java.util.stream.Stream;
-import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.id.FragmentId;
+import org.agoradb.core.id.QualifiedName;
+import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TableId;
+import org.agoradb.core.schema.Fragment;
+import org.agoradb.core.schema.Relation;
+import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.schema.ViewDefinition;
+import org.agoradb.core.wire.SchemaCodec;
+import org.agoradb.proto.RelationSpec;
 
 /** One version of a table or view, as a value and as it is stored and sent. */
 record Versioned(Relation relation, RelationSpec spec) {
@@ -63,7 +63,8 @@ record Versioned(Relation relation, RelationSpec spec) {
     }
 
     List<FragmentId> fragmentsAt(SiteId site) {
-        return fragments().filter(fragment -> fragment.owner().equals(site))
+        return fragments()
+                .filter(fragment -> fragment.owner().equals(site))
                 .map(fragment -> new FragmentId(id(), fragment.number()))
                 .toList();
     }

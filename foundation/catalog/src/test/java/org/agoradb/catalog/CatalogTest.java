@@ -1,31 +1,32 @@
 package org.agoradb.catalog;
 
-import org.agoradb.proto.ListingSpec;
-import org.junit.jupiter.api.AfterEach;
-import org.agoradb.transactions.Amendment;
-import org.junit.jupiter.api.BeforeEach;
-import org.agoradb.core.schema.ColumnDefinition;
-import org.agoradb.core.plan.Operator.Constants;
-import org.agoradb.core.command.Definition;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import org.agoradb.core.schema.Placement;
-import org.agoradb.core.id.QualifiedName;
 import java.util.Set;
-import org.agoradb.core.id.SiteId;
-import org.agoradb.core.type.SqlType;
-import org.agoradb.storage.Storage;
-import org.agoradb.core.schema.TableDefinition;
-import org.agoradb.core.id.TableId;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import java.util.TreeMap;
+import org.agoradb.core.command.Definition;
+import org.agoradb.core.id.QualifiedName;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.id.TableId;
+import org.agoradb.core.plan.Operator.Constants;
+import org.agoradb.core.schema.ColumnDefinition;
+import org.agoradb.core.schema.Placement;
+import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.schema.ViewDefinition;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.proto.ListingSpec;
+import org.agoradb.storage.Storage;
+import org.agoradb.transactions.Amendment;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Holdings on real storage at three sites, revised and listed without a network. */
 class CatalogTest {
@@ -96,7 +97,9 @@ class CatalogTest {
         assertThatThrownBy(() -> apply(new Definition.Drop(List.of(table), List.of())))
                 .hasMessageContaining("\"public.t\" changed");
         refresh(ALL);
-        assertThat(directory.dependents(table.id())).extracting(ViewDefinition::id).containsExactly(view.id());
+        assertThat(directory.dependents(table.id()))
+                .extracting(ViewDefinition::id)
+                .containsExactly(view.id());
     }
 
     @Test
@@ -105,12 +108,14 @@ class CatalogTest {
         refresh(ALL);
         create(new QualifiedName("s", "t"));
 
-        assertThatThrownBy(() -> apply(new Definition.Drop(List.of(), List.of("s")))).hasMessageContaining("\"s\" changed");
+        assertThatThrownBy(() -> apply(new Definition.Drop(List.of(), List.of("s"))))
+                .hasMessageContaining("\"s\" changed");
     }
 
     @Test
     void aRestartDropsWhatWasStagedUnlessItIsInDoubt() {
-        Amendment staged = Reviser.revise(new Definition.CreateTable(table(T), Optional.empty()), OTHER, directory).amendment();
+        Amendment staged = Reviser.revise(new Definition.CreateTable(table(T), Optional.empty()), OTHER, directory)
+                .amendment();
         holdings.get(OWNER).stage(staged);
 
         reopen(OWNER).recover(List.of(staged));
@@ -125,7 +130,8 @@ class CatalogTest {
         TableDefinition table = create(T);
         refresh(ALL);
 
-        ListingSpec again = Listing.describe(OWNER, holdings.get(OWNER), directory.listing(OWNER).request());
+        ListingSpec again = Listing.describe(
+                OWNER, holdings.get(OWNER), directory.listing(OWNER).request());
 
         assertThat(again.getEntriesOrThrow(table.id().toString()).hasRelation()).isFalse();
         assertThat(directory.listing(OWNER).updated(again)).isEqualTo(directory.listing(OWNER));
@@ -145,8 +151,15 @@ class CatalogTest {
     }
 
     private static TableDefinition table(QualifiedName name) {
-        return new TableDefinition(TableId.random(), 1, name, List.of(new ColumnDefinition(1, "n", SqlType.BIGINT, false)),
-                List.of(), List.of(), Placement.at(OWNER), 2);
+        return new TableDefinition(
+                TableId.random(),
+                1,
+                name,
+                List.of(new ColumnDefinition(1, "n", SqlType.BIGINT, false)),
+                List.of(),
+                List.of(),
+                Placement.at(OWNER),
+                2);
     }
 
     private TableDefinition create(QualifiedName name) {
@@ -157,7 +170,8 @@ class CatalogTest {
 
     private void apply(Definition definition) {
         Revision revision = Reviser.revise(definition, OTHER, directory);
-        List<Holdings> parties = revision.parties(ALL).stream().map(holdings::get).toList();
+        List<Holdings> parties =
+                revision.parties(ALL).stream().map(holdings::get).toList();
         parties.forEach(party -> party.stage(revision.amendment()));
         parties.forEach(party -> party.commit(revision.amendment()));
     }

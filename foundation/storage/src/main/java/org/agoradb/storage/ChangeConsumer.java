@@ -1,8 +1,8 @@
 package org.agoradb.storage;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.agoradb.core.time.Timestamp;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a fragment's changes. A row's insertion may come after its deletion. */
 public interface ChangeConsumer {

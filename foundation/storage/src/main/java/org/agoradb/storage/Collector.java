@@ -1,7 +1,7 @@
 package org.agoradb.storage;
 
-import org.agoradb.core.id.FragmentId;
 import java.util.List;
+import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.time.Timestamp;
 
 /** Removes the versions that were deleted long enough ago, and the log of that time. */
@@ -40,7 +40,10 @@ public final class Collector {
                 });
             }
         }
-        change(table, sql -> log.erase(sql, table.serial, entries.get(entries.size() - 1).committed()));
+        change(
+                table,
+                sql -> log.erase(
+                        sql, table.serial, entries.get(entries.size() - 1).committed()));
         return true;
     }
 

@@ -1,16 +1,16 @@
 package org.agoradb.storage;
 
-import java.nio.channels.OverlappingFileLockException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
+import com.google.common.primitives.Longs;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import org.agoradb.core.error.Problem;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.io.UncheckedIOException;
+import org.agoradb.core.error.Problem;
 
-import com.google.common.primitives.Longs;
 /** A site's data folder, held against other processes and stamped with the version of its format. */
 final class DataFolder implements AutoCloseable {
     static final int FORMAT = 1;

@@ -1,21 +1,21 @@
 package org.agoradb.storage;
 
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import org.agoradb.core.error.Problem;
-import java.nio.file.StandardCopyOption;
-
+import com.google.common.base.Throwables;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import java.sql.SQLException;
-import java.sql.DriverManager;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
-import com.google.common.base.Throwables;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import org.agoradb.core.error.Problem;
+
 /** One embedded Derby database and its connections. */
 final class Derby implements AutoCloseable {
     private static final int IDLE_CONNECTIONS = 16;
@@ -100,7 +100,9 @@ final class Derby implements AutoCloseable {
                 release(connection);
             }
         } catch (SQLException e) {
-            throw Problem.STORAGE_FAILED.with(Throwables.getRootCause(e).getMessage()).causedBy(e);
+            throw Problem.STORAGE_FAILED
+                    .with(Throwables.getRootCause(e).getMessage())
+                    .causedBy(e);
         }
     }
 

@@ -1,13 +1,14 @@
 package org.agoradb.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.protobuf.ByteString;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-import com.google.protobuf.ByteString;
-import java.sql.SQLException;
 /** The records of one space, in a table that all spaces share. */
 final class DerbyRecords implements Records {
     static final List<String> SCHEMA = List.of(
@@ -28,7 +29,10 @@ final class DerbyRecords implements Records {
     @Override
     public synchronized Optional<ByteString> get(String name) {
         return derby.call(sql -> sql.first(
-                "SELECT content FROM " + TABLE + "WHERE " + NAMED, row -> ByteString.copyFrom(row.getBytes(1)), space, key(name)));
+                "SELECT content FROM " + TABLE + "WHERE " + NAMED,
+                row -> ByteString.copyFrom(row.getBytes(1)),
+                space,
+                key(name)));
     }
 
     @Override

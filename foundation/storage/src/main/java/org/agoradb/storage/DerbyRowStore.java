@@ -1,23 +1,22 @@
 package org.agoradb.storage;
 
-import org.agoradb.core.id.FragmentId;
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import com.google.protobuf.ByteString;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.agoradb.core.schema.TableDefinition;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.TableId;
+import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.time.Timestamp;
-import static java.util.Objects.requireNonNull;
-import static java.util.Comparator.comparing;
-
-import java.sql.SQLException;
 
 /** Versions in Derby. A stamp's commit is one small write, however many rows it changed. */
 final class DerbyRowStore implements RowStore {
@@ -38,7 +37,9 @@ final class DerbyRowStore implements RowStore {
         derby.run(this::findUnsettled);
         Set<Stamp> kept = prepared().keySet();
         kept.forEach(this::written);
-        List.copyOf(open.keySet()).stream().filter(stamp -> !kept.contains(stamp)).forEach(this::abort);
+        List.copyOf(open.keySet()).stream()
+                .filter(stamp -> !kept.contains(stamp))
+                .forEach(this::abort);
     }
 
     private void findUnsettled(Sql sql) throws SQLException {
@@ -63,7 +64,8 @@ final class DerbyRowStore implements RowStore {
             Stamp stamp, Timestamp snapshot, Map<TableId, TableDefinition> tables, List<Edit> edits, Ending ending) {
         Map<FragmentTable, Tally> earlier = written(stamp);
         Map<FragmentTable, Tally> tallies = new HashMap<>(earlier);
-        Function<Edit, TableDefinition> tableOf = edit -> requireNonNull(tables.get(edit.fragment().table()));
+        Function<Edit, TableDefinition> tableOf =
+                edit -> requireNonNull(tables.get(edit.fragment().table()));
         for (Edit edit : edits) {
             Tally tally = new Tally(edit.insertions().size(), edit.deletions().size());
             tallies.merge(fragments.get(edit.fragment(), tableOf.apply(edit)), tally, Tally::plus);
@@ -159,7 +161,8 @@ final class DerbyRowStore implements RowStore {
     }
 
     private static void whileWriting(Set<FragmentTable> tables, Runnable work) {
-        List<FragmentTable> ordered = tables.stream().sorted(comparing(table -> table.serial)).toList();
+        List<FragmentTable> ordered =
+                tables.stream().sorted(comparing(table -> table.serial)).toList();
         ordered.forEach(table -> table.writing.lock());
         try {
             work.run();

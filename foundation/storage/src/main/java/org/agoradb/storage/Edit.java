@@ -1,7 +1,7 @@
 package org.agoradb.storage;
 
-import org.agoradb.core.id.FragmentId;
 import java.util.List;
+import org.agoradb.core.id.FragmentId;
 import org.jspecify.annotations.Nullable;
 
 /**

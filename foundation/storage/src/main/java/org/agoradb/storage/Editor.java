@@ -1,25 +1,24 @@
 package org.agoradb.storage;
 
-import com.google.common.primitives.Longs;
 import com.google.common.collect.Lists;
-import org.agoradb.core.error.AgoraException;
-import java.util.ArrayList;
+import com.google.common.primitives.Longs;
 import com.google.protobuf.ByteString;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
-import org.agoradb.core.schema.IndexDefinition;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.agoradb.core.error.Problem;
 import java.util.Set;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.schema.IndexDefinition;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.time.Timestamp;
-
-import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Applies one edit to one fragment, whose writing lock is held. The second transaction to touch a row or a key fails at
@@ -52,8 +51,10 @@ final class Editor {
     }
 
     private void log(Timestamp committed, boolean deletion, List<RowRange> rows) throws SQLException {
-        versions.log().append(
-                versions.sql(), new WriteLog.Entry(stamp, versions.fragment().serial, committed, deletion, rows));
+        versions.log()
+                .append(
+                        versions.sql(),
+                        new WriteLog.Entry(stamp, versions.fragment().serial, committed, deletion, rows));
     }
 
     private List<RowRange> delete(List<Long> rowIds) throws SQLException {
@@ -101,7 +102,10 @@ final class Editor {
         Optional<Set<ByteString>> taken = keys.size() == 1
                 ? Optional.empty()
                 : versions.keysBetween(
-                        index, Collections.min(keys, order), Collections.max(keys, order), keys.size() * KEYS_PER_LOOKUP);
+                        index,
+                        Collections.min(keys, order),
+                        Collections.max(keys, order),
+                        keys.size() * KEYS_PER_LOOKUP);
         Set<ByteString> seen = new HashSet<>();
         for (int i = 0; i < keys.size(); i++) {
             List<@Nullable Object> row = rows.get(i);
@@ -140,6 +144,7 @@ final class Editor {
     }
 
     private AgoraException conflict(String what) {
-        return Problem.WRITE_CONFLICT.with("another transaction " + what + " of \"" + table.name().name() + "\"");
+        return Problem.WRITE_CONFLICT.with(
+                "another transaction " + what + " of \"" + table.name().name() + "\"");
     }
 }

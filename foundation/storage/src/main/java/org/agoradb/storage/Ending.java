@@ -1,8 +1,8 @@
 package org.agoradb.storage;
 
+import com.google.protobuf.ByteString;
 import org.agoradb.core.time.Timestamp;
 
-import com.google.protobuf.ByteString;
 /** What a write does last, in the same trip to the disk. */
 public sealed interface Ending {
     /** More writes may follow. A restart undoes them all. */

@@ -1,25 +1,24 @@
 package org.agoradb.storage;
 
-import java.util.SortedMap;
-
-import com.google.common.collect.ImmutableSortedMap;
-import com.google.common.collect.Sets;
-import com.google.common.base.Splitter;
-import com.google.common.base.Joiner;
-import org.agoradb.core.id.FragmentId;
-import java.util.List;
-import java.util.Set;
-import org.agoradb.core.id.TableId;
-import org.agoradb.core.time.Timestamp;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.base.Joiner;
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Sets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.agoradb.core.id.FragmentId;
+import org.agoradb.core.id.TableId;
+import org.agoradb.core.time.Timestamp;
 import org.agoradb.proto.Row;
 
 /** The Derby table of one fragment's versions, and its entry in the list of fragments. */
@@ -27,10 +26,7 @@ final class FragmentTable {
     static final List<String> SCHEMA = List.of("""
             CREATE TABLE fragments (serial BIGINT NOT NULL, table_id CHAR(36) NOT NULL, number INT NOT NULL,
                 next_row BIGINT NOT NULL, row_count BIGINT NOT NULL, changes BIGINT NOT NULL,
-                last_commit BIGINT NOT NULL, forgotten BIGINT NOT NULL, indexes VARCHAR(32000) NOT NULL, fills BLOB)""",
-            "CREATE INDEX fragments_by_serial ON fragments (serial)");
-
-    
+                last_commit BIGINT NOT NULL, forgotten BIGINT NOT NULL, indexes VARCHAR(32000) NOT NULL, fills BLOB)""", "CREATE INDEX fragments_by_serial ON fragments (serial)");
 
     /** A row id starts with the number of the fragment that issued it, so no two in a table are alike. */
     private static final int ROW_COUNTER_BITS = 44;
@@ -69,8 +65,11 @@ final class FragmentTable {
                 row.getLong("changes"),
                 new Timestamp(row.getLong("last_commit")),
                 new Timestamp(row.getLong("forgotten")));
-        fragment.indexes = Splitter.on(',').omitEmptyStrings().splitToStream(row.getString("indexes"))
-                .map(Integer::valueOf).collect(toSet());
+        fragment.indexes = Splitter.on(',')
+                .omitEmptyStrings()
+                .splitToStream(row.getString("indexes"))
+                .map(Integer::valueOf)
+                .collect(toSet());
         fragment.fills = RowFormat.parse(row.getBytes("fills"));
         return fragment;
     }
@@ -86,8 +85,14 @@ final class FragmentTable {
         for (int index : indexes) {
             fragment.createIndex(sql, index);
         }
-        sql.update("INSERT INTO fragments VALUES (?, ?, ?, ?, 0, 0, 0, 0, ?, ?)",
-                serial, id.table().toString(), id.number(), fragment.nextRow, Joiner.on(',').join(indexes), new byte[0]);
+        sql.update(
+                "INSERT INTO fragments VALUES (?, ?, ?, ?, 0, 0, 0, 0, ?, ?)",
+                serial,
+                id.table().toString(),
+                id.number(),
+                fragment.nextRow,
+                Joiner.on(',').join(indexes),
+                new byte[0]);
         fragment.indexes = indexes;
         return fragment;
     }
@@ -136,8 +141,19 @@ final class FragmentTable {
     }
 
     void save(Sql sql, FragmentState saved) throws SQLException {
-        record(sql, ImmutableSortedMap.of("next_row", nextRow, "row_count", saved.rows(), "changes", saved.changes(),
-                "last_commit", saved.lastCommit().micros(), "forgotten", saved.forgotten().micros()));
+        record(
+                sql,
+                ImmutableSortedMap.of(
+                        "next_row",
+                        nextRow,
+                        "row_count",
+                        saved.rows(),
+                        "changes",
+                        saved.changes(),
+                        "last_commit",
+                        saved.lastCommit().micros(),
+                        "forgotten",
+                        saved.forgotten().micros()));
     }
 
     private void record(Sql sql, SortedMap<String, Object> values) throws SQLException {

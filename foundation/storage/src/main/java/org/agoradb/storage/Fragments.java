@@ -1,25 +1,25 @@
 package org.agoradb.storage;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.Sets;
-import java.util.concurrent.atomic.AtomicLong;
 import com.google.protobuf.ByteString;
+import java.sql.SQLException;
 import java.util.Collection;
-import java.util.concurrent.ConcurrentHashMap;
-import org.agoradb.core.id.FragmentId;
-import org.agoradb.core.schema.IndexDefinition;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.agoradb.core.error.Problem;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.FragmentId;
+import org.agoradb.core.schema.IndexDefinition;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.time.Timestamp;
-import static java.util.stream.Collectors.toSet;
-
-import java.sql.SQLException;
 import org.agoradb.proto.Value;
+import org.jspecify.annotations.Nullable;
 
 /** The fragments stored at a site, shaped to follow their tables' definitions. Nobody writes to a table meanwhile. */
 public final class Fragments {
@@ -54,7 +54,9 @@ public final class Fragments {
      * @param fills by column id, the value that existing rows take in an added column
      */
     public void provide(FragmentId fragment, TableDefinition definition, Map<Integer, Value> fills) {
-        List<KeyFormat> keys = definition.indexes().stream().map(index -> new KeyFormat(definition, index)).toList();
+        List<KeyFormat> keys = definition.indexes().stream()
+                .map(index -> new KeyFormat(definition, index))
+                .toList();
         FragmentTable table = tables.get(fragment);
         if (table == null) {
             long serial = lastSerial.incrementAndGet();

@@ -1,29 +1,29 @@
 package org.agoradb.storage;
 
-import org.agoradb.core.error.AgoraException;
-import java.math.BigDecimal;
-import com.google.protobuf.ByteString;
-import org.agoradb.core.type.Casts;
-import org.agoradb.core.schema.IndexDefinition;
-import org.agoradb.core.type.Interval;
-import java.util.List;
-import java.time.LocalDate;
-import java.time.LocalTime;
-import org.agoradb.core.type.Micros;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.agoradb.core.error.Problem;
-import java.nio.charset.StandardCharsets;
-import java.util.StringJoiner;
-import org.agoradb.core.schema.TableDefinition;
-import java.util.UUID;
-import org.agoradb.core.type.ValueText;
-import org.agoradb.core.type.Values;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.hash.Hashing;
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
+import com.google.protobuf.ByteString;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.UUID;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.schema.IndexDefinition;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.type.Casts;
+import org.agoradb.core.type.Interval;
+import org.agoradb.core.type.Micros;
+import org.agoradb.core.type.ValueText;
+import org.agoradb.core.type.Values;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An index's keys as bytes that are equal just when the values are. The key of some leading columns is a prefix of the
@@ -83,7 +83,11 @@ final class KeyFormat {
         ByteArrayDataOutput key = ByteStreams.newDataOutput();
         for (int i = 0; i < leading.size(); i++) {
             try {
-                write(Casts.cast(leading.get(i), table.columns().get(positions[i]).type()), key);
+                write(
+                        Casts.cast(
+                                leading.get(i),
+                                table.columns().get(positions[i]).type()),
+                        key);
             } catch (AgoraException outOfRange) {
                 return Optional.empty();
             }

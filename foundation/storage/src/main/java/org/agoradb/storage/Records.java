@@ -1,12 +1,11 @@
 package org.agoradb.storage;
 
-import org.agoradb.core.error.Problem;
-
-import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Parser;
 import java.util.Map;
 import java.util.Optional;
+import org.agoradb.core.error.Problem;
 
 /** One module's small durable records, by name. A change is on disk when its method returns. */
 public interface Records {

@@ -1,17 +1,16 @@
 package org.agoradb.storage;
 
+import com.google.protobuf.InvalidProtocolBufferException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.wire.ValueCodec;
-
 import org.agoradb.proto.Row;
 import org.agoradb.proto.Value;
-import com.google.protobuf.InvalidProtocolBufferException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A row's values as stored bytes, since Derby's own types hold neither 38 digits, nor NaN, nor long text. A value stands
@@ -24,7 +23,8 @@ final class RowFormat {
 
     /** {@code fills} gives the values of the columns that were added after a row was stored. */
     RowFormat(TableDefinition table, Row fills) {
-        this.places = table.columns().stream().mapToInt(column -> column.id() - 1).toArray();
+        this.places =
+                table.columns().stream().mapToInt(column -> column.id() - 1).toArray();
         this.width = Arrays.stream(places).max().orElse(-1) + 1;
         this.fills = fills;
     }

@@ -1,8 +1,8 @@
 package org.agoradb.storage;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.nio.ByteBuffer;
 import java.util.List;
 
 /** Consecutive row ids, both ends included. A load of any size is a few of these. */

@@ -1,17 +1,16 @@
 package org.agoradb.storage;
 
 import com.google.protobuf.ByteString;
-import org.agoradb.core.id.FragmentId;
+import java.sql.SQLException;
 import java.util.List;
-import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import java.util.stream.LongStream;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.time.Timestamp;
-
-import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a fragment's versions: by key at a snapshot, or as a feed of changes. */
 public final class RowReader {
@@ -36,13 +35,23 @@ public final class RowReader {
     }
 
     /** Gives each row with one of the keys, as committed up to the snapshot and as changed since by {@code own}. */
-    public void lookUp(FragmentId fragment, TableDefinition table, Scan.Lookup lookup, Timestamp snapshot,
-            Optional<Stamp> own, RowConsumer consumer) {
-        KeyFormat key = new KeyFormat(table, table.indexes().stream()
-                .filter(index -> index.id() == lookup.index())
-                .findFirst()
-                .orElseThrow(() -> Problem.STALE.with(table.name())));
-        List<ByteString> prefixes = lookup.keys().stream().flatMap(values -> key.prefix(values).stream()).distinct().toList();
+    public void lookUp(
+            FragmentId fragment,
+            TableDefinition table,
+            Scan.Lookup lookup,
+            Timestamp snapshot,
+            Optional<Stamp> own,
+            RowConsumer consumer) {
+        KeyFormat key = new KeyFormat(
+                table,
+                table.indexes().stream()
+                        .filter(index -> index.id() == lookup.index())
+                        .findFirst()
+                        .orElseThrow(() -> Problem.STALE.with(table.name())));
+        List<ByteString> prefixes = lookup.keys().stream()
+                .flatMap(values -> key.prefix(values).stream())
+                .distinct()
+                .toList();
         read(fragment, table, (versions, format) -> {
             if (!versions.fragment().indexes.contains(lookup.index())) {
                 throw Problem.STALE.with(table.name());
@@ -58,24 +67,31 @@ public final class RowReader {
         });
     }
 
-    private static boolean isVisible(Versions versions, Versions.Version version, Timestamp snapshot, Optional<Stamp> own)
-            throws SQLException {
-        boolean deleted = (own.isPresent() && own.equals(version.deleted())) || !versions.deletionTime(version).isAfter(snapshot);
+    private static boolean isVisible(
+            Versions versions, Versions.Version version, Timestamp snapshot, Optional<Stamp> own) throws SQLException {
+        boolean deleted = (own.isPresent() && own.equals(version.deleted()))
+                || !versions.deletionTime(version).isAfter(snapshot);
         return !deleted
-                && (own.equals(Optional.of(version.created())) || !versions.commitTime(version.created()).isAfter(snapshot));
+                && (own.equals(Optional.of(version.created()))
+                        || !versions.commitTime(version.created()).isAfter(snapshot));
     }
 
     /**
      * The change feed: what committed after one time and up to another, which must not be past the fragment's watermark.
      * From {@link Timestamp#ORIGIN} it gives every version that is still kept.
      */
-    public void changes(FragmentId fragment, TableDefinition table, Timestamp after, Timestamp upTo, ChangeConsumer consumer) {
+    public void changes(
+            FragmentId fragment, TableDefinition table, Timestamp after, Timestamp upTo, ChangeConsumer consumer) {
         read(fragment, table, (versions, format) -> {
             if (after.equals(Timestamp.ORIGIN)) {
                 versions.forEachIn(ALL_ROWS, version -> replayVersion(versions, version, format, upTo, consumer));
             } else {
                 requireKept(versions, after);
-                log.forEachBetween(versions.sql(), versions.fragment().serial, after, upTo,
+                log.forEachBetween(
+                        versions.sql(),
+                        versions.fragment().serial,
+                        after,
+                        upTo,
                         entry -> replayEntry(versions, entry, format, consumer));
             }
         });
@@ -92,8 +108,9 @@ public final class RowReader {
         });
     }
 
-    private static void replayVersion(Versions versions, Versions.Version version, RowFormat format, Timestamp upTo,
-            ChangeConsumer consumer) throws SQLException {
+    private static void replayVersion(
+            Versions versions, Versions.Version version, RowFormat format, Timestamp upTo, ChangeConsumer consumer)
+            throws SQLException {
         Timestamp created = versions.commitTime(version.created());
         if (!created.isAfter(upTo)) {
             consumer.inserted(version.id(), created, format.decode(version.content()));
@@ -108,10 +125,13 @@ public final class RowReader {
             throws SQLException {
         for (RowRange range : entry.rows()) {
             if (entry.deletion()) {
-                LongStream.rangeClosed(range.first(), range.last()).forEach(id -> consumer.deleted(id, entry.committed()));
+                LongStream.rangeClosed(range.first(), range.last())
+                        .forEach(id -> consumer.deleted(id, entry.committed()));
             } else {
-                versions.forEachIn(range,
-                        version -> consumer.inserted(version.id(), entry.committed(), format.decode(version.content())));
+                versions.forEachIn(
+                        range,
+                        version ->
+                                consumer.inserted(version.id(), entry.committed(), format.decode(version.content())));
             }
         }
     }

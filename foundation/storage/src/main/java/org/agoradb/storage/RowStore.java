@@ -1,11 +1,11 @@
 package org.agoradb.storage;
 
 import com.google.protobuf.ByteString;
-import org.agoradb.core.id.FragmentId;
 import java.util.List;
 import java.util.Map;
-import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.TableId;
+import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.time.Timestamp;
 
 /** Writes, commits and undoes row versions. A stamp is used by one thread at a time. */

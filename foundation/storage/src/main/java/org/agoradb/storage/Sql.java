@@ -1,17 +1,17 @@
 package org.agoradb.storage;
 
-import java.util.SortedMap;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableSortedMap;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedMap;
 
-import java.sql.PreparedStatement;
-import java.sql.Connection;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 /** Statements within one Derby transaction. Derby caches compiled statements by their text, so preparing is cheap. */
 record Sql(Connection connection) {
     interface Mapper<T> {
@@ -66,9 +66,14 @@ record Sql(Connection connection) {
      */
     int set(String table, String index, SortedMap<String, Object> values, String condition, Object... parameters)
             throws SQLException {
-        String assignments = values.keySet().stream().map(column -> column + " = ?").collect(joining(", "));
+        String assignments =
+                values.keySet().stream().map(column -> column + " = ?").collect(joining(", "));
         String cursor = cursor(table, index, condition) + " OF " + String.join(", ", values.keySet());
-        return forEachUnder(cursor, parameters, "UPDATE " + table + " SET " + assignments, values.values().toArray());
+        return forEachUnder(
+                cursor,
+                parameters,
+                "UPDATE " + table + " SET " + assignments,
+                values.values().toArray());
     }
 
     int set(String table, String index, String column, Object value, String condition, Object... parameters)

@@ -1,15 +1,15 @@
 package org.agoradb.storage;
 
-import java.util.concurrent.ConcurrentHashMap;
-import org.agoradb.core.time.HybridClock;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.agoradb.core.time.Timestamp;
-
 import com.google.common.primitives.Longs;
 import com.google.protobuf.ByteString;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.agoradb.core.time.HybridClock;
+import org.agoradb.core.time.Timestamp;
+
 /** A site's data folder, open: its rows, its small records and its clock. */
 public final class Storage implements AutoCloseable {
     private final Path path;

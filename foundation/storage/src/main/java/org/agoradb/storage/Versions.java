@@ -1,18 +1,18 @@
 package org.agoradb.storage;
 
-import java.util.Arrays;
+import static java.util.stream.Collectors.joining;
+
 import com.google.protobuf.ByteString;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.agoradb.core.time.Timestamp;
-import static java.util.stream.Collectors.joining;
-
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 
 /** One fragment's versions, within one Derby transaction. */
 record Versions(Sql sql, FragmentTable fragment, WriteLog log) {
@@ -62,21 +62,29 @@ record Versions(Sql sql, FragmentTable fragment, WriteLog log) {
     }
 
     void forEachIn(RowRange range, Visitor visitor) throws SQLException {
-        sql.forEach(VERSION + Sql.through(fragment.name(), fragment.idIndex()) + "WHERE id BETWEEN ? AND ?",
- row -> visitor.visit(new Version(row)), range.first(), range.last());
+        sql.forEach(
+                VERSION + Sql.through(fragment.name(), fragment.idIndex()) + "WHERE id BETWEEN ? AND ?",
+                row -> visitor.visit(new Version(row)),
+                range.first(),
+                range.last());
     }
 
     void forEachWithKey(int index, ByteString prefix, Visitor visitor) throws SQLException {
-        sql.forEach(VERSION + keyRange(index), row -> visitor.visit(new Version(row)),
-                prefix.toByteArray(), KeyFormat.past(prefix).toByteArray());
+        sql.forEach(
+                VERSION + keyRange(index),
+                row -> visitor.visit(new Version(row)),
+                prefix.toByteArray(),
+                KeyFormat.past(prefix).toByteArray());
     }
 
     /** The keys from one to another, of all versions; nothing if there are more than {@code most}. */
     Optional<Set<ByteString>> keysBetween(int index, ByteString least, ByteString greatest, int most)
             throws SQLException {
         Set<ByteString> keys = new HashSet<>();
-        try (PreparedStatement statement = sql.prepare("SELECT " + FragmentTable.key(index) + " FROM " + keyRange(index));
-                ResultSet rows = Sql.bind(statement, least.toByteArray(), greatest.toByteArray()).executeQuery()) {
+        try (PreparedStatement statement =
+                        sql.prepare("SELECT " + FragmentTable.key(index) + " FROM " + keyRange(index));
+                ResultSet rows = Sql.bind(statement, least.toByteArray(), greatest.toByteArray())
+                        .executeQuery()) {
             for (int seen = 0; rows.next(); seen++) {
                 if (seen == most) {
                     return Optional.empty();
@@ -91,7 +99,8 @@ record Versions(Sql sql, FragmentTable fragment, WriteLog log) {
     void forEachRepeatedKey(int index, Visitor visitor) throws SQLException {
         String key = FragmentTable.key(index);
         byte[][] previous = {new byte[0]};
-        sql.forEach("SELECT id, created, deleted, content, long_content, " + key + " FROM " + fragment.byKey(index)
+        sql.forEach(
+                "SELECT id, created, deleted, content, long_content, " + key + " FROM " + fragment.byKey(index)
                         + "WHERE deleted = " + NOBODY + " ORDER BY " + key,
                 row -> {
                     byte[] current = row.getBytes(6);
@@ -105,7 +114,9 @@ record Versions(Sql sql, FragmentTable fragment, WriteLog log) {
     /** Stores rows under consecutive ids. {@code keys} gives, for each index, every row's key. */
     void insert(Stamp stamp, long firstId, List<byte[]> contents, Map<Integer, List<ByteString>> keys)
             throws SQLException {
-        String columns = keys.keySet().stream().map(index -> ", " + FragmentTable.key(index)).collect(joining());
+        String columns = keys.keySet().stream()
+                .map(index -> ", " + FragmentTable.key(index))
+                .collect(joining());
         try (PreparedStatement insert = sql.prepare("INSERT INTO " + fragment.name()
                 + " (id, created, deleted, content, long_content" + columns + ") VALUES (?, ?, " + NOBODY + ", ?, ?"
                 + ", ?".repeat(keys.size()) + ")")) {
@@ -143,7 +154,15 @@ record Versions(Sql sql, FragmentTable fragment, WriteLog log) {
     }
 
     private int replaceDeleter(RowRange range, long from, long to) throws SQLException {
-        return sql.set(fragment.name(), fragment.idIndex(), "deleted", to, "id BETWEEN ? AND ? AND deleted = ?", range.first(), range.last(), from);
+        return sql.set(
+                fragment.name(),
+                fragment.idIndex(),
+                "deleted",
+                to,
+                "id BETWEEN ? AND ? AND deleted = ?",
+                range.first(),
+                range.last(),
+                from);
     }
 
     private String keyRange(int index) {

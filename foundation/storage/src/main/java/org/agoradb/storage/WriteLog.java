@@ -2,18 +2,19 @@ package org.agoradb.storage;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.collect.Lists;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.agoradb.core.time.Timestamp;
 
-import java.sql.ResultSet;
-import com.google.common.collect.Lists;
-import java.sql.SQLException;
 /** Which rows each stamp inserted or deleted, and when it committed. */
 final class WriteLog {
-    static final List<String> SCHEMA = List.of("""
+    static final List<String> SCHEMA = List.of(
+            """
             CREATE TABLE writes (stamp BIGINT NOT NULL, fragment BIGINT NOT NULL, committed BIGINT NOT NULL,
               deletion BOOLEAN NOT NULL, row_ranges VARCHAR(4096) FOR BIT DATA NOT NULL)""",
             "CREATE INDEX writes_by_stamp ON writes (stamp)",
@@ -33,8 +34,10 @@ final class WriteLog {
     }
 
     private final Set<Stamp> unsettled = ConcurrentHashMap.newKeySet();
-    private final Cache<Stamp, Timestamp> commits =
-            Caffeine.newBuilder().maximumSize(CACHED_COMMITS).executor(Runnable::run).build();
+    private final Cache<Stamp, Timestamp> commits = Caffeine.newBuilder()
+            .maximumSize(CACHED_COMMITS)
+            .executor(Runnable::run)
+            .build();
 
     /** Hides a stamp's versions, whatever Derby shows of its entries, until it is {@link #settled}. */
     void opened(Stamp stamp) {
@@ -101,7 +104,8 @@ final class WriteLog {
     void forEachBetween(Sql sql, long fragment, Timestamp after, Timestamp upTo, EntryVisitor visitor)
             throws SQLException {
         sql.forEach(
-                ENTRY + BY_COMMIT + "WHERE fragment = ? AND committed > ? AND committed <= ? ORDER BY fragment, committed",
+                ENTRY + BY_COMMIT
+                        + "WHERE fragment = ? AND committed > ? AND committed <= ? ORDER BY fragment, committed",
                 row -> visitor.visit(entry(row)),
                 fragment,
                 after.micros(),
@@ -113,7 +117,10 @@ final class WriteLog {
         Timestamp last = sql.first(
                         "SELECT committed FROM " + BY_COMMIT + "WHERE fragment = ? AND committed <= ?"
                                 + " ORDER BY fragment, committed OFFSET ? ROWS FETCH FIRST ROW ONLY",
-                        row -> new Timestamp(row.getLong(1)), fragment, upTo.micros(), most)
+                        row -> new Timestamp(row.getLong(1)),
+                        fragment,
+                        upTo.micros(),
+                        most)
                 .orElse(upTo);
         List<Entry> entries = new ArrayList<>();
         forEachBetween(sql, fragment, Timestamp.ORIGIN, last, entries::add);

@@ -1,17 +1,17 @@
 package org.agoradb.storage;
 
-import java.math.BigDecimal;
-import com.google.protobuf.ByteString;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.agoradb.core.type.SqlType;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import static org.agoradb.storage.StoredTable.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static org.agoradb.storage.StoredTable.row;
+import com.google.protobuf.ByteString;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.agoradb.core.type.SqlType;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -22,10 +22,14 @@ class KeysTest {
                 Arguments.of(SqlType.TEXT, List.of("", " ", "a", "a ", "A", lengthy, lengthy + " ")),
                 Arguments.of(SqlType.BIGINT, List.of(Long.MIN_VALUE, -1L, 0L, 32L, Long.MAX_VALUE)),
                 Arguments.of(SqlType.DOUBLE, List.of(Double.NaN, Double.NEGATIVE_INFINITY, 0.0, Double.MIN_VALUE)),
-                Arguments.of(SqlType.decimal(38, 0),
+                Arguments.of(
+                        SqlType.decimal(38, 0),
                         List.of(new BigDecimal("9".repeat(38)), new BigDecimal("9".repeat(37) + "8"), BigDecimal.ZERO)),
-                Arguments.of(SqlType.BYTEA,
-                        List.of(ByteString.EMPTY, ByteString.copyFrom(new byte[] {0}), ByteString.copyFrom(new byte[] {0, 32}))));
+                Arguments.of(
+                        SqlType.BYTEA,
+                        List.of(ByteString.EMPTY, ByteString.copyFrom(new byte[] {0}), ByteString.copyFrom(new byte[] {
+                            0, 32
+                        }))));
     }
 
     @ParameterizedTest(name = "{0}")

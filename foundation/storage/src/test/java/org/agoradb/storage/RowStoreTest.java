@@ -1,33 +1,33 @@
 package org.agoradb.storage;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.api.AfterEach;
-import org.agoradb.core.error.AgoraException;
-import org.junit.jupiter.api.BeforeEach;
-import com.google.protobuf.ByteString;
-import org.agoradb.core.schema.ColumnDefinition;
-import java.util.HashMap;
-import org.agoradb.core.schema.IndexDefinition;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Random;
-import java.util.Set;
-import org.agoradb.core.type.SqlType;
-import org.agoradb.core.schema.TableDefinition;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.agoradb.core.time.Timestamp;
-import org.agoradb.core.wire.ValueCodec;
+import static org.agoradb.storage.StoredTable.PRIMARY_KEY;
+import static org.agoradb.storage.StoredTable.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static org.agoradb.storage.StoredTable.PRIMARY_KEY;
-import static org.agoradb.storage.StoredTable.row;
+import com.google.protobuf.ByteString;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.LongStream;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.schema.ColumnDefinition;
+import org.agoradb.core.schema.IndexDefinition;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.time.Timestamp;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.core.wire.ValueCodec;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RowStoreTest {
     private static final Ending MORE = new Ending.None();
@@ -53,7 +53,8 @@ class RowStoreTest {
 
         assertThat(t.find(1L)).containsExactly(row(1L, "old"));
         assertThat(t.rows()).containsExactly(row(1L, "old"));
-        assertThat(t.find(PRIMARY_KEY, 1L, t.now(), Optional.of(stamp)).values()).containsExactly(row(1L, "new"));
+        assertThat(t.find(PRIMARY_KEY, 1L, t.now(), Optional.of(stamp)).values())
+                .containsExactly(row(1L, "new"));
     }
 
     @Test
@@ -131,7 +132,8 @@ class RowStoreTest {
     void addedColumnTakesItsFillInOldRowsAndCanBeIndexed() {
         t.insert(1L, "a");
         int added = t.table.nextId();
-        t.table = t.with(List.of(new ColumnDefinition(added, "n", SqlType.BIGINT, false)),
+        t.table = t.with(
+                List.of(new ColumnDefinition(added, "n", SqlType.BIGINT, false)),
                 List.of(new IndexDefinition(added + 1, "t_n", IndexDefinition.Kind.PLAIN, List.of(added))));
         t.storage.fragments().provide(t.fragment, t.table, Map.of(added, ValueCodec.encode(7L)));
         t.insert(2L, "b", null);
@@ -147,7 +149,8 @@ class RowStoreTest {
     void uniqueIndexOverDuplicatesFailsAndCanBeMadeOnceTheyAreGone() {
         t.commit(List.of(), List.of(row(1L, "a"), row(2L, "a"), row(3L, null), row(4L, null)));
         TableDefinition unique = t.with(
-                List.of(), List.of(new IndexDefinition(t.table.nextId(), "t_key", IndexDefinition.Kind.UNIQUE, List.of(2))));
+                List.of(),
+                List.of(new IndexDefinition(t.table.nextId(), "t_key", IndexDefinition.Kind.UNIQUE, List.of(2))));
 
         assertFails(() -> t.storage.fragments().provide(t.fragment, unique, Map.of()), "23505");
         t.storage.fragments().trim(t.fragment, t.table);
@@ -167,10 +170,16 @@ class RowStoreTest {
         Map<Object, List<Object>> model = new HashMap<>();
         Map<Timestamp, Set<List<Object>>> history = new LinkedHashMap<>();
         for (int step = 0; step < 60; step++) {
-            List<Long> keys = random.longs(1 + random.nextInt(6), -10, 10).distinct().boxed().toList();
-            List<Long> deletions = keys.stream().filter(model::containsKey).map(t::idOf).toList();
-            List<List<Object>> insertions =
-                    keys.stream().filter(key -> random.nextInt(4) > 0).map(key -> row(key, "v" + random.nextInt())).toList();
+            List<Long> keys = random.longs(1 + random.nextInt(6), -10, 10)
+                    .distinct()
+                    .boxed()
+                    .toList();
+            List<Long> deletions =
+                    keys.stream().filter(model::containsKey).map(t::idOf).toList();
+            List<List<Object>> insertions = keys.stream()
+                    .filter(key -> random.nextInt(4) > 0)
+                    .map(key -> row(key, "v" + random.nextInt()))
+                    .toList();
             Stamp stamp = t.stamp();
             t.write(stamp, deletions, List.of(), MORE);
             t.write(stamp, List.of(), insertions, new Ending.Prepare(NOTE));
@@ -191,7 +200,8 @@ class RowStoreTest {
             previous = at;
             assertThat(followed.values()).containsExactlyInAnyOrderElementsOf(history.get(at));
             assertThat(t.replay(Map.of(), Timestamp.ORIGIN, at)).isEqualTo(followed);
-            assertThat(LongStream.range(-10, 10).boxed()
+            assertThat(LongStream.range(-10, 10)
+                            .boxed()
                             .flatMap(key -> t.find(PRIMARY_KEY, key, at, Optional.empty()).values().stream()))
                     .containsExactlyInAnyOrderElementsOf(history.get(at));
         }
@@ -200,6 +210,7 @@ class RowStoreTest {
 
     static void assertFails(Runnable work, String sqlState) {
         assertThatThrownBy(work::run)
-                .isInstanceOfSatisfying(AgoraException.class, e -> assertThat(e.sqlState()).isEqualTo(sqlState));
+                .isInstanceOfSatisfying(
+                        AgoraException.class, e -> assertThat(e.sqlState()).isEqualTo(sqlState));
     }
 }

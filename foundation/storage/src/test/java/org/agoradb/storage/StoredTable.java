@@ -1,29 +1,29 @@
 package org.agoradb.storage;
 
-import org.agoradb.core.error.AgoraException;
+import com.google.common.collect.Iterables;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
-import org.agoradb.core.schema.ColumnDefinition;
-import org.agoradb.core.id.FragmentId;
 import java.util.HashSet;
-import org.agoradb.core.schema.IndexDefinition;
-import java.util.stream.IntStream;
-import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import org.agoradb.core.schema.Placement;
-import org.agoradb.core.id.QualifiedName;
-import org.agoradb.core.plan.Operator.Scan;
 import java.util.Set;
-import org.agoradb.core.id.SiteId;
-import org.agoradb.core.type.SqlType;
-import java.util.stream.Stream;
-import org.agoradb.core.schema.TableDefinition;
-import org.agoradb.core.id.TableId;
-import org.agoradb.core.time.Timestamp;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.id.FragmentId;
+import org.agoradb.core.id.QualifiedName;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.id.TableId;
+import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.schema.ColumnDefinition;
+import org.agoradb.core.schema.IndexDefinition;
+import org.agoradb.core.schema.Placement;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.time.Timestamp;
+import org.agoradb.core.type.SqlType;
 
 /** One fragment of a table in real storage, with a clock that counts. */
 final class StoredTable implements AutoCloseable {
@@ -42,9 +42,15 @@ final class StoredTable implements AutoCloseable {
         List<ColumnDefinition> columns = IntStream.range(0, types.length)
                 .mapToObj(i -> new ColumnDefinition(i + 1, "c" + (i + 1), types[i], false))
                 .toList();
-        this.table = new TableDefinition(TableId.random(), 1, new QualifiedName("public", "t"), columns,
-                List.of(new IndexDefinition(PRIMARY_KEY, "t_pkey", IndexDefinition.Kind.PRIMARY, List.of(1))), List.of(),
-                Placement.at(new SiteId("site1")), PRIMARY_KEY + 1);
+        this.table = new TableDefinition(
+                TableId.random(),
+                1,
+                new QualifiedName("public", "t"),
+                columns,
+                List.of(new IndexDefinition(PRIMARY_KEY, "t_pkey", IndexDefinition.Kind.PRIMARY, List.of(1))),
+                List.of(),
+                Placement.at(new SiteId("site1")),
+                PRIMARY_KEY + 1);
         this.fragment = new FragmentId(table.id(), 1);
         storage.fragments().provide(fragment, table, Map.of());
     }
@@ -54,10 +60,15 @@ final class StoredTable implements AutoCloseable {
     }
 
     TableDefinition with(List<ColumnDefinition> columns, List<IndexDefinition> indexes) {
-        return new TableDefinition(table.id(), table.version() + 1, table.name(),
+        return new TableDefinition(
+                table.id(),
+                table.version() + 1,
+                table.name(),
                 Stream.concat(table.columns().stream(), columns.stream()).toList(),
                 Stream.concat(table.indexes().stream(), indexes.stream()).toList(),
-                List.of(), table.placement(), table.nextId() + columns.size() + indexes.size());
+                List.of(),
+                table.placement(),
+                table.nextId() + columns.size() + indexes.size());
     }
 
     Timestamp now() {
@@ -71,8 +82,13 @@ final class StoredTable implements AutoCloseable {
     /** Aborts the stamp if the write fails, as a participant does. */
     void write(Stamp stamp, List<Long> deletions, List<List<Object>> insertions, Ending ending) {
         try {
-            storage.rows().write(stamp, Timestamp.END, Map.of(table.id(), table),
-                    List.of(new Edit(fragment, table.version(), deletions, insertions)), ending);
+            storage.rows()
+                    .write(
+                            stamp,
+                            Timestamp.END,
+                            Map.of(table.id(), table),
+                            List.of(new Edit(fragment, table.version(), deletions, insertions)),
+                            ending);
         } catch (AgoraException e) {
             storage.rows().abort(stamp);
             throw e;
@@ -102,7 +118,8 @@ final class StoredTable implements AutoCloseable {
     }
 
     long idOf(Object key) {
-        return Iterables.getOnlyElement(find(PRIMARY_KEY, key, now(), Optional.empty()).keySet());
+        return Iterables.getOnlyElement(
+                find(PRIMARY_KEY, key, now(), Optional.empty()).keySet());
     }
 
     /** Applies the change feed to some rows by id. */

@@ -1,11 +1,11 @@
 package org.agoradb.transactions;
 
+import com.google.protobuf.ByteString;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import org.agoradb.core.id.TableId;
 
-import com.google.protobuf.ByteString;
 /**
  * A change to definitions, which the protocol carries without reading.
  *

@@ -1,24 +1,24 @@
 package org.agoradb.transactions;
 
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import io.grpc.Context;
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import org.agoradb.core.error.AgoraException;
+
+import io.grpc.Context;
+import io.grpc.Status;
+import io.grpc.stub.StreamObserver;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.function.Consumer;
 import java.util.concurrent.ExecutionException;
-import org.agoradb.core.wire.Failures;
-import java.util.List;
-import org.agoradb.core.error.Problem;
-import org.agoradb.core.id.SiteId;
-import io.grpc.Status;
-import java.util.function.Supplier;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-
-import io.grpc.stub.StreamObserver;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.wire.Failures;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Calls between sites as futures, at both ends. */
 public final class Answers {

@@ -1,13 +1,13 @@
 package org.agoradb.transactions;
 
-import java.util.concurrent.CompletableFuture;
-import org.agoradb.core.id.FragmentId;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
-import org.agoradb.storage.Stamp;
+import java.util.concurrent.CompletableFuture;
+import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.TableId;
 import org.agoradb.core.time.Timestamp;
+import org.agoradb.storage.Stamp;
 
 /**
  * A transaction's part at one site. Its monitor keeps its steps and its settlement in single file; the fields that other

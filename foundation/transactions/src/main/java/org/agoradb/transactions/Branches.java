@@ -1,21 +1,21 @@
 package org.agoradb.transactions;
 
-import org.agoradb.proto.UnsettledList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
-import org.agoradb.core.id.FragmentId;
-import org.agoradb.core.time.HybridClock;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import org.agoradb.core.error.Problem;
-import java.util.Set;
-import org.agoradb.storage.Stamp;
+import org.agoradb.core.id.FragmentId;
+import org.agoradb.core.time.HybridClock;
 import org.agoradb.core.time.Timestamp;
+import org.agoradb.proto.UnsettledList;
+import org.agoradb.storage.Stamp;
 
 /**
  * The unsettled branches at a site, and who must yield to whom. The clock is read under the same monitor that marks a
@@ -53,7 +53,8 @@ final class Branches {
             throw Problem.WRITE_CONFLICT.with("another transaction is changing a definition that this one needs");
         }
         clock.accept(step.clock());
-        Branch branch = open.computeIfAbsent(id, unused -> new Branch(id, new Stamp(clock.now().micros())));
+        Branch branch = open.computeIfAbsent(
+                id, unused -> new Branch(id, new Stamp(clock.now().micros())));
         branch.nextSequence++;
         branch.overdue = false;
         branch.amendment = branch.amendment.or(step.work()::amendment);
@@ -64,7 +65,8 @@ final class Branches {
     private static boolean blocks(Branch other, Work work) {
         return other.amendment.isPresent()
                 && (work.amendment().filter(other.amendment.get()::clashesWith).isPresent()
-                        || work.edits().stream().anyMatch(edit -> other.amends(edit.fragment().table())));
+                        || work.edits().stream()
+                                .anyMatch(edit -> other.amends(edit.fragment().table())));
     }
 
     /** Completes when the writers that were there before an amendment have left. New ones are turned away. */
@@ -118,7 +120,8 @@ final class Branches {
 
     /** The amending branches that have now waited for other writers through more than this many calls. */
     synchronized List<Branch> outwaited(int patience) {
-        List<Branch> waiting = open.values().stream().filter(branch -> !branch.turn.isDone()).toList();
+        List<Branch> waiting =
+                open.values().stream().filter(branch -> !branch.turn.isDone()).toList();
         waiting.forEach(branch -> branch.ticksWaited++);
         return waiting.stream().filter(branch -> branch.ticksWaited > patience).toList();
     }

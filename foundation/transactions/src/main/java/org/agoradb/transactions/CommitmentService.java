@@ -1,18 +1,19 @@
 package org.agoradb.transactions;
 
-import org.agoradb.proto.UnsettledRequest;
-import org.agoradb.proto.UnsettledList;
-import org.agoradb.proto.StepSpec;
-import org.agoradb.proto.ClockReading;
-import org.agoradb.proto.ClockRequest;
-import org.agoradb.proto.Settled;
-import org.agoradb.proto.CommitmentGrpc;
-import org.agoradb.proto.OutcomeSpec;
-import org.agoradb.proto.TransactionRef;
-import org.agoradb.proto.Settlement;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import io.grpc.stub.StreamObserver;
 import org.agoradb.core.time.Timestamp;
+import org.agoradb.proto.ClockReading;
+import org.agoradb.proto.ClockRequest;
+import org.agoradb.proto.CommitmentGrpc;
+import org.agoradb.proto.OutcomeSpec;
+import org.agoradb.proto.Settled;
+import org.agoradb.proto.Settlement;
+import org.agoradb.proto.StepSpec;
+import org.agoradb.proto.TransactionRef;
+import org.agoradb.proto.UnsettledList;
+import org.agoradb.proto.UnsettledRequest;
 
 /** Receives the protocol's messages. */
 final class CommitmentService extends CommitmentGrpc.CommitmentImplBase {
@@ -39,14 +40,19 @@ final class CommitmentService extends CommitmentGrpc.CommitmentImplBase {
 
     @Override
     public void inquire(TransactionRef transaction, StreamObserver<OutcomeSpec> answer) {
-        Answers.reply(answer, () -> completedFuture(Messages.encode(decisions.outcomeOf(Messages.decode(transaction)))));
+        Answers.reply(
+                answer, () -> completedFuture(Messages.encode(decisions.outcomeOf(Messages.decode(transaction)))));
     }
 
     @Override
     public void readClock(ClockRequest request, StreamObserver<ClockReading> answer) {
-        Answers.reply(answer, () -> participant
-                .pastCommits(request.getFragmentsList().stream().map(Messages::decode).toList())
-                .thenApply(CommitmentService::reading));
+        Answers.reply(
+                answer,
+                () -> participant
+                        .pastCommits(request.getFragmentsList().stream()
+                                .map(Messages::decode)
+                                .toList())
+                        .thenApply(CommitmentService::reading));
     }
 
     @Override

@@ -1,19 +1,19 @@
 package org.agoradb.transactions;
 
-import java.util.Comparator;
-import java.util.concurrent.ConcurrentSkipListMap;
+import static java.util.Objects.requireNonNull;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import org.agoradb.storage.Records;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentSkipListMap;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.time.Timestamp;
-import static java.util.Objects.requireNonNull;
+import org.agoradb.storage.Records;
 
 /**
  * A home site's word on its transactions. Only commits are logged, and only until every participant has heard: a
@@ -25,7 +25,8 @@ final class Decisions {
     private final Records log;
     private final Transport transport;
     private final Map<TransactionId, Outcome> outcomes = new ConcurrentHashMap<>();
-    private final Map<TransactionId, Commit> toRepeat = new ConcurrentSkipListMap<>(Comparator.comparingLong(TransactionId::number));
+    private final Map<TransactionId, Commit> toRepeat =
+            new ConcurrentSkipListMap<>(Comparator.comparingLong(TransactionId::number));
     private final Queue<TransactionId> heardByAll = new ConcurrentLinkedQueue<>();
 
     Decisions(SiteId self, Records log, Transport transport) {

@@ -1,20 +1,20 @@
 package org.agoradb.transactions;
 
-import org.agoradb.proto.UnsettledList;
-import org.agoradb.proto.UnsettledRequest;
-import org.agoradb.proto.ClockReading;
-import org.agoradb.proto.ClockRequest;
-import org.agoradb.proto.Settled;
-import org.agoradb.proto.CommitmentGrpc;
-import org.agoradb.proto.OutcomeSpec;
-import org.agoradb.proto.Settlement;
-import java.util.concurrent.CompletableFuture;
 import java.time.Duration;
-import org.agoradb.core.id.FragmentId;
-import org.agoradb.core.wire.Peers;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.time.Timestamp;
+import org.agoradb.core.wire.Peers;
+import org.agoradb.proto.ClockReading;
+import org.agoradb.proto.ClockRequest;
+import org.agoradb.proto.CommitmentGrpc;
+import org.agoradb.proto.OutcomeSpec;
+import org.agoradb.proto.Settled;
+import org.agoradb.proto.Settlement;
+import org.agoradb.proto.UnsettledList;
+import org.agoradb.proto.UnsettledRequest;
 
 /** The protocol's messages as calls. A step has no deadline, since it may build an index. */
 record GrpcTransport(Peers peers) implements Transport {
@@ -23,7 +23,8 @@ record GrpcTransport(Peers peers) implements Transport {
 
     @Override
     public CompletableFuture<Timestamp> perform(SiteId participant, Step step) {
-        return Answers.<ClockReading>from(participant, answer -> stub(participant).perform(Messages.encode(step), answer))
+        return Answers.<ClockReading>from(
+                        participant, answer -> stub(participant).perform(Messages.encode(step), answer))
                 .thenApply(reading -> new Timestamp(reading.getTime()));
     }
 
@@ -33,16 +34,22 @@ record GrpcTransport(Peers peers) implements Transport {
                 .setTransaction(Messages.encode(transaction))
                 .setOutcome(Messages.encode(outcome))
                 .build();
-        return Answers.<Settled>from(participant,
-                        answer -> stub(participant).withDeadlineAfter(SETTLEMENT_DEADLINE).settle(settlement, answer))
+        return Answers.<Settled>from(
+                        participant,
+                        answer -> stub(participant)
+                                .withDeadlineAfter(SETTLEMENT_DEADLINE)
+                                .settle(settlement, answer))
                 .thenAccept(settled -> {});
     }
 
     @Override
     public CompletableFuture<Outcome> inquire(TransactionId transaction) {
         SiteId home = transaction.home();
-        return Answers.<OutcomeSpec>from(home,
-                        answer -> stub(home).withDeadlineAfter(QUESTION_DEADLINE).inquire(Messages.encode(transaction), answer))
+        return Answers.<OutcomeSpec>from(
+                        home,
+                        answer -> stub(home)
+                                .withDeadlineAfter(QUESTION_DEADLINE)
+                                .inquire(Messages.encode(transaction), answer))
                 .thenApply(Messages::decode);
     }
 
@@ -51,14 +58,19 @@ record GrpcTransport(Peers peers) implements Transport {
         ClockRequest request = ClockRequest.newBuilder()
                 .addAllFragments(fragments.stream().map(Messages::encode).toList())
                 .build();
-        return Answers.<ClockReading>from(site,
-                        answer -> stub(site).withDeadlineAfter(QUESTION_DEADLINE).readClock(request, answer))
+        return Answers.<ClockReading>from(
+                        site,
+                        answer ->
+                                stub(site).withDeadlineAfter(QUESTION_DEADLINE).readClock(request, answer))
                 .thenApply(reading -> new Timestamp(reading.getTime()));
     }
 
     CompletableFuture<UnsettledList> listUnsettled(SiteId site) {
-        return Answers.from(site, answer ->
-                stub(site).withDeadlineAfter(QUESTION_DEADLINE).listUnsettled(UnsettledRequest.getDefaultInstance(), answer));
+        return Answers.from(
+                site,
+                answer -> stub(site)
+                        .withDeadlineAfter(QUESTION_DEADLINE)
+                        .listUnsettled(UnsettledRequest.getDefaultInstance(), answer));
     }
 
     private CommitmentGrpc.CommitmentStub stub(SiteId site) {

@@ -1,33 +1,37 @@
 package org.agoradb.transactions;
 
-import org.agoradb.proto.StepSpec;
-import org.agoradb.proto.AmendmentSpec;
-import org.agoradb.proto.PreparedRecord;
-import org.agoradb.proto.OutcomeSpec;
-import org.agoradb.proto.FragmentRef;
-import org.agoradb.proto.TransactionRef;
-import org.agoradb.proto.CommitRecord;
+import static java.util.stream.Collectors.toSet;
+
 import com.google.protobuf.ByteString;
-import java.util.stream.Collectors;
-import org.agoradb.storage.Edit;
-import org.agoradb.core.id.FragmentId;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import org.agoradb.storage.Records;
+import java.util.stream.Collectors;
+import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.SiteId;
-import org.agoradb.storage.Stamp;
 import org.agoradb.core.id.TableId;
 import org.agoradb.core.time.Timestamp;
 import org.agoradb.core.wire.ValueCodec;
-import static java.util.stream.Collectors.toSet;
+import org.agoradb.proto.AmendmentSpec;
+import org.agoradb.proto.CommitRecord;
+import org.agoradb.proto.FragmentRef;
+import org.agoradb.proto.OutcomeSpec;
+import org.agoradb.proto.PreparedRecord;
+import org.agoradb.proto.StepSpec;
+import org.agoradb.proto.TransactionRef;
+import org.agoradb.storage.Edit;
+import org.agoradb.storage.Records;
+import org.agoradb.storage.Stamp;
 
 /** The protocol's messages and records as Protocol Buffers. */
 final class Messages {
     private Messages() {}
 
     static TransactionRef encode(TransactionId id) {
-        return TransactionRef.newBuilder().setHome(id.home().name()).setNumber(id.number()).build();
+        return TransactionRef.newBuilder()
+                .setHome(id.home().name())
+                .setNumber(id.number())
+                .build();
     }
 
     static TransactionId decode(TransactionRef ref) {
@@ -35,7 +39,10 @@ final class Messages {
     }
 
     static FragmentRef encode(FragmentId id) {
-        return FragmentRef.newBuilder().setTable(id.table().toString()).setNumber(id.number()).build();
+        return FragmentRef.newBuilder()
+                .setTable(id.table().toString())
+                .setNumber(id.number())
+                .build();
     }
 
     static FragmentId decode(FragmentRef ref) {
@@ -55,19 +62,31 @@ final class Messages {
                     .setFragment(encode(edit.fragment()))
                     .setTableVersion(edit.tableVersion())
                     .addAllDeletions(edit.deletions())
-                    .addAllInsertions(edit.insertions().stream().map(ValueCodec::encodeRow).toList()));
+                    .addAllInsertions(edit.insertions().stream()
+                            .map(ValueCodec::encodeRow)
+                            .toList()));
         }
         return spec.build();
     }
 
     static Step decode(StepSpec spec) {
         List<Edit> edits = spec.getEditsList().stream()
-                .map(edit -> new Edit(decode(edit.getFragment()), edit.getTableVersion(), edit.getDeletionsList(),
-                        edit.getInsertionsList().stream().map(ValueCodec::decodeRow).toList()))
+                .map(edit -> new Edit(
+                        decode(edit.getFragment()),
+                        edit.getTableVersion(),
+                        edit.getDeletionsList(),
+                        edit.getInsertionsList().stream()
+                                .map(ValueCodec::decodeRow)
+                                .toList()))
                 .toList();
-        Optional<Amendment> amendment = spec.hasAmendment() ? Optional.of(decode(spec.getAmendment())) : Optional.empty();
-        return new Step(decode(spec.getTransaction()), spec.getSequence(), new Timestamp(spec.getClock()),
-                new Work(amendment, new Timestamp(spec.getSnapshot()), edits), Step.Then.valueOf(spec.getThen().name()));
+        Optional<Amendment> amendment =
+                spec.hasAmendment() ? Optional.of(decode(spec.getAmendment())) : Optional.empty();
+        return new Step(
+                decode(spec.getTransaction()),
+                spec.getSequence(),
+                new Timestamp(spec.getClock()),
+                new Work(amendment, new Timestamp(spec.getSnapshot()), edits),
+                Step.Then.valueOf(spec.getThen().name()));
     }
 
     private static AmendmentSpec encode(Amendment amendment) {
@@ -80,7 +99,9 @@ final class Messages {
     private static Amendment decode(AmendmentSpec spec) {
         return new Amendment(
                 spec.getTablesList().stream().map(TableId::parse).collect(toSet()),
-                spec.getNamesList().stream().map(name -> List.copyOf(name.getPathList())).collect(toSet()),
+                spec.getNamesList().stream()
+                        .map(name -> List.copyOf(name.getPathList()))
+                        .collect(toSet()),
                 spec.getChange());
     }
 
@@ -125,14 +146,18 @@ final class Messages {
     }
 
     static ByteString record(Decisions.Commit commit) {
-        CommitRecord.Builder record = CommitRecord.newBuilder().setTime(commit.at().micros());
+        CommitRecord.Builder record =
+                CommitRecord.newBuilder().setTime(commit.at().micros());
         commit.participants().forEach(site -> record.addParticipants(site.name()));
         return record.build().toByteString();
     }
 
     static Decisions.Commit commit(ByteString stored) {
         CommitRecord record = Records.parse(CommitRecord.parser(), stored);
-        return new Decisions.Commit(new Timestamp(record.getTime()),
-                record.getParticipantsList().stream().map(SiteId::new).collect(Collectors.toCollection(LinkedHashSet::new)));
+        return new Decisions.Commit(
+                new Timestamp(record.getTime()),
+                record.getParticipantsList().stream()
+                        .map(SiteId::new)
+                        .collect(Collectors.toCollection(LinkedHashSet::new)));
     }
 }

@@ -1,13 +1,13 @@
 package org.agoradb.transactions;
 
-import org.agoradb.proto.UnsettledList;
-import java.util.concurrent.CompletableFuture;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
-import java.util.function.Supplier;
 import org.agoradb.core.time.Timestamp;
+import org.agoradb.proto.UnsettledList;
 
 /** An operator's view of the transactions that are open or in doubt, and the means to settle one by hand. */
 public final class Oversight {
@@ -31,9 +31,13 @@ public final class Oversight {
 
     /** Decides a transaction in place of its home, on the operator's word that the home is gone for good. */
     public void settle(String name, boolean commit) {
-        List<Unsettled> branches = list().stream().filter(branch -> branch.transaction().toString().equals(name)).toList();
+        List<Unsettled> branches = list().stream()
+                .filter(branch -> branch.transaction().toString().equals(name))
+                .toList();
         if (branches.isEmpty()) {
-            throw Problem.NO_SUCH_OBJECT.with("transaction", name).hint("agora.transactions lists those that are unsettled.");
+            throw Problem.NO_SUCH_OBJECT
+                    .with("transaction", name)
+                    .hint("agora.transactions lists those that are unsettled.");
         }
         TransactionId id = branches.get(0).transaction();
         if (Answers.await(transport.inquire(id).handle((outcome, silent) -> silent == null))) {
@@ -42,20 +46,29 @@ public final class Oversight {
         Outcome outcome = commit
                 ? new Outcome.Committed(branches.stream().map(Oversight::vote).reduce(Timestamp.ORIGIN, Timestamp::max))
                 : new Outcome.Aborted();
-        Answers.await(Answers.all(branches.stream().map(branch -> transport.settle(branch.site(), id, outcome)).toList()));
+        Answers.await(Answers.all(branches.stream()
+                .map(branch -> transport.settle(branch.site(), id, outcome))
+                .toList()));
     }
 
     private static Timestamp vote(Unsettled branch) {
         return branch.preparedAt()
-                .orElseThrow(() -> Problem.CANNOT_SETTLE.with(branch.transaction(), "site " + branch.site() + " has not prepared it"));
+                .orElseThrow(() -> Problem.CANNOT_SETTLE.with(
+                        branch.transaction(), "site " + branch.site() + " has not prepared it"));
     }
 
     private CompletableFuture<List<Unsettled>> list(SiteId site) {
-        return transport.listUnsettled(site)
+        return transport
+                .listUnsettled(site)
                 .exceptionally(silent -> UnsettledList.getDefaultInstance())
                 .thenApply(list -> list.getBranchesList().stream()
-                        .map(branch -> new Unsettled(Messages.decode(branch.getTransaction()), site,
-                                branch.hasPreparedAt() ? Optional.of(new Timestamp(branch.getPreparedAt().getTime())) : Optional.empty()))
+                        .map(branch -> new Unsettled(
+                                Messages.decode(branch.getTransaction()),
+                                site,
+                                branch.hasPreparedAt()
+                                        ? Optional.of(new Timestamp(
+                                                branch.getPreparedAt().getTime()))
+                                        : Optional.empty()))
                         .toList());
     }
 }

@@ -1,31 +1,28 @@
 package org.agoradb.transactions;
 
-import org.agoradb.proto.UnsettledList;
-import org.agoradb.storage.FragmentState;
-import org.agoradb.storage.Fragments;
-import java.util.Optional;
-import org.agoradb.storage.Stamp;
-import org.agoradb.storage.Storage;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import java.util.Collection;
-import java.util.concurrent.CompletableFuture;
-import org.agoradb.storage.Edit;
-import org.agoradb.storage.Ending;
-import java.util.concurrent.Executor;
-import org.agoradb.core.id.FragmentId;
 import java.util.HashMap;
-import org.agoradb.core.time.HybridClock;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.agoradb.core.error.Problem;
-import org.agoradb.storage.RowStore;
-import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.TableId;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.time.HybridClock;
 import org.agoradb.core.time.Timestamp;
-
+import org.agoradb.proto.UnsettledList;
+import org.agoradb.storage.Edit;
+import org.agoradb.storage.Ending;
+import org.agoradb.storage.RowStore;
+import org.agoradb.storage.Stamp;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static java.util.concurrent.CompletableFuture.completedFuture;
+
 /** A site's side of the transactions that write to it, and what its readers must know about them. */
 final class Participant {
     private static final Logger LOG = LoggerFactory.getLogger(Participant.class);
@@ -34,7 +31,7 @@ final class Participant {
     private static final int AMENDMENT_PATIENCE = 5;
 
     private final RowStore rows;
-    
+
     private final Tables tables;
     private final HybridClock clock;
     private final Transport transport;
@@ -68,9 +65,8 @@ final class Participant {
         if (fragments.isEmpty()) {
             return askAfter(branches.prepared(branch -> true)).thenApply(asked -> clock.now());
         }
-        return freshClock(fragments).thenApply(now -> fragments.stream()
-                .map(rows::lastCommit)
-                .reduce(Timestamp.ORIGIN, Timestamp::max));
+        return freshClock(fragments)
+                .thenApply(now -> fragments.stream().map(rows::lastCommit).reduce(Timestamp.ORIGIN, Timestamp::max));
     }
 
     UnsettledList unsettled() {
@@ -109,7 +105,8 @@ final class Participant {
                 step.work().amendment().isPresent() ? branches.writersGone(branch) : completedFuture(null);
         return turn.isDone()
                 ? completedFuture(carryOut(branch, step))
-                : CompletableFuture.anyOf(turn, branch.settled).thenApplyAsync(gone -> carryOut(branch, step), executor);
+                : CompletableFuture.anyOf(turn, branch.settled)
+                        .thenApplyAsync(gone -> carryOut(branch, step), executor);
     }
 
     private Timestamp carryOut(Branch branch, Step step) {
@@ -136,13 +133,13 @@ final class Participant {
             definitions.put(edit.fragment().table(), tables.definitionFor(edit, branch.amendment));
         }
         Timestamp at = step.then() == Step.Then.WAIT ? clock.now() : branches.beginEnding(branch, step.then());
-        Ending ending =
-                switch (step.then()) {
-                    case WAIT -> new Ending.None();
-                    case PREPARE -> new Ending.Prepare(Messages.note(branch));
-                    case COMMIT -> new Ending.Commit(at);
-                };
-        rows.write(branch.stamp, step.work().snapshot(), definitions, step.work().edits(), ending);
+        Ending ending = switch (step.then()) {
+            case WAIT -> new Ending.None();
+            case PREPARE -> new Ending.Prepare(Messages.note(branch));
+            case COMMIT -> new Ending.Commit(at);
+        };
+        rows.write(
+                branch.stamp, step.work().snapshot(), definitions, step.work().edits(), ending);
         if (step.then() == Step.Then.COMMIT) {
             end(branch);
         }
@@ -203,7 +200,8 @@ final class Participant {
     }
 
     private CompletableFuture<Void> askAfter(TransactionId id) {
-        return transport.inquire(id)
+        return transport
+                .inquire(id)
                 .exceptionally(failure -> {
                     throw Problem.IN_DOUBT.with(id.home());
                 })

@@ -1,11 +1,12 @@
 package org.agoradb.transactions;
 
-import org.agoradb.proto.SnapshotSpec;
+import static java.util.stream.Collectors.toSet;
+
 import java.util.Optional;
 import java.util.Set;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.time.Timestamp;
-import static java.util.stream.Collectors.toSet;
+import org.agoradb.proto.SnapshotSpec;
 
 /**
  * What a query sees: the commits up to a time, and the writes of the transaction that it is part of.

@@ -1,10 +1,9 @@
 package org.agoradb.transactions;
 
 import java.util.List;
-
-import org.agoradb.storage.Edit;
 import java.util.Optional;
 import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.storage.Edit;
 
 /** What a participant needs from its site's catalog. */
 public interface Tables {

@@ -1,23 +1,23 @@
 package org.agoradb.transactions;
 
-import java.util.Optional;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import org.agoradb.core.error.AgoraException;
-import java.util.concurrent.atomic.AtomicBoolean;
+import com.google.common.collect.Iterables;
 import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
-import org.agoradb.core.time.HybridClock;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.agoradb.core.error.Problem;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
+import org.agoradb.core.time.HybridClock;
 import org.agoradb.core.time.Timestamp;
 
-import com.google.common.collect.Iterables;
-import static java.util.concurrent.CompletableFuture.completedFuture;
 /** A transaction as its home site runs it, from one thread. Closing one that was not asked to commit aborts it. */
 public final class Transaction implements AutoCloseable {
     /** How many steps a branch has been sent, and the answer to the last. */

@@ -1,27 +1,27 @@
 package org.agoradb.transactions;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.grpc.BindableService;
-import java.util.Collection;
-import java.util.concurrent.CompletableFuture;
 import java.time.Duration;
-import java.util.concurrent.Executors;
-import org.agoradb.core.id.FragmentId;
-import org.agoradb.core.time.HybridClock;
+import java.util.Collection;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import java.util.Optional;
-import org.agoradb.core.wire.Peers;
-import org.agoradb.core.error.Problem;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.SiteId;
+import org.agoradb.core.time.HybridClock;
+import org.agoradb.core.time.Timestamp;
+import org.agoradb.core.wire.Peers;
 import org.agoradb.storage.Stamp;
 import org.agoradb.storage.Storage;
-import java.util.function.Supplier;
-import java.util.concurrent.TimeUnit;
-import org.agoradb.core.time.Timestamp;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A site's part in transactions, as their home and as a participant. */
 public final class Transactions implements AutoCloseable {
@@ -36,11 +36,20 @@ public final class Transactions implements AutoCloseable {
     private final Decisions decisions;
     private final Participant participant;
     private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(
-            4, new ThreadFactoryBuilder().setNameFormat("transactions-%d").setDaemon(true).build());
+            4,
+            new ThreadFactoryBuilder()
+                    .setNameFormat("transactions-%d")
+                    .setDaemon(true)
+                    .build());
 
     /** Takes up what was prepared or decided when the site last stopped. */
     public Transactions(
-            SiteId self, Storage storage, Tables tables, HybridClock clock, Peers peers, Supplier<List<SiteId>> sitesUp) {
+            SiteId self,
+            Storage storage,
+            Tables tables,
+            HybridClock clock,
+            Peers peers,
+            Supplier<List<SiteId>> sitesUp) {
         this.self = self;
         this.clock = clock;
         this.sitesUp = sitesUp;
@@ -111,8 +120,10 @@ public final class Transactions implements AutoCloseable {
         });
         return snapshot.transaction()
                 .filter(id -> snapshot.participants().contains(self))
-                .map(id -> participant.stampOf(id)
-                        .orElseThrow(() -> Problem.TRANSACTION_LOST.with("site " + self + " no longer has its writes")));
+                .map(id -> participant
+                        .stampOf(id)
+                        .orElseThrow(
+                                () -> Problem.TRANSACTION_LOST.with("site " + self + " no longer has its writes")));
     }
 
     /** The latest timestamp at or below which nothing more will commit to a fragment. */

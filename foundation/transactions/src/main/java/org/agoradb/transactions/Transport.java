@@ -1,9 +1,8 @@
 package org.agoradb.transactions;
 
-import org.agoradb.core.id.FragmentId;
 import java.util.Set;
-
 import java.util.concurrent.CompletableFuture;
+import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.time.Timestamp;
 

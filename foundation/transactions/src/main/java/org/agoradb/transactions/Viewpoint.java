@@ -1,20 +1,20 @@
 package org.agoradb.transactions;
 
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import org.agoradb.core.id.FragmentId;
 import java.util.HashSet;
-import org.agoradb.core.time.HybridClock;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.agoradb.core.error.Problem;
 import java.util.Set;
-import com.google.common.collect.Sets;
-import org.agoradb.core.id.SiteId;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.FragmentId;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.time.HybridClock;
 import org.agoradb.core.time.Timestamp;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one time at which all statements of a transaction read. It must lie past every commit acknowledged before the
@@ -45,7 +45,8 @@ public final class Viewpoint {
     private CompletableFuture<Timestamp> establish(Map<SiteId, Set<FragmentId>> reads, Timestamp holdersClock) {
         List<CompletableFuture<Optional<SiteId>>> answers = sitesUp.get().stream()
                 .limit(SITES_ASKED)
-                .map(site -> transport.readClock(site, Set.of())
+                .map(site -> transport
+                        .readClock(site, Set.of())
                         .thenApply(reading -> {
                             clock.accept(reading);
                             return Optional.of(site);

@@ -1,9 +1,9 @@
 package org.agoradb.transactions;
 
-import org.agoradb.storage.Edit;
 import java.util.List;
 import java.util.Optional;
 import org.agoradb.core.time.Timestamp;
+import org.agoradb.storage.Edit;
 
 /**
  * What a transaction asks of one site in one step.

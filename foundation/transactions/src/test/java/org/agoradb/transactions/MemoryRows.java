@@ -1,22 +1,23 @@
 package org.agoradb.transactions;
 
-import java.util.ArrayList;
+import static java.util.stream.Collectors.toMap;
+
 import com.google.protobuf.ByteString;
-import org.agoradb.storage.Edit;
-import org.agoradb.storage.Ending;
-import org.agoradb.core.id.FragmentId;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.FragmentId;
+import org.agoradb.core.id.TableId;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.time.Timestamp;
+import org.agoradb.storage.Edit;
+import org.agoradb.storage.Ending;
 import org.agoradb.storage.RowStore;
 import org.agoradb.storage.Stamp;
-import java.util.stream.Stream;
-import org.agoradb.core.schema.TableDefinition;
-import org.agoradb.core.id.TableId;
-import org.agoradb.core.time.Timestamp;
-import static java.util.stream.Collectors.toMap;
 
 /** A simulated site's disk: versions of accounts, each row holding an account's number and its balance. */
 final class MemoryRows implements RowStore {
@@ -47,7 +48,8 @@ final class MemoryRows implements RowStore {
     }
 
     @Override
-    public void write(Stamp stamp, Timestamp snapshot, Map<TableId, TableDefinition> tables, List<Edit> edits, Ending ending) {
+    public void write(
+            Stamp stamp, Timestamp snapshot, Map<TableId, TableDefinition> tables, List<Edit> edits, Ending ending) {
         hazard.run();
         for (Edit edit : edits) {
             for (Version version : versions) {
@@ -99,7 +101,8 @@ final class MemoryRows implements RowStore {
 
     List<Version> at(Timestamp snapshot) {
         return versions.stream()
-                .filter(version -> !commitOf(version.created).isAfter(snapshot) && commitOf(version.deleted).isAfter(snapshot))
+                .filter(version -> !commitOf(version.created).isAfter(snapshot)
+                        && commitOf(version.deleted).isAfter(snapshot))
                 .toList();
     }
 

@@ -1,9 +1,9 @@
 package org.agoradb.transactions;
 
-import org.agoradb.storage.Edit;
 import java.util.List;
 import java.util.Optional;
 import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.storage.Edit;
 
 /** A catalog of one table that never changes. */
 record OneTable(TableDefinition table) implements Tables {

@@ -1,54 +1,61 @@
 package org.agoradb.transactions;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import org.agoradb.core.schema.ColumnDefinition;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.time.Duration;
-import org.agoradb.storage.Edit;
-import org.agoradb.core.id.FragmentId;
-import org.agoradb.storage.FragmentState;
-import java.util.HashMap;
-import org.agoradb.core.time.HybridClock;
-import java.io.IOException;
-import java.time.Instant;
-import java.time.InstantSource;
-import java.util.List;
-import io.grpc.ManagedChannel;
-import java.util.Map;
-import org.agoradb.core.type.Micros;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.agoradb.core.wire.Peers;
-import org.agoradb.core.schema.Placement;
-import org.agoradb.core.id.QualifiedName;
-import java.util.Queue;
-import io.grpc.Server;
-import java.util.Set;
-import org.agoradb.core.id.SiteId;
-import org.agoradb.core.type.SqlType;
-import org.agoradb.storage.Storage;
-import org.agoradb.core.schema.TableDefinition;
-import org.agoradb.core.id.TableId;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import org.agoradb.core.time.Timestamp;
-import java.util.UUID;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.grpc.ManagedChannel;
+import io.grpc.Server;
 import io.grpc.inprocess.InProcessChannelBuilder;
 import io.grpc.inprocess.InProcessServerBuilder;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import org.agoradb.core.id.FragmentId;
+import org.agoradb.core.id.QualifiedName;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.id.TableId;
+import org.agoradb.core.schema.ColumnDefinition;
+import org.agoradb.core.schema.Placement;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.time.HybridClock;
+import org.agoradb.core.time.Timestamp;
+import org.agoradb.core.type.Micros;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.core.wire.Peers;
+import org.agoradb.storage.Edit;
+import org.agoradb.storage.FragmentState;
+import org.agoradb.storage.Storage;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A participant on real storage, whose home is played by the test, one message at a time. */
 class RecoveryTest {
     private static final SiteId HOME = new SiteId("home");
     private static final SiteId OWNER = new SiteId("owner");
-    private static final TableDefinition TABLE = new TableDefinition(TableId.random(), 1, new QualifiedName("public", "t"),
-            List.of(new ColumnDefinition(1, "n", SqlType.BIGINT, false)), List.of(), List.of(), Placement.at(OWNER), 2);
+    private static final TableDefinition TABLE = new TableDefinition(
+            TableId.random(),
+            1,
+            new QualifiedName("public", "t"),
+            List.of(new ColumnDefinition(1, "n", SqlType.BIGINT, false)),
+            List.of(),
+            List.of(),
+            Placement.at(OWNER),
+            2);
     private static final FragmentId FRAGMENT = new FragmentId(TABLE.id(), 1);
     private static final TransactionId ID = new TransactionId(HOME, 1);
 
@@ -81,7 +88,10 @@ class RecoveryTest {
     void aDecisionInTheHomesLogCommitsAfterBothRestart() throws IOException {
         Timestamp vote = perform(0, Step.Then.PREPARE, Timestamp.ORIGIN);
         Timestamp decided = new Timestamp(vote.micros() + TimeUnit.MINUTES.toMicros(5));
-        start(HOME).storage().records("decisions").put("1", Messages.record(new Decisions.Commit(decided, Set.of(OWNER))));
+        start(HOME)
+                .storage()
+                .records("decisions")
+                .put("1", Messages.record(new Decisions.Commit(decided, Set.of(OWNER))));
         stop(HOME);
         restartOwner();
 
@@ -110,7 +120,8 @@ class RecoveryTest {
         perform(0, Step.Then.WAIT, Timestamp.ORIGIN);
         restartOwner();
 
-        assertThatThrownBy(() -> perform(1, Step.Then.PREPARE, Timestamp.ORIGIN)).hasMessageContaining("was rolled back");
+        assertThatThrownBy(() -> perform(1, Step.Then.PREPARE, Timestamp.ORIGIN))
+                .hasMessageContaining("was rolled back");
     }
 
     @ParameterizedTest
@@ -167,7 +178,8 @@ class RecoveryTest {
     private Site start(SiteId id) throws IOException {
         Storage storage = Storage.open(folder.resolve(id.name()));
         HybridClock clock = new HybridClock(InstantSource.system(), storage.clockCeiling());
-        Transactions transactions = new Transactions(id, storage, new OneTable(TABLE), clock, peers, () -> List.of(HOME, OWNER));
+        Transactions transactions =
+                new Transactions(id, storage, new OneTable(TABLE), clock, peers, () -> List.of(HOME, OWNER));
         InProcessServerBuilder server = InProcessServerBuilder.forName(network + id);
         transactions.services().forEach(server::addService);
         sites.put(id, new Site(storage, transactions, server.build().start()));

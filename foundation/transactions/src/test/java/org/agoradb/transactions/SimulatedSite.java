@@ -1,28 +1,28 @@
 package org.agoradb.transactions;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import com.google.protobuf.ByteString;
-import java.util.concurrent.CompletableFuture;
 import java.time.Duration;
-import org.agoradb.storage.Edit;
-import org.agoradb.core.id.FragmentId;
-import java.util.function.Function;
-import org.agoradb.core.time.HybridClock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.agoradb.core.schema.Placement;
-import org.agoradb.core.error.Problem;
-import org.agoradb.core.id.QualifiedName;
-import org.agoradb.storage.Records;
 import java.util.Set;
-import org.agoradb.core.id.SiteId;
-import org.agoradb.core.schema.TableDefinition;
-import org.agoradb.core.id.TableId;
-import org.agoradb.core.time.Timestamp;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.FragmentId;
+import org.agoradb.core.id.QualifiedName;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.id.TableId;
+import org.agoradb.core.schema.Placement;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.time.HybridClock;
+import org.agoradb.core.time.Timestamp;
+import org.agoradb.storage.Records;
 
 /** The real protocol classes on a simulated disk, clock and network. */
 final class SimulatedSite {
@@ -38,7 +38,8 @@ final class SimulatedSite {
     final class Life implements Transport {
         final HybridClock clock = new HybridClock(() -> Instant.ofEpochMilli(world.millis() + skew), new Ceiling());
         final Decisions decisions = new Decisions(id, new Log(), this);
-        final Participant participant = new Participant(rows, ACCOUNTS, clock, this, work -> world.soon(whileAlive(work)));
+        final Participant participant =
+                new Participant(rows, ACCOUNTS, clock, this, work -> world.soon(whileAlive(work)));
 
         Runnable whileAlive(Runnable work) {
             return () -> {
@@ -81,24 +82,31 @@ final class SimulatedSite {
 
         @Override
         public CompletableFuture<Timestamp> readClock(SiteId site, Set<FragmentId> fragments) {
-            return call(site, there -> bug == Bug.CLOCK_REPORTED_WITHOUT_ASKING && fragments.isEmpty()
-                    ? completedFuture(there.clock.now())
-                    : there.participant.pastCommits(fragments));
+            return call(
+                    site,
+                    there -> bug == Bug.CLOCK_REPORTED_WITHOUT_ASKING && fragments.isEmpty()
+                            ? completedFuture(there.clock.now())
+                            : there.participant.pastCommits(fragments));
         }
 
         /** A caller may give up at once, a request or its answer may be lost, and a request may arrive again, but not at a later life. */
         <T> CompletableFuture<T> call(SiteId site, Function<Life, CompletableFuture<T>> request) {
             CompletableFuture<T> answer = new CompletableFuture<>();
             int patience = world.mishap(0.1) ? world.random.nextInt(20) : 1000;
-            world.after(patience, whileAlive(() -> answer.completeExceptionally(new Unanswered(Problem.UNREACHABLE.with(site, "silent")))));
+            world.after(
+                    patience,
+                    whileAlive(() ->
+                            answer.completeExceptionally(new Unanswered(Problem.UNREACHABLE.with(site, "silent")))));
             Life there = federation.get(site).life;
             if (there != null && !world.mishap(patience < 1000 ? 0.5 : 0.02)) {
                 world.soon(there.whileAlive(() -> {
                     if (world.mishap(0.05)) {
                         world.soon(there.whileAlive(() -> completedFuture(there).thenCompose(request)));
                     }
-                    completedFuture(there).thenCompose(request).whenComplete((value, failure) ->
-                            there.whileAlive(() -> reply(answer, value, failure)).run());
+                    completedFuture(there)
+                            .thenCompose(request)
+                            .whenComplete((value, failure) -> there.whileAlive(() -> reply(answer, value, failure))
+                                    .run());
                 }));
             }
             return answer;
@@ -149,8 +157,15 @@ final class SimulatedSite {
         }
     }
 
-    private static final Tables ACCOUNTS = new OneTable(new TableDefinition(new TableId(new UUID(0, 0)), 1,
-            new QualifiedName("public", "accounts"), List.of(), List.of(), List.of(), Placement.at(new SiteId("any")), 1));
+    private static final Tables ACCOUNTS = new OneTable(new TableDefinition(
+            new TableId(new UUID(0, 0)),
+            1,
+            new QualifiedName("public", "accounts"),
+            List.of(),
+            List.of(),
+            List.of(),
+            Placement.at(new SiteId("any")),
+            1));
 
     final SiteId id;
     final FragmentId fragment;

@@ -1,21 +1,21 @@
 package org.agoradb.transactions;
 
-import org.agoradb.core.error.AgoraException;
 import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import org.agoradb.storage.Edit;
-import org.agoradb.storage.Ending;
-import org.agoradb.core.id.FragmentId;
 import java.util.HashMap;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.Map;
-import org.agoradb.core.error.Problem;
 import java.util.Set;
-import org.agoradb.core.id.SiteId;
-import org.agoradb.storage.Stamp;
-import org.agoradb.core.time.Timestamp;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.LongStream;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.FragmentId;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.time.Timestamp;
+import org.agoradb.storage.Edit;
+import org.agoradb.storage.Ending;
+import org.agoradb.storage.Stamp;
 
 /** Moves money between accounts at three simulated sites, and holds the history to Agora's promises. */
 final class Simulation {
@@ -51,14 +51,20 @@ final class Simulation {
             List<List<Object>> accounts = LongStream.range(0, ACCOUNTS_A_SITE)
                     .mapToObj(account -> List.<Object>of(account, OPENING_BALANCE, 0L))
                     .toList();
-            site.rows.write(new Stamp(1), Timestamp.END, Map.of(), List.of(new Edit(site.fragment, 1, List.of(), accounts)),
+            site.rows.write(
+                    new Stamp(1),
+                    Timestamp.END,
+                    Map.of(),
+                    List.of(new Edit(site.fragment, 1, List.of(), accounts)),
                     new Ending.Commit(new Timestamp(1)));
             federation.put(site.id, site);
             sites.add(site);
         }
         sites.forEach(SimulatedSite::start);
         for (int step = 0; step < CLIENT_STEPS; step++) {
-            world.after(world.random.nextLong(HOSTILE_MILLIS), step % 30 == 0 ? () -> anySite().crash() : () -> act(List.of(anySite(), anySite())));
+            world.after(
+                    world.random.nextLong(HOSTILE_MILLIS),
+                    step % 30 == 0 ? () -> anySite().crash() : () -> act(List.of(anySite(), anySite())));
         }
         world.runUntil(HOSTILE_MILLIS);
         world.hostile = false;
@@ -70,7 +76,9 @@ final class Simulation {
     }
 
     long acknowledged() {
-        return transfers.stream().filter(transfer -> transfer.acknowledgedAt < Long.MAX_VALUE).count();
+        return transfers.stream()
+                .filter(transfer -> transfer.acknowledgedAt < Long.MAX_VALUE)
+                .count();
     }
 
     private SimulatedSite anySite() {
@@ -84,7 +92,10 @@ final class Simulation {
             return;
         }
         long began = world.millis();
-        List<SiteId> asked = sites.stream().filter(site -> world.random.nextBoolean()).map(site -> site.id).toList();
+        List<SiteId> asked = sites.stream()
+                .filter(site -> world.random.nextBoolean())
+                .map(site -> site.id)
+                .toList();
         Viewpoint viewpoint = new Viewpoint(home.clock, home, () -> asked);
         read(home, viewpoint, pair.get(0), began)
                 .thenCompose(first -> read(home, viewpoint, pair.get(1), began).thenAccept(second -> {
@@ -98,8 +109,11 @@ final class Simulation {
         Set<FragmentId> fragments = Set.of(site.fragment);
         return home.readClock(site.id, Set.of())
                 .thenCompose(clock -> viewpoint.forReading(Map.of(site.id, fragments), clock))
-                .thenCompose(at -> home.call(site.id, there -> there.participant.readable(fragments, at)
-                        .thenApply(ready -> new Read(began, site, at, site.rows.at(at)))))
+                .thenCompose(at -> home.call(
+                        site.id,
+                        there -> there.participant
+                                .readable(fragments, at)
+                                .thenApply(ready -> new Read(began, site, at, site.rows.at(at)))))
                 .thenApply(read -> {
                     reads.add(read);
                     return read;
@@ -107,7 +121,8 @@ final class Simulation {
     }
 
     private void transfer(SimulatedSite.Life home, Read from, Read to) {
-        MemoryRows.Version payer = from.seen().get(world.random.nextInt(from.seen().size()));
+        MemoryRows.Version payer =
+                from.seen().get(world.random.nextInt(from.seen().size()));
         MemoryRows.Version payee = to.seen().get(world.random.nextInt(to.seen().size()));
         if (payer == payee) {
             return;
@@ -116,20 +131,24 @@ final class Simulation {
         transfers.add(transfer);
         Transaction transaction = new Transaction(home.id(), home.clock, home.decisions, home);
         transaction.send(from.site().id, change(from, payer, -1, transfer));
-        transaction.commit(Map.of(to.site().id, change(to, payee, 1, transfer))).whenComplete((done, failure) -> home.whileAlive(() -> {
-            if (failure == null) {
-                transfer.acknowledgedAt = world.millis();
-            } else {
-                transfer.refused = !AgoraException.of(failure).is(Problem.OUTCOME_UNKNOWN);
-                transaction.abort();
-            }
-            world.trace.add(world.millis() + " transfer " + transfer.number + " " + (failure == null));
-        }).run());
+        transaction
+                .commit(Map.of(to.site().id, change(to, payee, 1, transfer)))
+                .whenComplete((done, failure) -> home.whileAlive(() -> {
+                            if (failure == null) {
+                                transfer.acknowledgedAt = world.millis();
+                            } else {
+                                transfer.refused = !AgoraException.of(failure).is(Problem.OUTCOME_UNKNOWN);
+                                transaction.abort();
+                            }
+                            world.trace.add(world.millis() + " transfer " + transfer.number + " " + (failure == null));
+                        })
+                        .run());
     }
 
     private static Work change(Read read, MemoryRows.Version account, long amount, Transfer transfer) {
         List<Object> after = List.of(account.values.get(0), (Long) account.values.get(1) + amount, transfer.number);
-        return Work.editing(read.snapshot(), List.of(new Edit(read.site().fragment, 1, List.of(account.id), List.of(after))));
+        return Work.editing(
+                read.snapshot(), List.of(new Edit(read.site().fragment, 1, List.of(account.id), List.of(after))));
     }
 
     List<String> violations() {
@@ -137,9 +156,14 @@ final class Simulation {
         Map<Object, List<Timestamp>> commits = new HashMap<>();
         long total = 0;
         for (SimulatedSite site : sites) {
-            site.rows.committed().forEach(
-                    (version, at) -> commits.computeIfAbsent(version.values.get(2), unused -> new ArrayList<>()).add(at));
-            total += site.rows.at(Timestamp.END.previous()).stream().mapToLong(version -> (Long) version.values.get(1)).sum();
+            site.rows
+                    .committed()
+                    .forEach(
+                            (version, at) -> commits.computeIfAbsent(version.values.get(2), unused -> new ArrayList<>())
+                                    .add(at));
+            total += site.rows.at(Timestamp.END.previous()).stream()
+                    .mapToLong(version -> (Long) version.values.get(1))
+                    .sum();
             if (!site.rows.prepared().isEmpty()) {
                 violations.add("in doubt for ever at " + site.id);
             }
@@ -150,7 +174,8 @@ final class Simulation {
         transfers.forEach(transfer -> check(transfer, commits.getOrDefault(transfer.number, List.of()), violations));
         reads.stream()
                 .filter(read -> !read.seen().equals(read.site().rows.at(read.snapshot())))
-                .forEach(read -> violations.add("consistency: a snapshot changed after it was read at " + read.site().id));
+                .forEach(read ->
+                        violations.add("consistency: a snapshot changed after it was read at " + read.site().id));
         return violations;
     }
 

@@ -1,10 +1,10 @@
 package org.agoradb.transactions;
 
-import java.util.stream.LongStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SimulationTest {
@@ -30,10 +30,15 @@ class SimulationTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"DECISION_NOT_LOGGED, atomicity", "CLOCK_REPORTED_WITHOUT_ASKING, freshness", "CLOCK_CEILING_LOST, consistency"})
+    @CsvSource({
+        "DECISION_NOT_LOGGED, atomicity",
+        "CLOCK_REPORTED_WITHOUT_ASKING, freshness",
+        "CLOCK_CEILING_LOST, consistency"
+    })
     void catchesAPlantedBug(SimulatedSite.Bug bug, String promise) {
-        assertThat(LongStream.range(0, SEEDS).anyMatch(seed ->
-                        new Simulation(seed, bug).violations().stream().anyMatch(violation -> violation.startsWith(promise))))
+        assertThat(LongStream.range(0, SEEDS)
+                        .anyMatch(seed -> new Simulation(seed, bug)
+                                .violations().stream().anyMatch(violation -> violation.startsWith(promise))))
                 .isTrue();
     }
 }

@@ -1,12 +1,12 @@
 package org.agoradb.sitemanager.engine;
 
-import org.apache.arrow.vector.VectorLoader;
-import org.apache.arrow.vector.ipc.ArrowReader;
-import org.agoradb.sitemanager.exchange.Batch;
-import org.apache.arrow.memory.BufferAllocator;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
+import org.agoradb.sitemanager.exchange.Batch;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorLoader;
+import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Shows batches of one schema as the stream that DuckDB reads. */

@@ -1,21 +1,20 @@
 package org.agoradb.sitemanager.engine;
 
-import org.agoradb.sitemanager.emit.DuckFunctions;
-
-import org.duckdb.DuckDBConnection;
-import org.apache.arrow.memory.BufferAllocator;
-import java.sql.DriverManager;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import com.google.common.io.MoreFiles;
-import java.nio.file.Path;
-import org.agoradb.core.error.Problem;
-import java.util.Properties;
 import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Properties;
+import org.agoradb.core.error.Problem;
+import org.agoradb.sitemanager.emit.DuckFunctions;
+import org.apache.arrow.memory.BufferAllocator;
+import org.duckdb.DuckDBConnection;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One DuckDB database on disk, locked down so that no query can reach a file or change a setting. */
 public final class Engine implements AutoCloseable {
@@ -38,7 +37,8 @@ public final class Engine implements AutoCloseable {
         settings.setProperty("memory_limit", MEMORY_LIMIT);
         settings.setProperty("max_expression_depth", "4000");
         settings.setProperty("autoinstall_known_extensions", "false");
-        this.database = DriverManager.getConnection("jdbc:duckdb:" + folder.toAbsolutePath().resolve("images.duckdb"), settings)
+        this.database = DriverManager.getConnection(
+                        "jdbc:duckdb:" + folder.toAbsolutePath().resolve("images.duckdb"), settings)
                 .unwrap(DuckDBConnection.class);
         try (Statement statement = database.createStatement()) {
             DuckFunctions.register(database);

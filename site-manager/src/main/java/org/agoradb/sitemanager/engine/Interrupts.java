@@ -1,12 +1,11 @@
 package org.agoradb.sitemanager.engine;
 
-import org.agoradb.core.error.AgoraException;
-import org.duckdb.DuckDBConnection;
-import java.sql.SQLException;
-
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.sql.SQLException;
 import java.util.concurrent.locks.Lock;
+import org.agoradb.core.error.AgoraException;
+import org.duckdb.DuckDBConnection;
 
 /**
  * Interrupts a connection. The driver's {@code Statement.cancel} does nothing once a result has begun to stream, which

@@ -1,20 +1,19 @@
 package org.agoradb.sitemanager.engine;
 
-import org.agoradb.sitemanager.emit.DuckSql;
-
-import org.duckdb.DuckDBAppender;
-import java.math.BigDecimal;
 import com.google.protobuf.ByteString;
-import org.agoradb.core.type.Interval;
-import java.util.List;
+import java.math.BigDecimal;
+import java.sql.SQLException;
 import java.time.LocalDate;
 import java.time.LocalTime;
-import org.agoradb.core.type.Micros;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
-import org.agoradb.core.type.SqlType;
+import java.util.List;
 import java.util.UUID;
+import org.agoradb.core.type.Interval;
+import org.agoradb.core.type.Micros;
+import org.agoradb.core.type.SqlType;
 import org.agoradb.core.type.Values;
+import org.agoradb.sitemanager.emit.DuckSql;
+import org.duckdb.DuckDBAppender;
+import org.jspecify.annotations.Nullable;
 
 /** Appends rows to a table whose leading columns are BIGINTs and whose others are declared by {@link #storedType}. */
 public final class RowAppender implements AutoCloseable {
@@ -78,7 +77,11 @@ public final class RowAppender implements AutoCloseable {
     }
 
     private DuckDBAppender appendParts(Interval interval) throws SQLException {
-        return appender.beginStruct().append(interval.months()).append(interval.days()).append(interval.micros()).endStruct();
+        return appender.beginStruct()
+                .append(interval.months())
+                .append(interval.days())
+                .append(interval.micros())
+                .endStruct();
     }
 
     /** Must be called for the rows to count: closing alone would swallow a failure. */

@@ -1,30 +1,28 @@
 package org.agoradb.sitemanager.engine;
 
-import org.agoradb.sitemanager.emit.DuckErrors;
-
-import org.duckdb.DuckDBConnection;
-import org.duckdb.DuckDBResultSet;
-import org.apache.arrow.vector.ipc.ArrowReader;
-import org.agoradb.core.error.AgoraException;
-import java.util.ArrayList;
-import org.agoradb.sitemanager.exchange.ArrowValues;
-import org.agoradb.sitemanager.exchange.Batch;
-import org.apache.arrow.memory.BufferAllocator;
-import java.util.function.Consumer;
 import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import org.agoradb.core.error.Problem;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import org.agoradb.core.type.SqlType;
 import java.sql.Statement;
-import org.apache.arrow.vector.VectorSchemaRoot;
-
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.sitemanager.emit.DuckErrors;
+import org.agoradb.sitemanager.exchange.ArrowValues;
+import org.agoradb.sitemanager.exchange.Batch;
 import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBResultSet;
+import org.jspecify.annotations.Nullable;
 
 /** One connection to the engine, for one thread. Only {@link #interrupt} may be called from another. */
 public final class Workspace implements AutoCloseable {
@@ -33,18 +31,16 @@ public final class Workspace implements AutoCloseable {
     private static final String LOST_REASON = "Invalid Input Error: Invalid result set";
 
     /** How DuckDB words a file that it cannot trust any longer, perhaps in Arrow's wrapping. */
-    private static final Pattern DAMAGE = Pattern.compile(
-            "(\\[errno [^{]*\\{[^ ]* message=)?(IO|Serialization|Data Corruption|FATAL) Error: .*"
+    private static final Pattern DAMAGE =
+            Pattern.compile("(\\[errno [^{]*\\{[^ ]* message=)?(IO|Serialization|Data Corruption|FATAL) Error: .*"
                     + "(?i:corrupt|checksum|could not read|deserialize|invalidated)");
 
     private final Engine engine;
     private final DuckDBConnection connection;
     private final BufferAllocator memory;
-    
+
     private volatile boolean interrupted;
     private int names;
-
-    
 
     Workspace(Engine engine, DuckDBConnection connection, BufferAllocator memory) {
         this.engine = engine;
@@ -105,7 +101,8 @@ public final class Workspace implements AutoCloseable {
         // DuckDB drops filters that a table's statistics make needless, which holds only within one transaction.
         execute("BEGIN");
         try (ResultSet result = open(sql);
-                ArrowReader reader = (ArrowReader) result.unwrap(DuckDBResultSet.class).arrowExportStream(memory, BATCH_ROWS)) {
+                ArrowReader reader =
+                        (ArrowReader) result.unwrap(DuckDBResultSet.class).arrowExportStream(memory, BATCH_ROWS)) {
             begun.run();
             while (reader.loadNextBatch()) {
                 consumer.accept(Batch.of(reader.getVectorSchemaRoot()));
@@ -142,7 +139,8 @@ public final class Workspace implements AutoCloseable {
     public List<List<@Nullable Object>> rows(String sql, List<SqlType> types) {
         List<List<@Nullable Object>> rows = new ArrayList<>();
         query(sql, () -> {}, batch -> {
-            try (batch; VectorSchemaRoot vectors = batch.open(memory)) {
+            try (batch;
+                    VectorSchemaRoot vectors = batch.open(memory)) {
                 IntStream.range(0, batch.rows()).forEach(row -> rows.add(ArrowValues.row(vectors, types, row)));
             }
         });
@@ -154,7 +152,6 @@ public final class Workspace implements AutoCloseable {
         interrupted = true;
         Interrupts.interrupt(connection);
     }
-
 
     static AgoraException translate(Exception failure) {
         return DAMAGE.matcher(String.valueOf(failure.getMessage())).lookingAt()

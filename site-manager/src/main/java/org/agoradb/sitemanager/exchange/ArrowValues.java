@@ -1,27 +1,27 @@
 package org.agoradb.sitemanager.exchange;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.protobuf.ByteString;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.agoradb.core.type.Interval;
+import org.agoradb.core.type.Micros;
+import org.agoradb.core.type.PartitionHash;
+import org.agoradb.core.type.SqlType;
+import org.apache.arrow.vector.BaseIntVector;
+import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.IntervalMonthDayNanoVector;
 import org.apache.arrow.vector.TimeMicroVector;
 import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VarBinaryVector;
-import org.apache.arrow.vector.BaseIntVector;
-import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.VarCharVector;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.ArrayList;
-import com.google.protobuf.ByteString;
-import org.agoradb.core.type.Interval;
-import java.util.List;
-import java.time.LocalDate;
-import org.agoradb.core.type.Micros;
-import org.jspecify.annotations.Nullable;
-import org.agoradb.core.type.PartitionHash;
-import org.agoradb.core.type.SqlType;
-import java.util.UUID;
 import org.apache.arrow.vector.VectorSchemaRoot;
-
-import org.apache.arrow.vector.IntervalMonthDayNanoVector;
 import org.apache.arrow.vector.holders.NullableIntervalMonthDayNanoHolder;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the vectors that DuckDB makes. */
 public final class ArrowValues {

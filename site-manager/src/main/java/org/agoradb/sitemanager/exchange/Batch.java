@@ -2,10 +2,11 @@ package org.agoradb.sitemanager.exchange;
 
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorLoader;
-import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
-import org.apache.arrow.vector.VectorUnloader;
-import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.VectorUnloader;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.apache.arrow.vector.types.pojo.Schema;
+
 /** Rows in Arrow's columnar form. Whoever holds a batch must close it or hand it on. */
 public record Batch(Schema schema, ArrowRecordBatch columns) implements AutoCloseable {
     /** Shares the buffers that {@code root} holds now. */

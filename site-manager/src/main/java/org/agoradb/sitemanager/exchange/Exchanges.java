@@ -1,19 +1,19 @@
 package org.agoradb.sitemanager.exchange;
 
+import io.grpc.BindableService;
 import io.grpc.stub.ServerCallStreamObserver;
-import org.agoradb.core.error.AgoraException;
-import java.util.concurrent.ConcurrentHashMap;
+import io.grpc.stub.StreamObserver;
 import java.util.List;
 import java.util.Map;
-import org.agoradb.core.wire.Peers;
+import java.util.concurrent.ConcurrentHashMap;
+import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.id.SiteId;
-
-import io.grpc.stub.StreamObserver;
+import org.agoradb.core.wire.Peers;
+import org.agoradb.proto.ExchangeGrpc;
+import org.agoradb.proto.Link;
 import org.agoradb.proto.Parcel;
 import org.apache.arrow.memory.BufferAllocator;
-import io.grpc.BindableService;
-import org.agoradb.proto.Link;
-import org.agoradb.proto.ExchangeGrpc;
+
 /** A site's ends of all links, and the service through which other sites pull from its tasks. */
 public final class Exchanges {
     /** gRPC may hold this much of a link's output before its producer pauses. */

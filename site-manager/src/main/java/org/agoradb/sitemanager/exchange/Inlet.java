@@ -1,13 +1,13 @@
 package org.agoradb.sitemanager.exchange;
 
-import org.agoradb.core.error.AgoraException;
 import java.util.ArrayDeque;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.agoradb.core.error.Problem;
 import java.util.Queue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where all of one consumer's links arrive, in any order. Because it takes from every producer at once, tasks that feed

@@ -1,10 +1,10 @@
 package org.agoradb.sitemanager.exchange;
 
-import org.agoradb.core.error.AgoraException;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Predicate;
+import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
+import org.jspecify.annotations.Nullable;
 
 /** The producer's end of a link. Either end may come to it first. */
 public final class Outlet {

@@ -1,29 +1,30 @@
 package org.agoradb.sitemanager.exchange;
 
-import org.apache.arrow.vector.ipc.ReadChannel;
-import io.grpc.stub.ClientResponseObserver;
-import java.nio.channels.Channels;
-import org.apache.arrow.vector.ipc.message.MessageSerializer;
-import io.grpc.stub.ClientCallStreamObserver;
-import io.grpc.Context;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.nio.ByteBuffer;
-import org.agoradb.core.wire.Failures;
-import java.util.function.Function;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import org.agoradb.core.wire.Peers;
-import org.agoradb.core.id.SiteId;
-import java.io.UncheckedIOException;
 import static java.util.Objects.requireNonNull;
 
-import org.agoradb.proto.Parcel;
-import org.agoradb.proto.ExchangeGrpc;
 import com.google.protobuf.ByteString;
-import org.apache.arrow.vector.types.pojo.Schema;
+import io.grpc.Context;
 import io.grpc.Status;
-import org.apache.arrow.memory.BufferAllocator;
+import io.grpc.stub.ClientCallStreamObserver;
+import io.grpc.stub.ClientResponseObserver;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.wire.Failures;
+import org.agoradb.core.wire.Peers;
+import org.agoradb.proto.ExchangeGrpc;
 import org.agoradb.proto.Link;
+import org.agoradb.proto.Parcel;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ReadChannel;
+import org.apache.arrow.vector.ipc.message.MessageSerializer;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
+
 /** A link's producer at another site: asks for parcels while the inlet has room, and puts their batches together. */
 final class ParcelReceiver implements ClientResponseObserver<Link, Parcel>, Inlet.Producer {
     private final SiteId site;
@@ -55,7 +56,9 @@ final class ParcelReceiver implements ClientResponseObserver<Link, Parcel>, Inle
     @Override
     public void onNext(Parcel parcel) {
         switch (parcel.getContentCase()) {
-            case SCHEMA -> schema = Schema.deserializeMessage(ByteBuffer.wrap(parcel.getSchema().toByteArray()));
+            case SCHEMA ->
+                schema = Schema.deserializeMessage(
+                        ByteBuffer.wrap(parcel.getSchema().toByteArray()));
             case PART -> parts = parts.concat(parcel.getPart());
             case LAST_PART -> {
                 sink.accept(deserialize(parts.concat(parcel.getLastPart())));
@@ -100,6 +103,8 @@ final class ParcelReceiver implements ClientResponseObserver<Link, Parcel>, Inle
 
     @Override
     public void onCompleted() {
-        onError(Status.UNAVAILABLE.withDescription("its rows ended without a count").asException());
+        onError(Status.UNAVAILABLE
+                .withDescription("its rows ended without a count")
+                .asException());
     }
 }

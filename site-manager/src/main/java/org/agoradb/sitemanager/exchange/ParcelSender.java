@@ -1,16 +1,16 @@
 package org.agoradb.sitemanager.exchange;
 
-import org.apache.arrow.vector.ipc.WriteChannel;
-import java.nio.channels.Channels;
-import org.apache.arrow.vector.ipc.message.MessageSerializer;
+import com.google.protobuf.ByteString;
 import io.grpc.stub.ServerCallStreamObserver;
-import org.agoradb.core.error.AgoraException;
-import org.agoradb.core.wire.Failures;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-
+import java.nio.channels.Channels;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.wire.Failures;
 import org.agoradb.proto.Parcel;
-import com.google.protobuf.ByteString;
+import org.apache.arrow.vector.ipc.WriteChannel;
+import org.apache.arrow.vector.ipc.message.MessageSerializer;
+
 /** A link's consumer at another site: writes each batch in Arrow's IPC format, cut into parcels. */
 final class ParcelSender implements Sink {
     /** Keeps messages small whatever the width of a row. */
@@ -46,7 +46,9 @@ final class ParcelSender implements Sink {
             ByteString rest = serialize(batch);
             long size = rest.size();
             for (; rest.size() > PARCEL_BYTES; rest = rest.substring(PARCEL_BYTES)) {
-                call.onNext(Parcel.newBuilder().setPart(rest.substring(0, PARCEL_BYTES)).build());
+                call.onNext(Parcel.newBuilder()
+                        .setPart(rest.substring(0, PARCEL_BYTES))
+                        .build());
             }
             call.onNext(Parcel.newBuilder().setLastPart(rest).build());
             return size;

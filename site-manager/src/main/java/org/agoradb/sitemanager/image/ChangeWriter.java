@@ -1,12 +1,12 @@
 package org.agoradb.sitemanager.image;
 
-import org.agoradb.storage.ChangeConsumer;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.agoradb.sitemanager.engine.RowAppender;
 import org.agoradb.core.time.Timestamp;
+import org.agoradb.sitemanager.engine.RowAppender;
 import org.agoradb.sitemanager.engine.Workspace;
+import org.agoradb.storage.ChangeConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Writes changes into DuckDB: new versions into a given table, and deletions into a temporary one. */
 final class ChangeWriter implements ChangeConsumer, AutoCloseable {

@@ -1,16 +1,17 @@
 package org.agoradb.sitemanager.image;
 
-import org.agoradb.sitemanager.engine.Engine;
-import org.agoradb.core.id.FragmentId;
-import org.agoradb.storage.FragmentState;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.agoradb.core.error.Problem;
-import org.agoradb.core.type.SqlType;
-import org.agoradb.storage.Storage;
-import org.agoradb.core.time.Timestamp;
-import org.agoradb.sitemanager.engine.Workspace;
 import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.FragmentId;
+import org.agoradb.core.time.Timestamp;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.sitemanager.engine.Engine;
+import org.agoradb.sitemanager.engine.Workspace;
+import org.agoradb.storage.FragmentState;
+import org.agoradb.storage.Storage;
+import org.jspecify.annotations.Nullable;
 
 /** One fragment's image. Its monitor lets one thread at a time change it; scans need no lock. */
 final class Image {
@@ -43,14 +44,17 @@ final class Image {
             return state.lastCommit().isAfter(reached);
         }
         try (Workspace workspace = engine.workspace()) {
-            return workspace.rows("SELECT count(*) FROM " + name + " WHERE died = " + Layout.NEVER, List.of(SqlType.BIGINT))
+            return workspace
+                    .rows("SELECT count(*) FROM " + name + " WHERE died = " + Layout.NEVER, List.of(SqlType.BIGINT))
                     .equals(List.of(List.of(state.rows())));
         }
     }
 
     /** Applies the commits up to the fragment's watermark. */
     synchronized void catchUp(Layout layout, Timestamp watermark, Runnable check) {
-        FragmentState state = storage.fragments().state(layout.fragment()).filter(unused -> !dropped)
+        FragmentState state = storage.fragments()
+                .state(layout.fragment())
+                .filter(unused -> !dropped)
                 .orElseThrow(() -> Problem.STALE.with(layout.table().name()));
         if (reaches(watermark, state)) {
             return;
@@ -61,15 +65,18 @@ final class Image {
             workspace.execute("BEGIN");
             if (from == null || state.forgotten().isAfter(from)) {
                 from = Timestamp.ORIGIN;
-                workspace.execute("CREATE OR REPLACE TABLE " + name + " (" + String.join(", ", ChangeWriter.declarations(layout))
-                        + "); " + forget() + "; INSERT INTO progress VALUES ('" + name + "', 0)");
+                workspace.execute(
+                        "CREATE OR REPLACE TABLE " + name + " (" + String.join(", ", ChangeWriter.declarations(layout))
+                                + "); " + forget() + "; INSERT INTO progress VALUES ('" + name + "', 0)");
             }
             try (ChangeWriter writer = new ChangeWriter(workspace, name, layout, check)) {
                 storage.reader().changes(layout.fragment(), layout.table(), from, target, writer);
-                writer.finish().ifPresent(deaths -> workspace.execute("UPDATE " + name + " SET died = d.died FROM " + deaths
-                        + " d WHERE " + name + ".row_id = d.row_id"));
+                writer.finish()
+                        .ifPresent(deaths -> workspace.execute("UPDATE " + name + " SET died = d.died FROM " + deaths
+                                + " d WHERE " + name + ".row_id = d.row_id"));
             }
-            workspace.execute("UPDATE progress SET applied = " + target.micros() + " WHERE image = '" + name + "'; COMMIT");
+            workspace.execute(
+                    "UPDATE progress SET applied = " + target.micros() + " WHERE image = '" + name + "'; COMMIT");
         }
         applied = target;
     }
@@ -77,12 +84,16 @@ final class Image {
     /** Forgets old history, here and in storage, but none that this image has yet to apply. */
     synchronized void collect(FragmentId fragment, Timestamp upTo) {
         Timestamp reached = applied;
-        if (dropped || reached == null || !storage.collector().collect(fragment, upTo.isAfter(reached) ? reached : upTo)) {
+        if (dropped
+                || reached == null
+                || !storage.collector().collect(fragment, upTo.isAfter(reached) ? reached : upTo)) {
             return;
         }
         try (Workspace workspace = engine.workspace()) {
-            storage.fragments().state(fragment).ifPresent(
-                    state -> workspace.execute("DELETE FROM " + name + " WHERE died <= " + state.forgotten().micros()));
+            storage.fragments()
+                    .state(fragment)
+                    .ifPresent(state -> workspace.execute("DELETE FROM " + name + " WHERE died <= "
+                            + state.forgotten().micros()));
         }
     }
 

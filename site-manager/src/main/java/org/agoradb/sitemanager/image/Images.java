@@ -1,28 +1,29 @@
 package org.agoradb.sitemanager.image;
 
-import org.agoradb.core.error.AgoraException;
-import org.apache.arrow.memory.BufferAllocator;
-import java.util.concurrent.ConcurrentHashMap;
-import org.agoradb.sitemanager.engine.Engine;
-import org.agoradb.storage.FragmentState;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
 import java.util.HashSet;
-import org.agoradb.catalog.Holdings;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.agoradb.catalog.Holdings;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.time.Timestamp;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.sitemanager.engine.Engine;
+import org.agoradb.sitemanager.engine.Workspace;
+import org.agoradb.storage.FragmentState;
+import org.agoradb.storage.Storage;
+import org.agoradb.transactions.Snapshot;
+import org.agoradb.transactions.Transactions;
+import org.apache.arrow.memory.BufferAllocator;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import com.google.common.collect.Maps;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.agoradb.core.error.Problem;
-import java.util.Set;
-import org.agoradb.transactions.Snapshot;
-import org.agoradb.core.type.SqlType;
-import org.agoradb.storage.Storage;
-import org.agoradb.core.time.Timestamp;
-import org.agoradb.transactions.Transactions;
-import org.agoradb.sitemanager.engine.Workspace;
-import static java.util.Objects.requireNonNull;
 
 /** All of a site's images, in one engine. */
 public final class Images implements AutoCloseable {
@@ -60,7 +61,10 @@ public final class Images implements AutoCloseable {
             for (List<@Nullable Object> row : workspace.rows("FROM progress", List.of(SqlType.TEXT, SqlType.BIGINT))) {
                 String name = (String) requireNonNull(row.get(0));
                 Image image = new Image(name, new Timestamp((Long) requireNonNull(row.get(1))), engine, storage);
-                if (Optional.ofNullable(layouts.get(name)).flatMap(this::state).filter(image::agreesWith).isPresent()) {
+                if (Optional.ofNullable(layouts.get(name))
+                        .flatMap(this::state)
+                        .filter(image::agreesWith)
+                        .isPresent()) {
                     images.put(name, image);
                 } else {
                     image.drop();
@@ -94,7 +98,8 @@ public final class Images implements AutoCloseable {
     /** The layouts of the fragments that the site owns now. */
     List<Layout> layouts() {
         return holdings.fragments().stream()
-                .flatMap(fragment -> holdings.table(fragment.table()).map(table -> new Layout(fragment, table)).stream())
+                .flatMap(
+                        fragment -> holdings.table(fragment.table()).map(table -> new Layout(fragment, table)).stream())
                 .toList();
     }
 
@@ -105,7 +110,9 @@ public final class Images implements AutoCloseable {
     /** Makes an image hold every commit up to a time, or up to its fragment's watermark if that is earlier. */
     Image reaching(Layout layout, Timestamp time) {
         Generation generation = current;
-        Image image = generation.images().computeIfAbsent(layout.name(), name -> new Image(name, null, generation.engine(), storage));
+        Image image = generation
+                .images()
+                .computeIfAbsent(layout.name(), name -> new Image(name, null, generation.engine(), storage));
         if (state(layout).filter(state -> image.reaches(time, state)).isEmpty()) {
             image.catchUp(layout, transactions.watermark(layout.fragment()), this::checkOpen);
         }

@@ -1,16 +1,17 @@
 package org.agoradb.sitemanager.image;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.agoradb.core.schema.ColumnDefinition;
-import org.agoradb.core.id.FragmentId;
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.hash.Hashing;
 import java.util.List;
-import org.agoradb.sitemanager.engine.RowAppender;
-import org.agoradb.core.plan.Operator.Scan;
-import org.agoradb.core.type.SqlType;
 import java.util.stream.Stream;
+import org.agoradb.core.id.FragmentId;
+import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.schema.ColumnDefinition;
 import org.agoradb.core.schema.TableDefinition;
-import static java.util.stream.Collectors.joining;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.sitemanager.engine.RowAppender;
 
 /** The DuckDB table that holds a fragment's image under one set of columns. */
 record Layout(FragmentId fragment, TableDefinition table) {
@@ -19,7 +20,8 @@ record Layout(FragmentId fragment, TableDefinition table) {
 
     /** Column ids are never reused, so a table of this name is right for every definition that leads to it. */
     String name() {
-        String columns = table.columns().stream().map(column -> column.id() + ",").collect(joining());
+        String columns =
+                table.columns().stream().map(column -> column.id() + ",").collect(joining());
         return "f_" + fragment.table().toString().replace("-", "") + "_" + fragment.number() + "_"
                 + Hashing.farmHashFingerprint64().hashString(columns, UTF_8);
     }
@@ -32,7 +34,8 @@ record Layout(FragmentId fragment, TableDefinition table) {
     List<String> declarations(String... leading) {
         return Stream.concat(
                         Stream.of(leading).map(name -> name + " BIGINT"),
-                        table.columns().stream().map(column -> "c" + column.id() + " " + RowAppender.storedType(column.type())))
+                        table.columns().stream()
+                                .map(column -> "c" + column.id() + " " + RowAppender.storedType(column.type())))
                 .toList();
     }
 

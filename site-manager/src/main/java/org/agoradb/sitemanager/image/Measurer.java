@@ -1,15 +1,16 @@
 package org.agoradb.sitemanager.image;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import org.agoradb.core.schema.ColumnDefinition;
-import org.agoradb.core.schema.FragmentStatistics;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.agoradb.core.type.SqlType;
 import java.util.TreeMap;
+import org.agoradb.core.schema.ColumnDefinition;
+import org.agoradb.core.schema.FragmentStatistics;
+import org.agoradb.core.type.SqlType;
 import org.agoradb.sitemanager.engine.Workspace;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** Measures a fragment's statistics on its image, in one pass. */
 record Measurer(Workspace workspace, Layout layout) {
@@ -30,7 +31,10 @@ record Measurer(Workspace workspace, Layout layout) {
             types.addAll(List.of(SqlType.BIGINT, SqlType.BIGINT, SqlType.BIGINT, column.type(), column.type()));
         }
         List<@Nullable Object> row = workspace
-                .rows("SELECT " + String.join(", ", figures) + " FROM " + layout.name() + " WHERE died = " + Layout.NEVER, types)
+                .rows(
+                        "SELECT " + String.join(", ", figures) + " FROM " + layout.name() + " WHERE died = "
+                                + Layout.NEVER,
+                        types)
                 .get(0);
         long rows = number(row, 0);
         long bytes = 0;
@@ -50,7 +54,8 @@ record Measurer(Workspace workspace, Layout layout) {
         String length = (type.isText() ? "strlen(" : "octet_length(") + value + ")";
         String bound = varies ? "CASE WHEN max(" + length + ") <= " + LONGEST_BOUND + " THEN %s END" : "%s";
         return List.of(
-                exact ? "count(DISTINCT hash(" + value + ")) - (count(" + value + ") < count(*))::BIGINT"
+                exact
+                        ? "count(DISTINCT hash(" + value + ")) - (count(" + value + ") < count(*))::BIGINT"
                         : "approx_count_distinct(" + value + ")",
                 "count(" + value + ")",
                 varies ? "coalesce(sum(" + length + " + 4), 0)::BIGINT" : "count(*) * " + type.typicalBytes(),
@@ -58,7 +63,8 @@ record Measurer(Workspace workspace, Layout layout) {
                 bound.replace("%s", "max(" + value + ")"));
     }
 
-    private FragmentStatistics.ColumnStatistics statistics(ColumnDefinition column, long rows, List<@Nullable Object> figures) {
+    private FragmentStatistics.ColumnStatistics statistics(
+            ColumnDefinition column, long rows, List<@Nullable Object> figures) {
         long values = number(figures, 1);
         boolean unique = layout.table().indexes().stream()
                 .anyMatch(index -> index.isUnique() && index.columns().equals(List.of(column.id())));

@@ -1,18 +1,19 @@
 package org.agoradb.sitemanager.image;
 
-import org.agoradb.core.error.AgoraException;
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
-import org.agoradb.core.id.FragmentId;
 import java.util.List;
 import java.util.Optional;
+import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
-import org.agoradb.sitemanager.engine.RowAppender;
+import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.plan.Operator.Scan;
-import org.agoradb.transactions.Snapshot;
-import org.agoradb.storage.Stamp;
 import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.sitemanager.engine.RowAppender;
 import org.agoradb.sitemanager.engine.Workspace;
-import static java.util.stream.Collectors.joining;
+import org.agoradb.storage.Stamp;
+import org.agoradb.transactions.Snapshot;
 
 /** Turns one task's scans into SQL over what its snapshot sees. */
 public final class Scans {
@@ -51,10 +52,12 @@ public final class Scans {
     private String lookUp(Layout layout, Scan.Lookup lookup, Optional<Stamp> own) {
         String found = workspace.temporary(layout.declarations("row_id"));
         try (RowAppender appender = workspace.appender(found, layout.types())) {
-            images.storage().reader().lookUp(layout.fragment(), layout.table(), lookup, snapshot.at(), own, (rowId, values) -> {
-                check.run();
-                appender.append(values, rowId);
-            });
+            images.storage()
+                    .reader()
+                    .lookUp(layout.fragment(), layout.table(), lookup, snapshot.at(), own, (rowId, values) -> {
+                        check.run();
+                        appender.append(values, rowId);
+                    });
             appender.flush();
         }
         return found;
@@ -70,7 +73,9 @@ public final class Scans {
         String inserted = workspace.temporary(ChangeWriter.declarations(layout));
         try (ChangeWriter writer = new ChangeWriter(workspace, inserted, layout, check)) {
             images.storage().reader().uncommitted(layout.fragment(), layout.table(), own.get(), writer);
-            String kept = writer.finish().map(deaths -> "row_id NOT IN (SELECT row_id FROM " + deaths + ")").orElse("true");
+            String kept = writer.finish()
+                    .map(deaths -> "row_id NOT IN (SELECT row_id FROM " + deaths + ")")
+                    .orElse("true");
             return List.of(committed + " AND " + kept, inserted + " WHERE " + kept);
         }
     }

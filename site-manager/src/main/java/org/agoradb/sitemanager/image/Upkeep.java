@@ -1,29 +1,30 @@
 package org.agoradb.sitemanager.image;
 
-import org.agoradb.proto.TableRef;
-import org.agoradb.proto.Notice;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.agoradb.proto.MeasuringGrpc;
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import org.agoradb.core.error.AgoraException;
-import org.agoradb.transactions.Answers;
+
 import io.grpc.BindableService;
-import java.util.concurrent.ConcurrentHashMap;
+import io.grpc.stub.StreamObserver;
 import java.time.Duration;
-import org.agoradb.core.id.FragmentId;
-import org.agoradb.storage.FragmentState;
-import org.agoradb.catalog.Holdings;
 import java.util.Map;
 import java.util.Optional;
-import org.agoradb.core.error.Problem;
 import java.util.Set;
-import io.grpc.stub.StreamObserver;
-import org.agoradb.core.id.TableId;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import org.agoradb.catalog.Holdings;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.FragmentId;
+import org.agoradb.core.id.TableId;
 import org.agoradb.core.time.Timestamp;
-import org.agoradb.transactions.Transactions;
+import org.agoradb.proto.MeasuringGrpc;
+import org.agoradb.proto.Notice;
+import org.agoradb.proto.TableRef;
 import org.agoradb.sitemanager.engine.Workspace;
+import org.agoradb.storage.FragmentState;
+import org.agoradb.transactions.Answers;
+import org.agoradb.transactions.Transactions;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The background work on a site's fragments: following the feed, measuring, and collecting old versions. */
 public final class Upkeep {
@@ -75,7 +76,10 @@ public final class Upkeep {
                     tend(layout, state, collecting);
                 } catch (AgoraException e) {
                     if (!e.is(Problem.STALE) && !e.is(Problem.SHUTTING_DOWN)) {
-                        LOG.warn("Upkeep of {} failed; trying again", layout.table().name(), e);
+                        LOG.warn(
+                                "Upkeep of {} failed; trying again",
+                                layout.table().name(),
+                                e);
                     }
                 }
             });
@@ -109,13 +113,14 @@ public final class Upkeep {
     }
 
     private void measure(Layout layout) {
-        images.state(layout).ifPresent(state -> guarded(layout, () -> {
-            images.reaching(layout, Timestamp.END);
-            try (Workspace workspace = images.workspace()) {
-                holdings.measured(layout.fragment(), new Measurer(workspace, layout).measure(state.rows()));
-            }
-            marksOf(layout).measured = state.changes();
-        }));
+        images.state(layout)
+                .ifPresent(state -> guarded(layout, () -> {
+                    images.reaching(layout, Timestamp.END);
+                    try (Workspace workspace = images.workspace()) {
+                        holdings.measured(layout.fragment(), new Measurer(workspace, layout).measure(state.rows()));
+                    }
+                    marksOf(layout).measured = state.changes();
+                }));
     }
 
     /** Does some work on an image, telling damage and a change of definition from other failures. */

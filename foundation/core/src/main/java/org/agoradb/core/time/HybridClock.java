@@ -1,11 +1,10 @@
 package org.agoradb.core.time;
 
-import org.agoradb.core.type.Micros;
-import org.agoradb.core.error.Problem;
-
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.concurrent.TimeUnit;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.type.Micros;
 
 /**
  * A site's clock. It follows the wall clock, but never repeats a reading, never runs backwards, even across a restart,
