@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The last task's output: Java values, for the listener to carry home. */
 final class HomeOutput implements Output {
-    private static final int ROWS_AT_A_TIME = 1024;
+    private static final long BYTES_AT_A_TIME = 256 << 10;
 
     private final List<SqlType> types;
     private final TaskListener listener;
@@ -31,9 +31,9 @@ final class HomeOutput implements Output {
     public void send(Batch batch) {
         try (batch;
                 VectorSchemaRoot vectors = batch.open(memory)) {
-            for (int first = 0; first < batch.rows(); first += ROWS_AT_A_TIME) {
-                List<List<@Nullable Object>> rows = IntStream.range(
-                                first, Math.min(first + ROWS_AT_A_TIME, batch.rows()))
+            int step = (int) Math.max(1, batch.rows() / (1 + batch.bytes() / BYTES_AT_A_TIME));
+            for (int first = 0; first < batch.rows(); first += step) {
+                List<List<@Nullable Object>> rows = IntStream.range(first, Math.min(first + step, batch.rows()))
                         .mapToObj(row -> ArrowValues.row(vectors, types, row))
                         .toList();
                 long start = System.nanoTime();

@@ -125,7 +125,9 @@ public final class SiteManager implements AutoCloseable {
         images.refuseWork();
         for (ExecutorService threads : List.of(taskThreads, background)) {
             threads.shutdown();
-            Uninterruptibles.awaitTerminationUninterruptibly(threads, CLOSING_PATIENCE);
+            if (!Uninterruptibles.awaitTerminationUninterruptibly(threads, CLOSING_PATIENCE)) {
+                LOG.warn("Stopping although some work has not ended");
+            }
         }
         images.close();
     }

@@ -1,5 +1,7 @@
 package org.agoradb.coordinator.write;
 
+import org.agoradb.core.wire.ValueCodec;
+
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import java.util.ArrayList;
@@ -26,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class Dispatcher {
     private static final long STEP_BYTES = 8 << 20;
     private static final int STEP_ROWS = 20_000;
+    private static final int WIDEST_ROW_MIB = 32;
 
     /** The edits gathered for one site. */
     private static final class Parcel {
@@ -77,11 +80,14 @@ final class Dispatcher {
                 List<@Nullable Object> values =
                         row.subList(first, first + table.columns().size());
                 requirePresent(table, values);
+                long weight = Spool.weight(values);
+                if (weight > STEP_BYTES && ValueCodec.encodeRow(values).getSerializedSize() > WIDEST_ROW_MIB << 20) {
+                    throw Problem.PAST_LIMIT.with("a row can take at most " + WIDEST_ROW_MIB + " MiB");
+                }
                 gather(
                         table,
                         table.fragmentFor(values),
-                        snapshot,
-                        Spool.weight(values),
+                        snapshot, weight,
                         edit -> edit.insertions().add(values));
             });
         }

@@ -6,12 +6,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.agoradb.core.command.Command;
@@ -54,8 +52,7 @@ public final class Catalog implements Statistics {
 
     private final AtomicLong lastNotice = new AtomicLong(events.incrementAndGet());
     private volatile long lastAsked = System.nanoTime();
-    private final AtomicReference<Cached> cached =
-            new AtomicReference<>(new Cached(0, new Directory(Map.of(), Set.of())));
+    private volatile Cached cached = new Cached(0, new Directory(Map.of(), Set.of()));
 
     private record Cached(long begun, Directory directory) {}
 
@@ -77,7 +74,7 @@ public final class Catalog implements Statistics {
      * stands only once the cache is known to be current.
      */
     public <T> T resolve(Function<Definitions, T> planner) {
-        if (cached.get().begun() < lastNotice.get()) {
+        if (cached.begun() < lastNotice.get()) {
             refresh();
             return planner.apply(directory());
         }
@@ -113,7 +110,7 @@ public final class Catalog implements Statistics {
     }
 
     /** The work that each party must do, and commit, for a statement to take effect. */
-    public SortedMap<SiteId, Work> revise(Definition definition) {
+    public Map<SiteId, Work> revise(Definition definition) {
         Revision revision = Reviser.revise(definition, self, directory());
         Work work = Work.amending(revision.amendment());
         return new TreeMap<>(Maps.asMap(revision.parties(sitesUp.get()), party -> work));
@@ -182,9 +179,14 @@ public final class Catalog implements Statistics {
         return Answers.all(calls).thenRun(() -> {
             Map<SiteId, Listing> listings = new TreeMap<>(before.listings());
             listings.putAll(answers);
-            Cached fresh = new Cached(begun, new Directory(listings, answers.keySet()));
-            cached.updateAndGet(other -> other.begun() > begun ? other : fresh);
+            keep(new Cached(begun, new Directory(listings, answers.keySet())));
         });
+    }
+
+    private synchronized void keep(Cached fresh) {
+        if (fresh.begun() > cached.begun()) {
+            cached = fresh;
+        }
     }
 
     private void outdate() {
@@ -192,7 +194,7 @@ public final class Catalog implements Statistics {
     }
 
     private Directory directory() {
-        return cached.get().directory();
+        return cached.directory();
     }
 
     private CataloguingGrpc.CataloguingStub stub(SiteId site) {

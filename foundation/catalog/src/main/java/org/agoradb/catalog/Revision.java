@@ -7,7 +7,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.agoradb.core.id.SiteId;
@@ -63,8 +62,8 @@ final class Revision {
     }
 
     /** The sites that must agree. A schema's name has no authority yet, so all that are up are asked about it. */
-    SortedSet<SiteId> parties(List<SiteId> sitesUp) {
-        SortedSet<SiteId> parties = new TreeSet<>(authorities.values());
+    Set<SiteId> parties(List<SiteId> sitesUp) {
+        Set<SiteId> parties = new TreeSet<>(authorities.values());
         replacements.stream()
                 .flatMap(Replacement::versions)
                 .flatMap(Versioned::owners)

@@ -2,7 +2,6 @@ package org.agoradb.transactions;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import com.google.common.collect.Iterables;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -59,7 +58,7 @@ public final class Transaction implements AutoCloseable {
         amends |= last.values().stream().anyMatch(work -> work.amendment().isPresent());
         // An amendment and its rows are stored in two writes, which only a prepared branch makes atomic.
         if (branches.size() == 1 && !amends) {
-            SiteId site = Iterables.getOnlyElement(branches.keySet());
+            SiteId site = branches.keySet().iterator().next();
             return commitInOnePhase(site, last.getOrDefault(site, Work.NONE));
         }
         return commitInTwoPhases(last);

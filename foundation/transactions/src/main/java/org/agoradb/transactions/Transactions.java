@@ -135,6 +135,8 @@ public final class Transactions implements AutoCloseable {
     public void close() {
         // An interrupt would close Derby's files under it.
         threads.shutdown();
-        Uninterruptibles.awaitTerminationUninterruptibly(threads, Duration.ofSeconds(10));
+        if (!Uninterruptibles.awaitTerminationUninterruptibly(threads, Duration.ofSeconds(10))) {
+            LOG.warn("Stopping while a transaction is being settled; the next start will finish it");
+        }
     }
 }

@@ -101,12 +101,13 @@ final class SimulatedSite {
             if (there != null && !world.mishap(patience < 1000 ? 0.5 : 0.02)) {
                 world.soon(there.whileAlive(() -> {
                     if (world.mishap(0.05)) {
-                        world.soon(there.whileAlive(() -> completedFuture(there).thenCompose(request)));
+                        world.soon(there.whileAlive(
+                                () -> world.detach(completedFuture(there).thenCompose(request))));
                     }
-                    completedFuture(there)
+                    world.detach(completedFuture(there)
                             .thenCompose(request)
                             .whenComplete((value, failure) -> there.whileAlive(() -> reply(answer, value, failure))
-                                    .run());
+                                    .run()));
                 }));
             }
             return answer;

@@ -97,12 +97,12 @@ final class Simulation {
                 .map(site -> site.id)
                 .toList();
         Viewpoint viewpoint = new Viewpoint(home.clock, home, () -> asked);
-        read(home, viewpoint, pair.get(0), began)
+        world.detach(read(home, viewpoint, pair.get(0), began)
                 .thenCompose(first -> read(home, viewpoint, pair.get(1), began).thenAccept(second -> {
                     if (world.random.nextInt(3) > 0) {
                         transfer(home, first, second);
                     }
-                }));
+                })));
     }
 
     private CompletableFuture<Read> read(SimulatedSite.Life home, Viewpoint viewpoint, SimulatedSite site, long began) {
@@ -130,19 +130,19 @@ final class Simulation {
         Transfer transfer = new Transfer(transfers.size() + 1, List.of(from.site(), to.site()));
         transfers.add(transfer);
         Transaction transaction = new Transaction(home.id(), home.clock, home.decisions, home);
-        transaction.send(from.site().id, change(from, payer, -1, transfer));
-        transaction
+        world.detach(transaction.send(from.site().id, change(from, payer, -1, transfer)));
+        world.detach(transaction
                 .commit(Map.of(to.site().id, change(to, payee, 1, transfer)))
                 .whenComplete((done, failure) -> home.whileAlive(() -> {
                             if (failure == null) {
                                 transfer.acknowledgedAt = world.millis();
                             } else {
                                 transfer.refused = !AgoraException.of(failure).is(Problem.OUTCOME_UNKNOWN);
-                                transaction.abort();
+                                world.detach(transaction.abort());
                             }
                             world.trace.add(world.millis() + " transfer " + transfer.number + " " + (failure == null));
                         })
-                        .run());
+                        .run()));
     }
 
     private static Work change(Read read, MemoryRows.Version account, long amount, Transfer transfer) {
@@ -152,7 +152,7 @@ final class Simulation {
     }
 
     List<String> violations() {
-        List<String> violations = new ArrayList<>();
+        List<String> violations = new ArrayList<>(world.bugs);
         Map<Object, List<Timestamp>> commits = new HashMap<>();
         long total = 0;
         for (SimulatedSite site : sites) {

@@ -5,6 +5,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
 
 /** Simulated time and chance. Everything happens on one thread, in an order that the seed alone decides. */
 final class World {
@@ -16,6 +19,7 @@ final class World {
     private record Event(long millis, long number, Runnable action) {}
 
     final Random random;
+    final List<String> bugs = new ArrayList<>();
     final List<String> trace = new ArrayList<>();
     private final PriorityQueue<Event> events =
             new PriorityQueue<>(Comparator.comparingLong(Event::millis).thenComparingLong(Event::number));
@@ -44,6 +48,17 @@ final class World {
     /** Mostly soon, sometimes much later, so that messages overtake each other. */
     void soon(Runnable action) {
         after(random.nextInt(mishap(0.05) ? 1500 : 20), action);
+    }
+
+    /** Lets some work go on by itself. It may fail as the protocol allows, but not by a bug. */
+    void detach(CompletableFuture<?> work) {
+        var unused = work.whenComplete((value, failure) -> {
+            if (failure != null
+                    && !(failure.getCause() instanceof Crash)
+                    && AgoraException.of(failure).is(Problem.INTERNAL)) {
+                bugs.add(AgoraException.of(failure).getMessage());
+            }
+        });
     }
 
     void runUntil(long end) {

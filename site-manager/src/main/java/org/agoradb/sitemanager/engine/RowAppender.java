@@ -17,8 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Appends rows to a table whose leading columns are BIGINTs and whose others are declared by {@link #storedType}. */
 public final class RowAppender implements AutoCloseable {
+    /** The appender holds thousands of rows outside DuckDB's memory limit, so long values are flushed sooner. */
+    private static final long UNFLUSHED_BYTES = 32 << 20;
+
     private final DuckDBAppender appender;
     private final List<SqlType> types;
+    private long unflushedBytes;
 
     RowAppender(DuckDBAppender appender, List<SqlType> types) {
         this.appender = appender;
@@ -49,9 +53,15 @@ public final class RowAppender implements AutoCloseable {
                     appender.appendNull();
                 } else {
                     append(value, types.get(i));
+                    unflushedBytes += value instanceof String text
+                            ? text.length()
+                            : value instanceof ByteString bytes ? bytes.size() : 0;
                 }
             }
             appender.endRow();
+            if (unflushedBytes > UNFLUSHED_BYTES) {
+                flush();
+            }
         } catch (SQLException e) {
             throw Workspace.translate(e);
         }
@@ -88,6 +98,7 @@ public final class RowAppender implements AutoCloseable {
     public void flush() {
         try {
             appender.flush();
+            unflushedBytes = 0;
         } catch (SQLException e) {
             throw Workspace.translate(e);
         }

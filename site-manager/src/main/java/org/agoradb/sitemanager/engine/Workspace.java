@@ -1,5 +1,7 @@
 package org.agoradb.sitemanager.engine;
 
+import java.util.regex.Matcher;
+
 import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -30,10 +32,11 @@ public final class Workspace implements AutoCloseable {
 
     private static final String LOST_REASON = "Invalid Input Error: Invalid result set";
 
-    /** How DuckDB words a file that it cannot trust any longer, perhaps in Arrow's wrapping. */
-    private static final Pattern DAMAGE =
-            Pattern.compile("(\\[errno [^{]*\\{[^ ]* message=)?(IO|Serialization|Data Corruption|FATAL) Error: .*"
-                    + "(?i:corrupt|checksum|could not read|deserialize|invalidated)");
+    /** How DuckDB words trouble with its files, perhaps in Arrow's wrapping. */
+    private static final Pattern FILE_TROUBLE =
+            Pattern.compile("(?:\[errno [^{]*\{[^ ]* message=)?(?:IO|Serialization|Data Corruption|FATAL) Error: (.*)");
+
+    private static final Pattern DAMAGE = Pattern.compile("(?i)corrupt|checksum|could not read|deserialize|invalidated");
 
     private final Engine engine;
     private final DuckDBConnection connection;
@@ -154,9 +157,11 @@ public final class Workspace implements AutoCloseable {
     }
 
     static AgoraException translate(Exception failure) {
-        return DAMAGE.matcher(String.valueOf(failure.getMessage())).lookingAt()
-                ? Problem.IMAGE_DAMAGED.with(failure.getMessage())
-                : DuckErrors.translate(failure);
+        Matcher trouble = FILE_TROUBLE.matcher(String.valueOf(failure.getMessage()));
+        if (!trouble.lookingAt()) {
+            return DuckErrors.translate(failure);
+        }
+        return (DAMAGE.matcher(trouble.group()).find() ? Problem.IMAGE_DAMAGED : Problem.STORAGE_FAILED).with(trouble.group(1));
     }
 
     /** Rolls back whatever has not been committed. */

@@ -125,7 +125,14 @@ public final class Images implements AutoCloseable {
         // Listed before the layouts, so that an image is never newer than what it is judged by.
         Set<String> unwanted = new HashSet<>(images.keySet());
         layouts().forEach(layout -> unwanted.remove(layout.name()));
-        unwanted.forEach(name -> requireNonNull(images.remove(name)).drop());
+        for (String name : unwanted) {
+            try {
+                requireNonNull(images.get(name)).drop();
+            } finally {
+                // Only now, or the drop could hit a successor of the same name.
+                images.remove(name);
+            }
+        }
     }
 
     /** Starts all images afresh if a failure shows damage. Work that was under way in the old ones is to be run again. */

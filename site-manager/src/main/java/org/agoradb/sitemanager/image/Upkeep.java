@@ -90,7 +90,7 @@ public final class Upkeep {
         Marks own = marksOf(layout);
         boolean quiet = own.seen == state.changes();
         own.seen = state.changes();
-        if (quiet || collecting || state.changes() - own.caughtUp >= LAG_ROWS) {
+        if (collecting || state.changes() - own.caughtUp >= (quiet ? 1 : LAG_ROWS)) {
             own.caughtUp = state.changes();
             guarded(layout, () -> {
                 Image image = images.reaching(layout, Timestamp.END);

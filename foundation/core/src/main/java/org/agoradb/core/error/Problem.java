@@ -1,5 +1,7 @@
 package org.agoradb.core.error;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.Locale;
 
 /** Every error that Agora reports, with PostgreSQL's SQLSTATE where it has one. */
@@ -109,7 +111,7 @@ public enum Problem {
         return sqlState;
     }
 
-    public AgoraException with(Object... details) {
+    public AgoraException with(@Nullable Object... details) {
         return new AgoraException(sqlState, String.format(Locale.ROOT, template, details), "", 0, 0);
     }
 }
