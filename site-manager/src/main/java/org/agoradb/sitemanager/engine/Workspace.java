@@ -34,7 +34,7 @@ public final class Workspace implements AutoCloseable {
 
     /** How DuckDB words trouble with its files, perhaps in Arrow's wrapping. */
     private static final Pattern FILE_TROUBLE =
-            Pattern.compile("(?:\[errno [^{]*\{[^ ]* message=)?(?:IO|Serialization|Data Corruption|FATAL) Error: (.*)");
+            Pattern.compile("(?:\\[errno [^{]*\\{[^ ]* message=)?(?:IO|Serialization|Data Corruption|FATAL) Error: (.*)");
 
     private static final Pattern DAMAGE = Pattern.compile("(?i)corrupt|checksum|could not read|deserialize|invalidated");
 
