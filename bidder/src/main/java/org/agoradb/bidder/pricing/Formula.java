@@ -11,6 +11,7 @@ import dev.cel.common.types.SimpleType;
 import dev.cel.parser.CelStandardMacro;
 import dev.cel.runtime.CelEvaluationException;
 import dev.cel.runtime.CelRuntime;
+import java.text.Normalizer;
 import java.util.Map;
 import java.util.Set;
 import org.agoradb.core.config.Section;
@@ -48,16 +49,21 @@ final class Formula {
 
     Object evaluate(Job job) throws CelEvaluationException {
         return program.eval(Map.of(
-                "requester", job.requester(),
+                "requester", composed(job.requester()),
                 "work", job.work(),
-                "tables", job.tables(),
+                "tables", job.tables().stream().map(Formula::composed).toList(),
                 "hour", (long) job.hour(),
                 "load", job.load()));
     }
 
+    /** An accented name that looks the same must match, however an editor or a client encoded it. */
+    private static String composed(String text) {
+        return Normalizer.normalize(text, Normalizer.Form.NFC);
+    }
+
     private static Formula compile(Section rule, String key, String source, Set<CelType> types, String expected) {
         try {
-            CelAbstractSyntaxTree tree = CEL.compile(source).getAst();
+            CelAbstractSyntaxTree tree = CEL.compile(composed(source)).getAst();
             if (!types.contains(tree.getResultType())) {
                 throw rule.mistake(key, "'" + key + "' must give " + expected);
             }

@@ -48,6 +48,13 @@ class PolicyTest {
     }
 
     @Test
+    void aNameMatchesHoweverItsAccentsAreEncoded() {
+        String rule = "[[rule]]\nwhen = \"requester == '%s'\"\nrefuse = 'no'";
+        assertThat(price(rule.formatted("jose\u0301"), "jos\u00e9", "scan", 9)).isEqualTo(new Price.Refused("no"));
+        assertThat(price(rule.formatted("jos\u00e9"), "jose\u0301", "scan", 9)).isEqualTo(new Price.Refused("no"));
+    }
+
+    @Test
     void readsAFileSavedOnWindows() {
         assertThat(price("\uFEFF" + EXAMPLE.replace("\n", "\r\n"), "ann", "scan", 12))
                 .isEqualTo(asked(67));
