@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.agoradb.core.command.Definition;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
@@ -114,7 +115,9 @@ class ImageTest {
         List<List<Object>> expected = sites.run(scan, sites.now());
         sites.close();
 
-        damage(folder.resolve("site1/images/images.duckdb"), damage);
+        try (Stream<Path> generations = Files.list(folder.resolve("site1/images"))) {
+            damage(generations.findFirst().orElseThrow().resolve("images.duckdb"), damage);
+        }
         sites.start();
 
         assertThat(runAgainIfStale()).hasSize(ROWS.size() + more.size()).isEqualTo(expected);

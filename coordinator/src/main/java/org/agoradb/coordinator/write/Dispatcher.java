@@ -1,7 +1,5 @@
 package org.agoradb.coordinator.write;
 
-import org.agoradb.core.wire.ValueCodec;
-
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import java.util.ArrayList;
@@ -18,6 +16,7 @@ import org.agoradb.core.id.SiteId;
 import org.agoradb.core.schema.Fragment;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.time.Timestamp;
+import org.agoradb.core.wire.ValueCodec;
 import org.agoradb.storage.Edit;
 import org.agoradb.transactions.Answers;
 import org.agoradb.transactions.Transaction;
@@ -87,7 +86,8 @@ final class Dispatcher {
                 gather(
                         table,
                         table.fragmentFor(values),
-                        snapshot, weight,
+                        snapshot,
+                        weight,
                         edit -> edit.insertions().add(values));
             });
         }

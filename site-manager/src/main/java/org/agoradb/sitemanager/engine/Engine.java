@@ -9,6 +9,8 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Properties;
+import java.util.UUID;
+import java.util.stream.Stream;
 import org.agoradb.core.error.Problem;
 import org.agoradb.sitemanager.emit.DuckFunctions;
 import org.apache.arrow.memory.BufferAllocator;
@@ -29,16 +31,16 @@ public final class Engine implements AutoCloseable {
 
     private Engine(Path folder, BufferAllocator memory) throws IOException, SQLException {
         this.folder = Files.createDirectories(folder);
+        Path own = Files.createDirectories(generation(folder));
         this.memory = memory;
         Properties settings = new Properties();
         settings.setProperty("jdbc_stream_results", "true");
-        // A damaged database that a task still has open must not be handed out again for the same path.
-        settings.setProperty("jdbc_instance_cache", "false");
+
         settings.setProperty("memory_limit", MEMORY_LIMIT);
         settings.setProperty("max_expression_depth", "4000");
         settings.setProperty("autoinstall_known_extensions", "false");
         this.database = DriverManager.getConnection(
-                        "jdbc:duckdb:" + folder.toAbsolutePath().resolve("images.duckdb"), settings)
+                        "jdbc:duckdb:" + own.toAbsolutePath().resolve("images.duckdb"), settings)
                 .unwrap(DuckDBConnection.class);
         try (Statement statement = database.createStatement()) {
             DuckFunctions.register(database);
@@ -46,6 +48,15 @@ public final class Engine implements AutoCloseable {
         } catch (SQLException e) {
             database.close();
             throw e;
+        }
+    }
+
+    /** A task may still have a discarded database open, so its successor gets a folder of another name. */
+    private static Path generation(Path folder) throws IOException {
+        try (Stream<Path> existing = Files.list(folder)) {
+            return existing.filter(Files::isDirectory)
+                    .findFirst()
+                    .orElse(folder.resolve(UUID.randomUUID().toString()));
         }
     }
 

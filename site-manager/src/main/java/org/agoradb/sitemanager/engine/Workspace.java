@@ -1,7 +1,5 @@
 package org.agoradb.sitemanager.engine;
 
-import java.util.regex.Matcher;
-
 import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -9,6 +7,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.agoradb.core.error.AgoraException;
@@ -33,10 +32,11 @@ public final class Workspace implements AutoCloseable {
     private static final String LOST_REASON = "Invalid Input Error: Invalid result set";
 
     /** How DuckDB words trouble with its files, perhaps in Arrow's wrapping. */
-    private static final Pattern FILE_TROUBLE =
-            Pattern.compile("(?:\\[errno [^{]*\\{[^ ]* message=)?(?:IO|Serialization|Data Corruption|FATAL) Error: (.*)");
+    private static final Pattern FILE_TROUBLE = Pattern.compile(
+            "(?:\\[errno [^{]*\\{[^ ]* message=)?(?:IO|Serialization|Data Corruption|FATAL) Error: (.*)");
 
-    private static final Pattern DAMAGE = Pattern.compile("(?i)corrupt|checksum|could not read|deserialize|invalidated");
+    private static final Pattern DAMAGE =
+            Pattern.compile("(?i)corrupt|checksum|could not read|deserialize|invalidated");
 
     private final Engine engine;
     private final DuckDBConnection connection;
@@ -161,7 +161,8 @@ public final class Workspace implements AutoCloseable {
         if (!trouble.lookingAt()) {
             return DuckErrors.translate(failure);
         }
-        return (DAMAGE.matcher(trouble.group()).find() ? Problem.IMAGE_DAMAGED : Problem.STORAGE_FAILED).with(trouble.group(1));
+        return (DAMAGE.matcher(trouble.group()).find() ? Problem.IMAGE_DAMAGED : Problem.STORAGE_FAILED)
+                .with(trouble.group(1));
     }
 
     /** Rolls back whatever has not been committed. */
