@@ -76,7 +76,8 @@ final class Bridge {
             case TIME -> Micros.toTime(Long.parseLong(text));
             case TIMESTAMP -> Micros.toTimestamp(Long.parseLong(text));
             case TIMESTAMPTZ -> Micros.toInstant(Long.parseLong(text));
-            case DECIMAL, NUMERIC -> new BigDecimal(text);
+            case DECIMAL -> new BigDecimal(text);
+            case NUMERIC -> ValueText.trimmed(new BigDecimal(text));
             default -> ValueText.parse(text.equals("-nan") && type.isFloat() ? "NaN" : text, type);
         };
     }

@@ -11,6 +11,7 @@ public enum Problem {
     SYNTAX("42601", "%s"),
     NO_SUCH_SCHEMA("3F000", "schema \"%s\" does not exist"),
     NO_SUCH_TABLE("42P01", "relation \"%s\" does not exist"),
+    NO_SUCH_SOURCE("42P01", "missing FROM-clause entry for table \"%s\""),
     NO_SUCH_COLUMN("42703", "column \"%s\" does not exist"),
     NO_SUCH_FUNCTION("42883", "function %s does not exist"),
     NO_SUCH_OPERATOR("42883", "operator does not exist: %s"),

@@ -1,5 +1,7 @@
 package org.agoradb.core.plan;
 
+import org.agoradb.core.error.AgoraException;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import java.util.function.Predicate;
@@ -65,6 +67,11 @@ public sealed interface Expression permits Column, Expression.Literal, Expressio
     record Call(ScalarFunction function, SqlType type, List<Expression> operands) implements Expression {
         public Call(ScalarFunction function, SqlType type, Expression... operands) {
             this(function, type, List.of(operands));
+        }
+
+        /** A value of any type that, once it is asked for, is this error. */
+        public static Call failing(AgoraException error, SqlType type) {
+            return new Call(ScalarFunction.FAIL, type, Literal.of(error.sqlState()), Literal.of(error.getMessage()));
         }
 
         public Expression operand(int position) {

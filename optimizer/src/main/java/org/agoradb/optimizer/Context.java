@@ -1,0 +1,16 @@
+package org.agoradb.optimizer;
+
+import org.agoradb.core.schema.Definitions;
+import java.time.Instant;
+import java.util.List;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.schema.Statistics;
+
+/**
+ * Everything that planning a statement depends on.
+ *
+ * @param home the site that the client is connected to
+ * @param schema the session's default
+ * @param now the statement's time, the same on every site
+ */
+public record Context(Definitions definitions, Statistics statistics, SiteId home, List<SiteId> sitesUp, String schema, Instant now) {}

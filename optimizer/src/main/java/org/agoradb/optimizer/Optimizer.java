@@ -1,0 +1,90 @@
+package org.agoradb.optimizer;
+
+import org.agoradb.core.command.Command;
+import org.agoradb.core.schema.Definitions;
+import org.agoradb.core.schema.FragmentStatistics;
+import java.time.Instant;
+import org.agoradb.optimizer.syntax.Limit;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import org.agoradb.optimizer.parse.Parser;
+import org.agoradb.optimizer.explain.PlanText;
+import org.agoradb.core.id.QualifiedName;
+import org.agoradb.core.command.Query;
+import org.agoradb.core.schema.Relation;
+import org.agoradb.core.id.SiteId;
+import java.util.function.Supplier;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.id.TableId;
+import org.agoradb.core.plan.Task;
+import org.agoradb.core.schema.ViewDefinition;
+
+/** The optimizer's front door. It keeps no state, so any number of threads may share it. */
+public final class Optimizer {
+    public Command plan(String sql, List<? extends @Nullable Object> parameters, Context context) {
+        return withinLimits(() -> new Compilation(context, parameters).command(new Parser(sql).parse()));
+    }
+
+    /** All of a batch as one change, if the statement is a plain {@code INSERT} of {@code VALUES}. */
+    public Optional<Command> planBatch(String sql, List<? extends List<? extends @Nullable Object>> batch, Context context) {
+        return withinLimits(() -> new Compilation(context, List.of()).batch(new Parser(sql).parse(), batch));
+    }
+
+    public int parameterCount(String sql) {
+        return new Parser(sql).parameterCount();
+    }
+
+    public List<String> explain(Query query) {
+        return PlanText.of(query.pushed());
+    }
+
+    public String describe(Task task) {
+        return task.id() + " " + PlanText.of(task);
+    }
+
+    /** Loads the grammar and the planner, which would otherwise delay the first statement by a second. */
+    public void warmUp() {
+        SiteId site = new SiteId("self");
+        plan(
+                "SELECT a, avg(b) FROM (VALUES (1, 2.5)) x (a, b) JOIN generate_series(1, 2) n ON a = n WHERE a IN (SELECT 1 UNION SELECT 2) GROUP BY a ORDER BY 2",
+                List.of(),
+                new Context(new NoDefinitions(), fragment -> FragmentStatistics.EMPTY, site, List.of(site), "public", Instant.EPOCH));
+    }
+
+    /** The stated limits come first. Some ways of nesting multiply them, and end here. */
+    private static <T> T withinLimits(Supplier<T> planning) {
+        try {
+            return planning.get();
+        } catch (StackOverflowError e) {
+            throw Limit.NESTING.exceeded();
+        }
+    }
+
+    private static final class NoDefinitions implements Definitions {
+        @Override
+        public boolean hasSchema(String schema) {
+            return false;
+        }
+
+        @Override
+        public Optional<Relation> relation(QualifiedName name) {
+            return Optional.empty();
+        }
+
+        @Override
+        public Optional<TableDefinition> table(TableId id) {
+            return Optional.empty();
+        }
+
+        @Override
+        public List<Relation> relations(String schema) {
+            return List.of();
+        }
+
+        @Override
+        public List<ViewDefinition> dependents(TableId id) {
+            return List.of();
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package org.agoradb.optimizer.bind;
+
+import org.agoradb.optimizer.rewrite.Folding;
+
+import org.agoradb.core.schema.Definitions;
+import org.agoradb.optimizer.syntax.Expr;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.optimizer.rewrite.Ids;
+import org.agoradb.optimizer.syntax.Limit;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.QualifiedName;
+import org.agoradb.core.schema.Relation;
+import java.util.Set;
+import org.agoradb.core.error.Spelling;
+import org.agoradb.core.schema.SystemTable;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.id.TableId;
+
+/** What all parts of one statement share while they are bound. */
+public final class Binding {
+    private final Definitions definitions;
+    private final String schema;
+    private final Folding folding;
+    private final Ids ids;
+    private final Set<TableId> named = new LinkedHashSet<>();
+    private List<? extends @Nullable Object> parameters;
+    private int terms;
+
+    public Binding(Definitions definitions, String schema, List<? extends @Nullable Object> parameters, Folding folding, Ids ids) {
+        this.definitions = definitions;
+        this.schema = schema;
+        this.parameters = parameters;
+        this.folding = folding;
+        this.ids = ids;
+    }
+
+    /** For an expression or query that is kept in the catalog: its time and its views are left to each use. */
+    public Binding forStoring() {
+        return new Binding(definitions, schema, List.of(), Folding.TIMELESS, ids);
+    }
+
+    boolean isStored() {
+        return folding.equals(Folding.TIMELESS);
+    }
+
+    /** Moves on to the next row of a batch. */
+    public void use(List<? extends @Nullable Object> values) {
+        parameters = values;
+        terms = 0;
+    }
+
+    public Definitions definitions() {
+        return definitions;
+    }
+
+    public Ids ids() {
+        return ids;
+    }
+
+    public Expression fold(Expression expression) {
+        return folding.simplify(expression);
+    }
+
+    /** The tables and views that were looked up. */
+    public Set<TableId> named() {
+        return named;
+    }
+
+    /** Called for each term, since shorthand and views can spell out to far more than was written. */
+    void count(int more) {
+        terms += more;
+        Limit.PLAN_SIZE.check(terms);
+    }
+
+    @Nullable
+    Object parameter(int index) {
+        if (index < 0 || index >= parameters.size()) {
+            throw Problem.NO_SUCH_PARAMETER.with("$" + (index + 1));
+        }
+        return parameters.get(index);
+    }
+
+    public QualifiedName qualified(Expr.Name name) {
+        if (name.parts().size() > 2) {
+            throw name.place().mark(Problem.SYNTAX.with("improper qualified name (too many dotted names): " + name));
+        }
+        return new QualifiedName(name.parts().size() == 2 ? name.parts().get(0) : schema, name.last());
+    }
+
+    String schema() {
+        return schema;
+    }
+
+    public Relation relation(Expr.Name name) {
+        QualifiedName qualified = qualified(name);
+        Relation relation = definitions.relation(qualified).orElseThrow(() -> {
+            List<String> known = definitions.relations(qualified.schema()).stream().map(other -> other.name().name()).toList();
+            return name.place().mark(Problem.NO_SUCH_TABLE.with(name).hint(Spelling.suggestion(name.last(), known)));
+        });
+        if (!(relation instanceof SystemTable)) {
+            named.add(Relations.id(relation));
+        }
+        return relation;
+    }
+
+    public TableDefinition table(Expr.Name name) {
+        if (relation(name) instanceof TableDefinition table) {
+            return table;
+        }
+        throw name.place().mark(Problem.WRONG_OBJECT_TYPE.with(name, "a table"));
+    }
+}

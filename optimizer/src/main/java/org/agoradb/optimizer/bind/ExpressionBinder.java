@@ -1,0 +1,232 @@
+package org.agoradb.optimizer.bind;
+
+import org.agoradb.optimizer.rewrite.Folding;
+import org.agoradb.optimizer.rewrite.Rewriting;
+
+import org.agoradb.core.error.AgoraException;
+import java.util.ArrayList;
+import java.util.function.BiFunction;
+import org.agoradb.core.plan.Expression.Call;
+import org.agoradb.core.plan.Conditions;
+import org.agoradb.optimizer.syntax.Expr;
+import org.agoradb.core.plan.Expression;
+import java.util.function.Function;
+import java.util.HashSet;
+import java.util.stream.IntStream;
+import java.util.List;
+import org.agoradb.optimizer.rewrite.Lists;
+import org.agoradb.core.plan.Expression.Literal;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import org.agoradb.core.plan.Operator;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.plan.ScalarFunction;
+import org.agoradb.optimizer.syntax.Selection;
+import org.agoradb.core.plan.Operator.Series;
+import java.util.Set;
+import org.agoradb.core.error.Spelling;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.core.plan.Expression.Subquery;
+import static java.util.stream.Collectors.joining;
+
+/** Binds the expressions of one scope. */
+public final class ExpressionBinder {
+    private final Binding binding;
+    private final Scope scope;
+
+    public ExpressionBinder(Binding binding, Scope scope) {
+        this.binding = binding;
+        this.scope = scope;
+    }
+
+    /** Names the clause that follows, in which there may be no aggregate or window. */
+    public ExpressionBinder in(String clause) {
+        scope.collected().enter(clause, false, false);
+        return this;
+    }
+
+    public Expression condition(Expr expr) {
+        return expr.place().blame(() -> Coercion.condition(bind(expr), scope.collected().clause));
+    }
+
+    /** Its type may still be unknown. */
+    public Expression bind(Expr expr) {
+        binding.count(1);
+        try {
+            return meaning(expr);
+        } catch (AgoraException e) {
+            throw expr.place().mark(e);
+        }
+    }
+
+    /** The value of an expression that reads no row. */
+    public @Nullable Object constant(Expr expr, String name, SqlType type) {
+        return expr.place().blame(() -> Folding.valueOf(binding.fold(Coercion.assign(bind(expr), name, type)), name)).value();
+    }
+
+    private Expression meaning(Expr expr) {
+        if (expr instanceof Expr.Parameter parameter) {
+            return Coercion.literal(binding.parameter(parameter.index()));
+        } else if (expr instanceof Expr.Constant constant) {
+            return Coercion.literal(constant.value());
+        } else if (expr instanceof Expr.Name name) {
+            return scope.resolve(name);
+        } else if (expr instanceof Expr.Operation operation) {
+            return operation(operation.operator(), operation.operands());
+        } else if (expr instanceof Expr.Invocation invocation) {
+            return invocation(invocation);
+        } else if (expr instanceof Expr.Cast cast) {
+            return Coercion.cast(bind(cast.operand()), cast.type());
+        } else if (expr instanceof Expr.Case choice) {
+            return choice(choice);
+        } else if (expr instanceof Expr.Scalar) {
+            return fields(expr, 1).get(0);
+        } else if (expr instanceof Expr.Exists exists) {
+            return Subquery.exists(subquery(exists.query()));
+        } else if (expr instanceof Expr.Quantified quantified) {
+            return quantified(quantified);
+        } else if (expr instanceof Expr.Row) {
+            throw Problem.NOT_SUPPORTED.with("a row as a value, outside a comparison,");
+        }
+        throw Problem.SYNTAX.with((expr instanceof Expr.Default ? "DEFAULT" : "*") + " is not allowed in this context");
+    }
+
+    List<Expression> bind(List<Expr> exprs) {
+        List<Expression> bound = new ArrayList<>();
+        for (Expr expr : exprs) {
+            bound.add(bind(expr));
+        }
+        return bound;
+    }
+
+    private Expression operation(String operator, List<Expr> operands) {
+        Function<Expr, Expression> truth = operand -> Coercion.condition(bind(operand), operator.toUpperCase(Locale.ROOT));
+        return switch (operator) {
+            case "and" -> Conditions.and(Lists.map(operands, truth));
+            case "or" -> Conditions.or(Lists.map(operands, truth));
+            case "not" -> Conditions.not(truth.apply(operands.get(0)));
+            case "is null" -> Conditions.test(ScalarFunction.IS_NULL, Coercion.settled(bind(operands.get(0))));
+            case "=", "<>", "<", "<=", ">", ">=", "is not distinct from" -> comparison(Operators.named(operator), operands.get(0), operands.get(1));
+            case "in" -> operands.get(0) instanceof Expr.Row
+                    ? Conditions.or(Lists.map(operands.subList(1, operands.size()), row -> comparison(ScalarFunction.EQUAL, operands.get(0), row)))
+                    : new Call(ScalarFunction.IN, SqlType.BOOLEAN, Coercion.comparable(bind(operands), "="));
+            case "like", "ilike", "similar" -> Operators.pattern(operator, bind(operands.get(0)), bind(operands.get(1)), bind(operands.get(2)));
+            default -> operands.size() == 1
+                    ? Operators.prefix(operator, bind(operands.get(0)))
+                    : Operators.infix(operator, bind(operands.get(0)), bind(operands.get(1)));
+        };
+    }
+
+    private Expression comparison(ScalarFunction comparison, Expr left, Expr right) {
+        int width = Math.max(width(left), width(right));
+        List<Expression> a = fields(left, width);
+        List<Expression> b = fields(right, width);
+        BiFunction<ScalarFunction, Integer, Expression> test = (function, i) -> Operators.compare(function, a.get(i), b.get(i));
+        if (comparison == comparison.mirrored()) {
+            List<Expression> tests = IntStream.range(0, width).mapToObj(i -> test.apply(comparison, i)).toList();
+            return comparison == ScalarFunction.NOT_EQUAL ? Conditions.or(tests) : Conditions.and(tests);
+        }
+        ScalarFunction strictly = comparison == ScalarFunction.LESS || comparison == ScalarFunction.LESS_OR_EQUAL ? ScalarFunction.LESS : ScalarFunction.GREATER;
+        Expression result = test.apply(comparison, width - 1);
+        for (int i = width - 2; i >= 0; i--) {
+            result = Conditions.or(List.of(test.apply(strictly, i), Conditions.and(List.of(test.apply(ScalarFunction.EQUAL, i), result))));
+        }
+        return result;
+    }
+
+    private static int width(Expr expr) {
+        return expr instanceof Expr.Row row ? row.fields().size() : 1;
+    }
+
+    /** The values of a row, of a subquery that gives one, or a single value. */
+    private List<Expression> fields(Expr expr, int width) {
+        if (expr instanceof Expr.Scalar scalar) {
+            List<Expression> fields = new ArrayList<>();
+            for (int i = 0; i < width; i++) {
+                Operator plan = ofWidth(subquery(scalar.query()), width);
+                fields.add(Subquery.scalar(plan, plan.columns().get(i)));
+            }
+            return fields;
+        } else if (width(expr) != width) {
+            throw Problem.SYNTAX.with("unequal number of entries in row expressions");
+        }
+        return expr instanceof Expr.Row row ? bind(row.fields()) : List.of(bind(expr));
+    }
+
+    private Expression quantified(Expr.Quantified quantified) {
+        List<Expression> operands = new ArrayList<>(fields(quantified.operand(), width(quantified.operand())));
+        ScalarFunction written = Operators.named(quantified.comparison());
+        ScalarFunction comparison = quantified.all() ? written.negated() : written;
+        if (operands.size() > 1 && comparison != ScalarFunction.EQUAL) {
+            throw Problem.NOT_SUPPORTED.with("comparing a row with a subquery other than by IN or NOT IN");
+        }
+        Operator plan = Coercion.conform(ofWidth(subquery(quantified.query()), operands.size()), binding.ids(), (i, result) -> {
+            List<Expression> pair = Coercion.comparable(List.of(operands.get(i), result), quantified.comparison());
+            operands.set(i, pair.get(0));
+            return pair.get(1);
+        });
+        Expression any = new Subquery(Subquery.Kind.ANY, plan, plan.columns(), operands, comparison);
+        return quantified.all() ? Conditions.not(any) : any;
+    }
+
+    private Operator subquery(Selection query) {
+        return new QueryBinder(binding).query(query, scope);
+    }
+
+    private static Operator ofWidth(Operator plan, int width) {
+        if (plan.columns().size() != width) {
+            throw Problem.SYNTAX.with("subquery has too " + (plan.columns().size() > width ? "many" : "few") + " columns");
+        }
+        return plan;
+    }
+
+    private Expression choice(Expr.Case choice) {
+        List<Expression> results = bind(Lists.join(choice.thens(), List.of(choice.otherwise())));
+        SqlType type = Coercion.common(results, "CASE");
+        List<Expression> operands = new ArrayList<>();
+        for (Expr when : choice.whens()) {
+            operands.add(choice.subject().isPresent() ? comparison(ScalarFunction.EQUAL, choice.subject().get(), when) : Coercion.condition(bind(when), "CASE/WHEN"));
+            operands.add(Coercion.convert(results.get(operands.size() / 2), type));
+        }
+        operands.add(Coercion.convert(results.get(results.size() - 1), type));
+        return new Call(ScalarFunction.CASE, type, operands);
+    }
+
+    private Expression invocation(Expr.Invocation invocation) {
+        String name = invocation.name();
+        if (SetFunctions.NAMES.contains(name)) {
+            return new SetCallBinder(binding, scope, invocation).bind();
+        } else if (name.equals("current_schema")) {
+            return Literal.of(binding.schema());
+        } else if (name.equals("generate_series")) {
+            return series(invocation);
+        }
+        List<Expression> arguments = Lists.map(bind(invocation.arguments()), argument -> argument.isPure() ? binding.fold(argument) : argument);
+        Expression call = Functions.find(name, arguments).orElseThrow(() -> noSuchFunction(name, arguments));
+        if (!invocation.modifiers().equals(Expr.Modifiers.NONE)) {
+            throw Problem.WRONG_OBJECT_TYPE.with(name, "an aggregate or window function");
+        }
+        // Each call repeats at most a few of its operands, but calls nest.
+        binding.count(Rewriting.size(call));
+        return call;
+    }
+
+    private Expression series(Expr.Invocation invocation) {
+        Collected collected = scope.collected();
+        if (!collected.takesWindows || !collected.series.isEmpty()) {
+            throw Problem.NOT_SUPPORTED.with("generate_series other than in FROM or once in a select list");
+        }
+        Series series = FromBinder.series(binding, bind(invocation.arguments()));
+        collected.series.add(series);
+        return series.column();
+    }
+
+    static AgoraException noSuchFunction(String name, List<Expression> arguments) {
+        Set<String> known = new HashSet<>(Functions.names());
+        known.addAll(SetFunctions.NAMES);
+        known.add("generate_series");
+        return Problem.NO_SUCH_FUNCTION
+                .with(arguments.stream().map(argument -> argument.type().toString()).collect(joining(", ", name + "(", ")")))
+                .hint(known.contains(name) ? "No form of " + name + " takes these arguments. An explicit cast may be needed." : Spelling.suggestion(name, known));
+    }
+}

@@ -1,0 +1,108 @@
+package org.agoradb.optimizer.change;
+
+import org.agoradb.core.plan.Operator.Aggregate;
+import org.agoradb.optimizer.bind.Binding;
+import org.agoradb.core.command.Change;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.command.Command;
+import org.agoradb.core.plan.Conditions;
+import org.agoradb.core.plan.Operator.Constants;
+import org.agoradb.optimizer.syntax.Expr;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.optimizer.bind.ExpressionBinder;
+import org.agoradb.optimizer.syntax.From;
+import org.agoradb.optimizer.bind.FromBinder;
+import java.util.function.Function;
+import org.agoradb.core.plan.Operator.Join;
+import java.util.List;
+import org.agoradb.core.plan.Expression.Literal;
+import org.agoradb.core.plan.Measure;
+import org.jspecify.annotations.Nullable;
+import org.agoradb.core.plan.Operator;
+import java.util.Optional;
+import org.agoradb.optimizer.plan.Planner;
+import org.agoradb.optimizer.bind.QueryBinder;
+import org.agoradb.optimizer.bind.Ranking;
+import org.agoradb.core.command.RowSource;
+import org.agoradb.optimizer.bind.Scope;
+import org.agoradb.core.plan.SetFunction;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.optimizer.syntax.Statement;
+import java.util.function.Supplier;
+
+/** Makes the command for one {@code INSERT}, {@code UPDATE} or {@code DELETE}. */
+public final class ChangeBinder {
+    private final Binding binding;
+    private final Planner planner;
+    private final Statement.Write write;
+    private final Target target;
+
+    public ChangeBinder(Binding binding, Planner planner, Statement.Write write) {
+        this.binding = binding;
+        this.planner = planner;
+        this.write = write;
+        target = new Target(binding, write);
+    }
+
+    /** The {@code DELETE} of all a table's rows. */
+    public static Change deleteAll(Binding binding, Planner planner, Expr.Name table) {
+        Statement.Write write = new Statement.Write(List.of(), table, table.last(), new Statement.Delete(List.of(), Optional.empty()), List.of());
+        return (Change) new ChangeBinder(binding, planner, write).bind(List.of());
+    }
+
+    /** {@code batch} holds the parameters for each time that an insert's {@code VALUES} are repeated; empty for once. */
+    public Command bind(List<? extends List<? extends @Nullable Object>> batch) {
+        if (write.action() instanceof Statement.Insert insert) {
+            Supplier<NewRows> rows = () -> new NewRows(binding, target, insert, batch);
+            NewRows trial = rows.get();
+            Operator plan = scoped(scope -> inserted(insert, trial.plan(scope, 0), scope));
+            if (!trial.takesNumbers()) {
+                return change(plan, insert.onConflict().flatMap(Statement.OnConflict::update).isPresent(), true);
+            }
+            return new Command.Numbered(target.table(), count(scoped(scope -> rows.get().plan(scope, 0))), first -> change(
+                    scoped(scope -> inserted(insert, rows.get().plan(scope, first), scope)),
+                    insert.onConflict().flatMap(Statement.OnConflict::update).isPresent(),
+                    true));
+        } else if (write.action() instanceof Statement.Update update) {
+            return change(scoped(scope -> changed(scope, update.from(), update.where(), Optional.of(update.assignments()))), true, true);
+        }
+        Statement.Delete delete = (Statement.Delete) write.action();
+        return change(scoped(scope -> changed(scope, delete.using(), delete.where(), Optional.empty())), true, false);
+    }
+
+    private Operator scoped(Function<Scope, Operator> body) {
+        return new QueryBinder(binding).with(write.with(), Scope.root(), body);
+    }
+
+    private Change change(Operator plan, boolean deletes, boolean inserts) {
+        int returned = (deletes ? 2 : 0) + (inserts ? target.table().columns().size() : 0);
+        return new Change(target.table(), deletes, inserts, planner.source(plan), List.copyOf(plan.columns().subList(returned, plan.columns().size())));
+    }
+
+    private RowSource count(Operator rows) {
+        Column count = binding.ids().column("count", SqlType.BIGINT);
+        return planner.source(planner.constants(rows)
+                .<Operator>map(known -> new Constants(List.of(count), List.of(List.of((long) known.rows().size()))))
+                .orElseGet(() -> new Aggregate(rows, List.of(), List.of(new Measure(count, SetFunction.COUNT)))));
+    }
+
+    private Operator inserted(Statement.Insert insert, Operator rows, Scope scope) {
+        return insert.onConflict()
+                .map(conflict -> conflict.place().blame(() -> new Conflicts(binding, target, conflict).resolve(planner.constants(rows).<Operator>map(known -> known).orElse(rows), scope)))
+                .orElseGet(() -> target.affected(rows, List.of(), rows.columns(), true, scope, Scope.Sources.NONE));
+    }
+
+    private Operator changed(Scope outer, List<From> others, Optional<Expr> where, Optional<List<Statement.Assignment>> assignments) {
+        Target.Existing existing = target.read();
+        FromBinder.Input joined = new FromBinder(binding, outer).product(FromBinder.Input.NONE, others);
+        ExpressionBinder expressions = new ExpressionBinder(binding, outer.inner(existing.sources().and(joined.sources())));
+        Operator candidates = others.isEmpty() ? existing.scan() : new Join(Join.Kind.INNER, existing.scan(), joined.plan(), Literal.TRUE);
+        Operator rows = Conditions.filter(candidates, where.map(expressions.in("WHERE")::condition).stream().toList());
+        if (!others.isEmpty()) {
+            // A row that matches several times changes once.
+            rows = new Ranking(binding.ids()).firstOfEach(rows, existing.address(), List.of(), Literal.FALSE);
+        }
+        List<? extends Expression> values = assignments.isPresent() ? target.assigned(existing.values(), assignments.get(), expressions) : existing.values();
+        return target.affected(rows, existing.address(), values, assignments.isPresent(), outer, joined.sources());
+    }
+}

@@ -1,0 +1,80 @@
+package org.agoradb.optimizer.fragment;
+
+import org.agoradb.core.plan.Operator.Aggregate;
+import java.util.ArrayList;
+import org.agoradb.core.plan.Expression.Call;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.estimate.Estimate;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.optimizer.rewrite.Ids;
+import java.util.List;
+import org.agoradb.core.plan.Expression.Literal;
+import org.agoradb.core.plan.Measure;
+import java.util.Optional;
+import org.agoradb.core.plan.Operator.Project;
+import org.agoradb.core.plan.ScalarFunction;
+import org.agoradb.core.plan.SetFunction;
+
+/** Places an aggregate: whole in each part if its groups are, or else partly in each part and finished after an exchange. */
+final class AggregatePlacement {
+    private final Exchanges exchanges;
+    private final Ids ids;
+
+    AggregatePlacement(Exchanges exchanges, Ids ids) {
+        this.exchanges = exchanges;
+        this.ids = ids;
+    }
+
+    Piece place(Aggregate aggregate, Piece input) {
+        List<Column> alwaysGrouped = new ArrayList<>(aggregate.keys());
+        aggregate.groupingSets().forEach(alwaysGrouped::retainAll);
+        if (input.keepsTogether(alwaysGrouped)) {
+            return input.through(aggregate);
+        } else if (aggregate.measures().stream().allMatch(measure -> merger(measure, aggregate, input).isPresent())) {
+            return inTwoSteps(aggregate, input, alwaysGrouped);
+        }
+        boolean ignoresRepeats = aggregate.measures().stream().allMatch(Measure::distinct);
+        return exchanges.regroup(ignoresRepeats ? thinned(input) : input, alwaysGrouped).through(aggregate);
+    }
+
+    /** The piece without the rows that repeat within a part, if that leaves far fewer. */
+    Piece thinned(Piece piece) {
+        List<Column> columns = piece.whole().columns();
+        Estimate estimate = exchanges.estimate(piece);
+        boolean pays = !columns.isEmpty() && !piece.keepsTogether(columns) && estimate.combinations(columns) * piece.parts().size() < estimate.rows() / 2;
+        return pays ? piece.through(new Aggregate(piece.whole(), columns, List.of())) : piece;
+    }
+
+    /** The function that makes a measure's value of its values in each part. */
+    private static Optional<SetFunction> merger(Measure measure, Aggregate aggregate, Piece input) {
+        boolean disjoint = !measure.distinct() || (aggregate.groupingSets().isEmpty() && input.keys().containsAll(measure.arguments()));
+        return switch (measure.function()) {
+            case COUNT, SUM -> disjoint ? Optional.of(SetFunction.SUM) : Optional.empty();
+            case BIT_XOR -> disjoint ? Optional.of(SetFunction.BIT_XOR) : Optional.empty();
+            case MIN, MAX, BOOL_AND, BOOL_OR, BIT_AND, BIT_OR, GROUPING -> Optional.of(measure.function());
+            default -> Optional.empty();
+        };
+    }
+
+    private Piece inTwoSteps(Aggregate aggregate, Piece input, List<Column> alwaysGrouped) {
+        List<Measure> partial = new ArrayList<>();
+        List<Measure> merged = new ArrayList<>();
+        List<Expression> values = new ArrayList<>(aggregate.keys());
+        for (Measure measure : aggregate.measures()) {
+            boolean counts = measure.function() == SetFunction.COUNT;
+            Column total = counts ? ids.like(measure.column()) : measure.column();
+            if (measure.function() == SetFunction.GROUPING) {
+                merged.add(measure);
+            } else {
+                Column share = ids.like(measure.column());
+                partial.add(measure.withColumn(share));
+                merged.add(new Measure(total, merger(measure, aggregate, input).orElseThrow(), share));
+            }
+            // The grand total of a rollup may have no partial counts to add up.
+            values.add(counts ? new Call(ScalarFunction.COALESCE, total.type(), total, new Literal(total.type(), 0L)) : total);
+        }
+        Piece shares = input.through(new Aggregate(input.whole(), aggregate.keys(), partial));
+        Piece totals = exchanges.regroup(shares, alwaysGrouped).through(new Aggregate(shares.whole(), aggregate.keys(), aggregate.groupingSets(), merged));
+        return values.equals(aggregate.columns()) ? totals : totals.through(new Project(totals.whole(), aggregate.columns(), values));
+    }
+}

@@ -1,0 +1,152 @@
+package org.agoradb.optimizer.fragment;
+
+import org.agoradb.core.plan.Operator.Aggregate;
+import org.agoradb.core.schema.Definitions;
+import org.agoradb.core.estimate.Estimator;
+import org.agoradb.core.plan.Operator.Filter;
+import java.util.HashMap;
+import java.util.HashSet;
+import org.agoradb.optimizer.rewrite.Ids;
+import java.util.stream.IntStream;
+import org.agoradb.core.plan.Operator.Join;
+import java.util.LinkedHashMap;
+import java.util.List;
+import org.agoradb.optimizer.rewrite.Lists;
+import com.google.common.math.LongMath;
+import java.util.Map;
+import org.agoradb.core.plan.Mapping;
+import org.agoradb.core.plan.Operator;
+import java.util.OptionalLong;
+import org.agoradb.core.plan.Operator.Project;
+import org.agoradb.core.plan.Reads;
+import org.agoradb.core.plan.Operator.Receive;
+import org.agoradb.core.plan.Operator.Recursion;
+import org.agoradb.core.plan.Operator.Reference;
+import org.agoradb.optimizer.rewrite.Rewriting;
+import org.agoradb.core.plan.Operator.Scan;
+import java.util.Set;
+import org.agoradb.core.plan.Operator.SetOperation;
+import org.agoradb.core.plan.Operator.Sort;
+import org.agoradb.core.plan.StridedPlan;
+import org.agoradb.core.plan.Operator.Window;
+import org.agoradb.core.plan.Operator.With;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.math.LongMath;
+
+/** Places each operator of a plan, from the scans up. */
+public final class Fragmenter {
+    /** How much of the work stays beside the data. */
+    public enum Style {
+        /** As much as can. */
+        PUSHED,
+        /** Only filters and projections. */
+        GATHERED
+    }
+
+    private final Definitions definitions;
+    private final Style style;
+    private final Exchanges exchanges;
+    private final AggregatePlacement aggregates;
+
+    /** By name, each definition that is computed once and sent to all that read it. */
+    private final Map<Integer, Receive> shared = new HashMap<>();
+
+    public Fragmenter(Definitions definitions, Estimator estimator, Ids ids, Style style) {
+        this.definitions = definitions;
+        this.style = style;
+        exchanges = new Exchanges(estimator, ids);
+        aggregates = new AggregatePlacement(exchanges, ids);
+    }
+
+    public StridedPlan cut(Operator plan, int firstTask) {
+        Piece result = exchanges.withColumn(place(plan));
+        return new Strides(exchanges).plan(result.isUndivided() ? result : exchanges.gather(result), firstTask);
+    }
+
+    private Piece place(Operator original) {
+        Operator operator = Rewriting.subqueries(original, subquery -> subquery.map(Mapping.ofInputs(this::portable)));
+        if (operator instanceof Scan scan) {
+            return Piece.of(scan, definitions.table(scan.table()).orElseThrow().placement());
+        } else if (operator instanceof Filter || operator instanceof Project) {
+            Operator input = operator.inputs().get(0);
+            return (operator.equals(original) ? place(input) : input(input)).through(operator);
+        } else if (operator instanceof Join join) {
+            return join(join);
+        } else if (operator instanceof Aggregate aggregate) {
+            return aggregates.place(aggregate, input(aggregate.input()));
+        } else if (operator instanceof Window window) {
+            return exchanges.regroup(input(window.input()), window.partition()).through(window);
+        } else if (operator instanceof Sort sort) {
+            return sort(sort, input(sort.input()));
+        } else if (operator instanceof SetOperation set) {
+            return combine(set);
+        } else if (operator instanceof With with) {
+            Piece definition = place(with.definition());
+            shared.put(with.name(), exchanges.send(definition.through(Project.keeping(definition.whole(), with.sources()))));
+            return place(with.body());
+        } else if (operator instanceof Reference reference) {
+            Receive rows = requireNonNull(shared.get(reference.name()));
+            Receive renamed = reference.columns().isEmpty() ? rows : new Receive(rows.exchange(), reference.columns(), rows.rows(), rows.distinct());
+            return Piece.anywhere(reference.columns().isEmpty() ? reference : renamed, renamed);
+        }
+        return Piece.anywhere(operator, operator.map(Mapping.ofInputs(this::portable)));
+    }
+
+    /** The input of anything that does more than filter and project. */
+    private Piece input(Operator operator) {
+        return style == Style.GATHERED ? exchanges.gather(place(operator)) : place(operator);
+    }
+
+    /**
+     * A subquery, a lateral join's side or a recursion's step, made fit to run in any task: what is correlated in it
+     * stays, and each part that is not is computed in its own place and sent there. This is why every query can run.
+     */
+    private Operator portable(Operator plan) {
+        if (isSelfContained(plan)) {
+            return exchanges.replica(place(plan));
+        }
+        return Rewriting.subqueries(plan, subquery -> subquery.map(Mapping.ofInputs(this::portable))).map(Mapping.ofInputs(this::portable));
+    }
+
+    private boolean isSelfContained(Operator plan) {
+        Set<Integer> named = new HashSet<>(shared.keySet());
+        plan.all(With.class).forEach(with -> named.add(with.name()));
+        plan.all(Recursion.class).forEach(recursion -> named.add(recursion.name()));
+        return Reads.outside(plan).isEmpty() && plan.all(Reference.class).stream().allMatch(reference -> named.contains(reference.name()));
+    }
+
+    private Piece join(Join join) {
+        Piece left = input(join.left());
+        if (Rewriting.isLateral(join)) {
+            Operator dependent = portable(join.right());
+            Piece right = JoinPlacement.copied(dependent, Piece.anywhere(join.right(), dependent), left);
+            return new JoinPlacement(exchanges, join, left, right).slotBySlot(left, right);
+        }
+        Piece right = input(join.right());
+        return new JoinPlacement(exchanges, join, left, join.kind().keepsRightColumns() ? right : aggregates.thinned(right)).place();
+    }
+
+    private Piece sort(Sort sort, Piece input) {
+        if (input.isUndivided()) {
+            return input.through(sort);
+        }
+        long needed = LongMath.saturatedAdd(sort.offset(), sort.limit().orElse(Long.MAX_VALUE));
+        Piece candidates = needed == Long.MAX_VALUE ? input : input.through(new Sort(input.whole(), sort.keys(), 0, OptionalLong.of(needed)));
+        return exchanges.gather(candidates).through(sort);
+    }
+
+    private Piece combine(SetOperation set) {
+        boolean keepsRepeats = set.kind().name().endsWith("_ALL");
+        List<Piece> inputs = Lists.map(set.inputs(), operator -> {
+            Piece piece = input(operator);
+            return set.kind() == SetOperation.Kind.UNION_ALL ? piece : exchanges.gather(keepsRepeats ? piece : aggregates.thinned(piece));
+        });
+        Map<Slot, Operator> parts = new LinkedHashMap<>();
+        inputs.stream().flatMap(input -> input.parts().keySet().stream()).distinct().forEach(slot -> {
+            List<Integer> present = IntStream.range(0, inputs.size()).filter(i -> inputs.get(i).parts().containsKey(slot)).boxed().toList();
+            parts.put(slot, new SetOperation(set.kind(), Lists.map(present, i -> inputs.get(i).part(slot)), Lists.map(present, set.sources()::get), set.columns()));
+        });
+        return new Piece(new SetOperation(set.kind(), Lists.map(inputs, Piece::whole), set.sources(), set.columns()), parts, Layout.UNKNOWN, Set.of());
+    }
+}

@@ -1,0 +1,75 @@
+package org.agoradb.optimizer.fragment;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import org.agoradb.core.type.HashRange;
+import java.util.List;
+import org.agoradb.optimizer.rewrite.Lists;
+import java.util.Map;
+import org.agoradb.core.plan.Operator;
+import java.util.OptionalInt;
+import org.agoradb.core.plan.Operator.Receive;
+import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.plan.StridedPlan;
+import org.agoradb.core.plan.Task;
+import org.agoradb.core.id.TaskId;
+import static java.util.Objects.requireNonNull;
+import static java.util.Comparator.comparing;
+
+import org.agoradb.optimizer.fragment.Exchanges.Exchange;
+
+/** Makes a task of each part of each piece that the result needs, in the earliest stride after its inputs. */
+final class Strides {
+    private final Exchanges exchanges;
+    private final Map<Integer, Integer> strideOf = new HashMap<>();
+    private final List<Draft> drafts = new ArrayList<>();
+
+    private record Draft(Exchange output, Slot slot, Operator plan, List<Integer> inputs, int stride) {}
+
+    Strides(Exchanges exchanges) {
+        this.exchanges = exchanges;
+    }
+
+    StridedPlan plan(Piece result, int firstTask) {
+        draft(new Exchange(0, result, OptionalInt.empty(), Layout.UNKNOWN));
+        drafts.sort(comparing(Draft::stride));
+        Map<Integer, List<TaskId>> producers = new HashMap<>();
+        Map<Integer, List<Task.Route>> routes = new HashMap<>();
+        for (int i = 0; i < drafts.size(); i++) {
+            Draft draft = drafts.get(i);
+            TaskId id = new TaskId(firstTask + i);
+            producers.computeIfAbsent(draft.output.id(), exchange -> new ArrayList<>()).add(id);
+            for (Exchange input : Lists.map(draft.inputs, exchanges::get)) {
+                HashRange share = input.key().isPresent() ? input.layout().hashes(draft.slot) : HashRange.ALL;
+                routes.computeIfAbsent(input.id(), exchange -> new ArrayList<>()).add(new Task.Route(id, share));
+            }
+        }
+        List<Task> tasks = new ArrayList<>();
+        for (Draft draft : drafts) {
+            tasks.add(new Task(
+                    new TaskId(firstTask + tasks.size()),
+                    draft.stride,
+                    draft.plan,
+                    Lists.map(draft.inputs, exchange -> new Task.Input(exchange, requireNonNull(producers.get(exchange)))),
+                    new Task.Output(draft.output.id(), draft.output.key(), routes.getOrDefault(draft.output.id(), List.of())),
+                    draft.slot.holder().filter(site -> !draft.plan.all(Scan.class).isEmpty())));
+        }
+        return new StridedPlan(tasks);
+    }
+
+    /** Drafts an exchange's producers, once, and gives the last of their strides. */
+    private int draft(Exchange exchange) {
+        if (!strideOf.containsKey(exchange.id())) {
+            exchange.producer().parts().forEach((slot, plan) -> {
+                List<Integer> inputs = plan.all(Receive.class).stream().map(Receive::exchange).distinct().toList();
+                int stride = 1;
+                for (int input : inputs) {
+                    stride = Math.max(stride, draft(exchanges.get(input)) + 1);
+                }
+                drafts.add(new Draft(exchange, slot, plan, inputs, stride));
+                strideOf.merge(exchange.id(), stride, Math::max);
+            });
+        }
+        return requireNonNull(strideOf.get(exchange.id()));
+    }
+}

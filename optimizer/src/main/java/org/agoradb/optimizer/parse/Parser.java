@@ -1,0 +1,147 @@
+package org.agoradb.optimizer.parse;
+
+import org.agoradb.core.command.Command;
+import org.agoradb.optimizer.syntax.Expr;
+import org.agoradb.optimizer.syntax.Limit;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.agoradb.optimizer.syntax.Statement;
+import java.util.function.Supplier;
+import org.agoradb.core.type.ValueText;
+
+import org.agoradb.optimizer.grammar.Grammar;
+import org.agoradb.optimizer.grammar.Token;
+
+/** Reads one statement. */
+public final class Parser {
+    private static final Set<String> WRITES = Set.of("insert", "update", "delete");
+    private static final Set<String> NOT_OFFERED = Set.of("merge", "copy", "grant", "revoke", "savepoint", "release", "vacuum", "comment", "lock", "prepare", "call", "declare");
+
+    private final Tokens tokens;
+    private final ExpressionParser expressions;
+    private final QueryParser queries;
+
+    public Parser(String sql) {
+        Limit.LENGTH.check(sql.length());
+        tokens = new Tokens(sql);
+        expressions = new ExpressionParser(tokens);
+        queries = new QueryParser(tokens, expressions);
+        tokens.speak(queries);
+    }
+
+    public int parameterCount() {
+        return tokens.parameters();
+    }
+
+    public Statement parse() {
+        Statement statement = tokens.at("") || tokens.at(";") ? new Statement.Ready(new Command.Nothing()) : statement();
+        if (tokens.accept(";") && !tokens.at("")) {
+            throw tokens.unsupported("more than one statement in a call");
+        } else if (!tokens.at("")) {
+            throw tokens.unexpected();
+        }
+        return statement;
+    }
+
+    private Statement statement() {
+        String verb = tokens.word();
+        if (WRITES.contains(verb) || (verb.equals("with") && withLeadsToWrite())) {
+            return new WriteParser(tokens, expressions, queries).write(verb.equals("with") ? Nodes.named(tokens.calcite(Grammar::WithList)) : List.of());
+        } else if (NOT_OFFERED.contains(verb)) {
+            throw tokens.unsupported(verb.toUpperCase(Locale.ROOT));
+        }
+        DdlParser definitions = new DdlParser(tokens, expressions, queries);
+        Supplier<Statement> rest = switch (verb) {
+            case "create" -> definitions::create;
+            case "alter" -> definitions::alter;
+            case "drop" -> definitions::drop;
+            case "truncate" -> definitions::truncate;
+            case "explain" -> this::explain;
+            case "analyze", "analyse" -> () -> new Statement.Analyze(tokens.atName() ? tokens.list(tokens::qualifiedName) : List.of());
+            case "set" -> () -> new Statement.Ready(set());
+            case "show" -> () -> new Statement.Ready(new Command.ShowSetting(tokens.label()));
+            case "reset" -> () -> new Statement.Ready(new Command.ResetSetting(tokens.label()));
+            case "begin", "start" -> () -> transaction(new Command.Begin());
+            case "commit", "end" -> () -> transaction(new Command.Commit());
+            case "rollback", "abort" -> () -> transaction(new Command.Rollback());
+            default -> null;
+        };
+        if (rest == null) {
+            return queries.query();
+        }
+        tokens.next();
+        return rest.get();
+    }
+
+    private boolean withLeadsToWrite() {
+        for (Token token = tokens.peek(0); !token.image.isEmpty() && !token.image.equalsIgnoreCase("select"); token = token.next) {
+            if (Tokens.nesting(token) == 1) {
+                token = QueryParser.closing(token);
+                if (WRITES.contains(token.next.image.toLowerCase(Locale.ROOT))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private Statement explain() {
+        Command.Explain.Mode mode = Command.Explain.Mode.PLAN;
+        if (tokens.accept("bids")) {
+            mode = Command.Explain.Mode.BIDS;
+        } else if (tokens.acceptAny("analyze", "analyse") || tokens.accept("(", "analyze", ")")) {
+            mode = Command.Explain.Mode.ANALYZE;
+        }
+        if (tokens.at("explain")) {
+            throw tokens.unexpected();
+        }
+        return new Statement.Explain(mode, statement());
+    }
+
+    private Command set() {
+        tokens.accept("session");
+        if (tokens.accept("transaction")) {
+            isolation();
+            return new Command.Nothing();
+        }
+        String name = tokens.label();
+        if (!tokens.accept("to")) {
+            tokens.expect("=");
+        }
+        if (tokens.accept("default")) {
+            return new Command.ResetSetting(name);
+        } else if (tokens.atName() || tokens.at("on")) {
+            return new Command.SetSetting(name, tokens.label());
+        } else if (expressions.expression() instanceof Expr.Constant constant && constant.value() != null) {
+            return new Command.SetSetting(name, ValueText.format(constant.value()));
+        }
+        throw tokens.unexpected().hint("Put the value in single quotes.");
+    }
+
+    private Statement transaction(Command command) {
+        tokens.acceptAny("transaction", "work");
+        if (command instanceof Command.Begin) {
+            isolation();
+        } else if (tokens.at("to")) {
+            throw tokens.unsupported("SAVEPOINT");
+        }
+        return new Statement.Ready(command);
+    }
+
+    /** Every level that is accepted gets snapshot isolation. */
+    private void isolation() {
+        if (tokens.accept("isolation", "level")) {
+            if (tokens.at("serializable")) {
+                throw tokens.unsupported("SERIALIZABLE").hint("Transactions have snapshot isolation, which is REPEATABLE READ.");
+            } else if (!tokens.accept("read", "committed") && !tokens.accept("read", "uncommitted")) {
+                tokens.expect("repeatable", "read");
+            }
+            tokens.accept(",");
+        }
+        if (tokens.at("read", "only")) {
+            throw tokens.unsupported("a READ ONLY transaction");
+        }
+        tokens.accept("read", "write");
+    }
+}

@@ -1,0 +1,120 @@
+package org.agoradb.optimizer.plan;
+
+import java.util.ArrayList;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Operator.Constants;
+import org.agoradb.optimizer.rewrite.Decorrelate;
+import org.agoradb.core.schema.Definitions;
+import org.agoradb.core.estimate.Estimator;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.optimizer.rewrite.Folding;
+import org.agoradb.optimizer.fragment.Fragmenter;
+import org.agoradb.optimizer.rewrite.Ids;
+import org.agoradb.optimizer.rewrite.InlineDefinitions;
+import org.agoradb.optimizer.order.JoinOrder;
+import org.agoradb.optimizer.syntax.Limit;
+import java.util.List;
+import org.agoradb.optimizer.rewrite.Lists;
+import org.agoradb.core.plan.Expression.Literal;
+import java.util.Map;
+import org.agoradb.optimizer.rewrite.NarrowScans;
+import org.jspecify.annotations.Nullable;
+import org.agoradb.core.plan.Operator;
+import java.util.Optional;
+import org.agoradb.core.plan.Operator.Project;
+import org.agoradb.optimizer.rewrite.PruneColumns;
+import org.agoradb.optimizer.rewrite.PushFilters;
+import org.agoradb.core.command.Query;
+import org.agoradb.core.plan.Reads;
+import org.agoradb.optimizer.rewrite.Rewriting;
+import org.agoradb.core.command.RowSource;
+import org.agoradb.core.schema.Statistics;
+import org.agoradb.core.plan.StridedPlan;
+import org.agoradb.core.plan.Task;
+import static java.util.stream.Collectors.toMap;
+
+import com.google.common.base.Suppliers;
+
+/** Plans the queries of one statement. */
+public final class Planner {
+    private final Definitions definitions;
+    private final Estimator estimator;
+    private final Folding folding;
+    private final Ids ids;
+
+    public Planner(Definitions definitions, Statistics statistics, Folding folding, Ids ids) {
+        this.definitions = definitions;
+        this.folding = folding;
+        this.ids = ids;
+        estimator = new Estimator(statistics);
+    }
+
+    /** {@code columns} is what the caller says of the plan's results. */
+    public Query query(Operator bound, List<Column> columns) {
+        Operator plan = improved(bound);
+        StridedPlan pushed = new Fragmenter(definitions, estimator, ids, Fragmenter.Style.PUSHED).cut(plan, 1);
+        return new Query(columns, pushed, Suppliers.memoize(() -> gathered(plan, pushed)));
+    }
+
+    public Query query(Operator bound) {
+        return query(bound, bound.columns());
+    }
+
+    /** Rows that need no site to compute them are computed here. */
+    public RowSource source(Operator bound) {
+        return constants(bound).<RowSource>map(constants -> new RowSource.Known(constants.rows())).orElseGet(() -> query(bound));
+    }
+
+    /** A view's plan as the catalog keeps it: naming only the columns that it needs, so that others can be dropped. */
+    public static Operator stored(Operator bound) {
+        Limit.PLAN_DEPTH.check(Depth.of(bound));
+        return PruneColumns.apply(bound, bound.columns());
+    }
+
+    private Operator improved(Operator bound) {
+        Limit.PLAN_DEPTH.check(Depth.of(bound));
+        Operator plan = InlineDefinitions.apply(folding.simplify(bound));
+        plan = PushFilters.apply(Decorrelate.apply(plan, ids));
+        plan = NarrowScans.apply(plan, definitions, estimator);
+        plan = JoinOrder.apply(plan, estimator);
+        return PruneColumns.apply(plan, bound.columns());
+    }
+
+    private Optional<StridedPlan> gathered(Operator plan, StridedPlan pushed) {
+        boolean besideData = pushed.tasks().stream().anyMatch(task -> task.holder().isPresent() && task.work() != Task.Work.SCAN);
+        return besideData ? Optional.of(new Fragmenter(definitions, estimator, ids, Fragmenter.Style.GATHERED).cut(plan, pushed.tasks().size() + 1)) : Optional.empty();
+    }
+
+    /** The plan's rows, if it only projects constants by functions that Java evaluates. */
+    public Optional<Constants> constants(Operator plan) {
+        if (plan instanceof Project project) {
+            return constants(project.input()).flatMap(input -> projected(project, input));
+        }
+        return plan instanceof Constants constants ? Optional.of(constants) : Optional.empty();
+    }
+
+    private Optional<Constants> projected(Project project, Constants input) {
+        List<Integer> positions = Lists.map(project.values(), input.columns()::indexOf);
+        List<List<@Nullable Object>> rows = new ArrayList<>(input.rows().size());
+        for (List<@Nullable Object> row : input.rows()) {
+            List<@Nullable Object> values = new ArrayList<>(positions.size());
+            for (int position : positions) {
+                Optional<Literal> value = position >= 0 ? Optional.empty() : evaluated(project.values().get(values.size()), input.columns(), row);
+                if (position < 0 && value.isEmpty()) {
+                    return Optional.empty();
+                }
+                values.add(position >= 0 ? row.get(position) : value.get().value());
+            }
+            rows.add(values);
+        }
+        return Optional.of(new Constants(project.columns(), rows));
+    }
+
+    private Optional<Literal> evaluated(Expression expression, List<Column> columns, List<@Nullable Object> row) {
+        if (!expression.isPure()) {
+            return Optional.empty();
+        }
+        Map<Column, Literal> values = Reads.of(expression).stream().collect(toMap(column -> column, column -> new Literal(column.type(), row.get(columns.indexOf(column)))));
+        return Folding.constant(folding.simplify(Rewriting.substitute(expression, values)));
+    }
+}

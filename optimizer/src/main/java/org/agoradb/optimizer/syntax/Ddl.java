@@ -1,0 +1,68 @@
+package org.agoradb.optimizer.syntax;
+
+import org.agoradb.core.schema.ColumnDefinition;
+import org.agoradb.core.schema.IndexDefinition;
+import java.util.List;
+import java.util.Optional;
+import org.agoradb.core.schema.Placement;
+import org.agoradb.core.type.SqlType;
+
+/** A definition as written. */
+public sealed interface Ddl extends Statement {
+    record CreateSchema(String name, boolean ifNotExists) implements Ddl {}
+
+    record CreateTable(Expr.Name name, boolean ifNotExists, List<Element> elements, Layout layout) implements Ddl {}
+
+    record CreateTableAs(Expr.Name name, boolean ifNotExists, List<String> columns, Layout layout, Selection query, boolean withData) implements Ddl {}
+
+    record CreateView(Expr.Name name, boolean orReplace, List<String> columns, Selection query) implements Ddl {}
+
+    record CreateIndex(Expr.Name table, boolean ifNotExists, Key index) implements Ddl {}
+
+    record Alter(Kind kind, Expr.Name name, boolean ifExists, List<Alteration> alterations) implements Ddl {}
+
+    record Drop(Kind kind, List<Expr.Name> names, boolean ifExists, boolean cascade) implements Ddl {}
+
+    record Truncate(List<Expr.Name> tables) implements Ddl {}
+
+    enum Kind {
+        TABLE,
+        VIEW,
+        INDEX,
+        SCHEMA
+    }
+
+    /**
+     * A placement clause.
+     *
+     * @param parts of a hash; 0 for as many as there are sites
+     * @param sites empty without {@code AT}
+     */
+    record Layout(Placement.Scheme scheme, Optional<Expr.Name> key, int parts, List<Expr> splits, List<Expr.Name> sites) {}
+
+    sealed interface Alteration {}
+
+    /** What {@code CREATE TABLE} lists and {@code ALTER TABLE} adds. A column's keys and checks follow it as elements. */
+    sealed interface Element extends Alteration {}
+
+    record Field(Expr.Name name, boolean ifNotExists, SqlType type, boolean notNull, Optional<Expr> defaultValue, Optional<ColumnDefinition.Identity> identity) implements Element {}
+
+    record Key(Optional<String> name, IndexDefinition.Kind kind, List<Expr.Name> columns) implements Element {}
+
+    record Check(Optional<String> name, Expr condition) implements Element {}
+
+    /** One that is not enforced: only its names are checked. */
+    record ForeignKey(List<Expr.Name> columns, Expr.Name target) implements Element {}
+
+    record DropColumn(Expr.Name column, boolean ifExists) implements Alteration {}
+
+    record DropConstraint(String name, boolean ifExists) implements Alteration {}
+
+    record RenameColumn(Expr.Name column, String to) implements Alteration {}
+
+    record Rename(String to) implements Alteration {}
+
+    record SetDefault(Expr.Name column, Optional<Expr> value) implements Alteration {}
+
+    record SetNotNull(Expr.Name column, boolean notNull) implements Alteration {}
+}
