@@ -1,5 +1,7 @@
 package org.agoradb.bidder;
 
+import org.agoradb.transactions.Reading;
+
 import com.google.common.base.Ticker;
 import io.grpc.stub.StreamObserver;
 import java.time.LocalTime;
@@ -84,12 +86,11 @@ public final class Bidder extends MarketGrpc.MarketImplBase {
 
     private Quotes quotes(RequestForBids request) {
         Quotes.Builder quotes = Quotes.newBuilder();
-        Set<FragmentId> scanned = new HashSet<>();
+        Set<Reading> scanned = new HashSet<>();
         for (TaskSpec spec : request.getTasksList()) {
             Task task = TaskCodec.decode(spec);
             for (Scan scan : task.scans()) {
-                holdings.check(scan);
-                scanned.addAll(scan.fragmentIds());
+                scanned.addAll(holdings.readings(scan));
             }
             quotes.addQuotes(quote(request.getOrigin(), task, spec));
         }

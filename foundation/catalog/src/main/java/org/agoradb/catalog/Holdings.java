@@ -22,8 +22,10 @@ import org.agoradb.storage.Edit;
 import org.agoradb.storage.FragmentState;
 import org.agoradb.storage.Fragments;
 import org.agoradb.storage.Records;
+import org.agoradb.storage.RowReader;
 import org.agoradb.storage.Storage;
 import org.agoradb.transactions.Amendment;
+import org.agoradb.transactions.Reading;
 import org.agoradb.transactions.Tables;
 
 /** The definitions for which a site answers, and the fragments that it owns under them. */
@@ -32,6 +34,7 @@ public final class Holdings implements Tables, Statistics {
 
     private final SiteId self;
     private final Fragments fragments;
+    private final RowReader reader;
     private final Records relationRecords;
     private final Records schemaRecords;
     private final Measurements measurements;
@@ -43,6 +46,7 @@ public final class Holdings implements Tables, Statistics {
     public Holdings(SiteId self, Storage storage, boolean founder) {
         this.self = self;
         this.fragments = storage.fragments();
+        this.reader = storage.reader();
         this.relationRecords = storage.records("relations");
         this.schemaRecords = storage.records("schemas");
         this.measurements = new Measurements(storage.records("statistics"));
@@ -63,6 +67,17 @@ public final class Holdings implements Tables, Statistics {
                 .filter(table -> table.version() == scan.version()
                         && scan.fragmentIds().stream().allMatch(id -> owns(table, id)))
                 .orElseThrow(() -> Problem.STALE.with(scan.name()));
+    }
+
+    /** What a scan reads. It is refused as by {@link #check}. */
+    public List<Reading> readings(Scan scan) {
+        TableDefinition table = check(scan);
+        return scan.fragmentIds().stream()
+                .map(fragment -> scan.lookup()
+                        .map(lookup ->
+                                new Reading(fragment, stamp -> reader.isWrittenBy(fragment, table, lookup, stamp)))
+                        .orElse(Reading.whole(fragment)))
+                .toList();
     }
 
     public Optional<TableDefinition> table(TableId id) {

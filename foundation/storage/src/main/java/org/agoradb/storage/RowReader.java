@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.LongStream;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.FragmentId;
@@ -20,7 +21,7 @@ public final class RowReader {
         void accept(long rowId, List<@Nullable Object> values);
     }
 
-    private interface Reading {
+    private interface Pass {
         void from(Versions versions, RowFormat format) throws SQLException;
     }
 
@@ -42,29 +43,46 @@ public final class RowReader {
             Timestamp snapshot,
             Optional<Stamp> own,
             RowConsumer consumer) {
+        read(fragment, table, (versions, format) -> {
+            requireKept(versions, snapshot);
+            forEachFound(versions, table, lookup, version -> {
+                if (isVisible(versions, version, snapshot, own)) {
+                    consumer.accept(version.id(), format.decode(version.content()));
+                }
+            });
+        });
+    }
+
+    /** Whether a stamp has created or deleted a row with one of the keys. */
+    public boolean isWrittenBy(FragmentId fragment, TableDefinition table, Scan.Lookup lookup, Stamp stamp) {
+        AtomicBoolean written = new AtomicBoolean();
+        read(
+                fragment,
+                table,
+                (versions, format) -> forEachFound(versions, table, lookup, version -> {
+                    if (version.created().equals(stamp) || version.deleted().equals(Optional.of(stamp))) {
+                        written.set(true);
+                    }
+                }));
+        return written.get();
+    }
+
+    private static void forEachFound(
+            Versions versions, TableDefinition table, Scan.Lookup lookup, Versions.Visitor visitor)
+            throws SQLException {
         KeyFormat key = new KeyFormat(
                 table,
                 table.indexes().stream()
-                        .filter(index -> index.id() == lookup.index())
+                        .filter(index -> index.id() == lookup.index()
+                                && versions.fragment().indexes.contains(index.id()))
                         .findFirst()
                         .orElseThrow(() -> Problem.STALE.with(table.name())));
-        List<ByteString> prefixes = lookup.keys().stream()
+        for (ByteString prefix : lookup.keys().stream()
                 .flatMap(values -> key.prefix(values).stream())
                 .distinct()
-                .toList();
-        read(fragment, table, (versions, format) -> {
-            if (!versions.fragment().indexes.contains(lookup.index())) {
-                throw Problem.STALE.with(table.name());
-            }
-            requireKept(versions, snapshot);
-            for (ByteString prefix : prefixes) {
-                versions.forEachWithKey(lookup.index(), prefix, version -> {
-                    if (isVisible(versions, version, snapshot, own)) {
-                        consumer.accept(version.id(), format.decode(version.content()));
-                    }
-                });
-            }
-        });
+                .toList()) {
+            versions.forEachWithKey(lookup.index(), prefix, visitor);
+        }
     }
 
     private static boolean isVisible(
@@ -142,14 +160,14 @@ public final class RowReader {
         }
     }
 
-    private void read(FragmentId fragment, TableDefinition table, Reading reading) {
+    private void read(FragmentId fragment, TableDefinition table, Pass pass) {
         FragmentTable stored = fragments.get(fragment, table);
         stored.structure.readLock().lock();
         try {
             if (stored.dropped) {
                 throw Problem.STALE.with(table.name());
             }
-            derby.run(sql -> reading.from(new Versions(sql, stored, log), new RowFormat(table, stored.fills)));
+            derby.run(sql -> pass.from(new Versions(sql, stored, log), new RowFormat(table, stored.fills)));
         } finally {
             stored.structure.readLock().unlock();
         }

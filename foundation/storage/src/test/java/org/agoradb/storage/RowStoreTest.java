@@ -15,7 +15,9 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.schema.ColumnDefinition;
 import org.agoradb.core.schema.IndexDefinition;
 import org.agoradb.core.schema.TableDefinition;
@@ -82,6 +84,23 @@ class RowStoreTest {
         t.storage.rows().abort(first);
         t.commit(List.of(id), List.of(row(2L, "c")));
         assertThat(t.rows()).containsExactly(row(2L, "c"));
+    }
+
+    @Test
+    void tellsWhichKeysAStampHasWritten() {
+        t.commit(List.of(), List.of(row(1L, "a"), row(2L, "b")));
+        Stamp stamp = t.stamp();
+        t.write(stamp, List.of(t.idOf(1L)), List.of(row(3L, "c")), MORE);
+
+        assertThat(Stream.of(1L, 2L, 3L, 4L)
+                        .filter(key -> t.storage
+                                .reader()
+                                .isWrittenBy(
+                                        t.fragment,
+                                        t.table,
+                                        new Scan.Lookup(PRIMARY_KEY, List.of(List.of(key))),
+                                        stamp)))
+                .containsExactly(1L, 3L);
     }
 
     @Test

@@ -29,6 +29,9 @@ final class Branch {
     /** Incomplete while its amendment waits for earlier writers. */
     CompletableFuture<Void> turn = CompletableFuture.completedFuture(null);
 
+    /** Whether all its writes are in storage. */
+    volatile boolean written;
+
     int ticksWaited;
     int nextSequence;
     boolean overdue;
@@ -42,7 +45,9 @@ final class Branch {
         return amendment.isPresent() && amendment.get().tables().contains(table);
     }
 
-    boolean touches(FragmentId fragment) {
-        return fragments.contains(fragment) || amends(fragment.table());
+    /** Whether it may have changed what is read. For a branch that has begun to end, and so takes no more steps. */
+    boolean affects(Reading reading) {
+        return fragments.contains(reading.fragment())
+                && (!written || reading.writtenBy().test(stamp));
     }
 }

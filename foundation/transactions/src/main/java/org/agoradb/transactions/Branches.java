@@ -1,7 +1,5 @@
 package org.agoradb.transactions;
 
-import java.util.Collection;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -9,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.time.HybridClock;
@@ -71,8 +69,9 @@ final class Branches {
 
     /** Completes when the writers that were there before an amendment have left. New ones are turned away. */
     synchronized CompletableFuture<Void> writersGone(Branch amending) {
-        amending.turn = allSettled(other -> !other.id.equals(amending.id)
-                && other.fragments.stream().anyMatch(fragment -> amending.amends(fragment.table())));
+        amending.turn = allSettled(open.values().stream()
+                .filter(other -> !other.id.equals(amending.id)
+                        && other.fragments.stream().anyMatch(fragment -> amending.amends(fragment.table()))));
         return amending.turn;
     }
 
@@ -90,11 +89,8 @@ final class Branches {
         }
     }
 
-    synchronized List<TransactionId> prepared(Predicate<Branch> concerned) {
-        return open.values().stream()
-                .filter(branch -> branch.prepared && concerned.test(branch))
-                .map(branch -> branch.id)
-                .toList();
+    synchronized List<Branch> prepared() {
+        return open.values().stream().filter(branch -> branch.prepared).toList();
     }
 
     synchronized UnsettledList list() {
@@ -126,10 +122,12 @@ final class Branches {
         return waiting.stream().filter(branch -> branch.ticksWaited > patience).toList();
     }
 
-    synchronized CompletableFuture<Void> settledUpTo(Timestamp snapshot, Collection<FragmentId> fragments) {
+    /** The only branches that can still commit at or below a snapshot. */
+    synchronized List<Branch> endingBy(Timestamp snapshot) {
         clock.accept(snapshot);
-        return allSettled(branch ->
-                !branch.earliestCommit.isAfter(snapshot) && !Collections.disjoint(branch.fragments, fragments));
+        return open.values().stream()
+                .filter(branch -> !branch.earliestCommit.isAfter(snapshot))
+                .toList();
     }
 
     synchronized Timestamp watermark(FragmentId fragment) {
@@ -140,10 +138,7 @@ final class Branches {
         return next.previous();
     }
 
-    private CompletableFuture<Void> allSettled(Predicate<Branch> awaited) {
-        return CompletableFuture.allOf(open.values().stream()
-                .filter(awaited)
-                .map(branch -> branch.settled)
-                .toArray(CompletableFuture[]::new));
+    static CompletableFuture<Void> allSettled(Stream<Branch> awaited) {
+        return CompletableFuture.allOf(awaited.map(branch -> branch.settled).toArray(CompletableFuture[]::new));
     }
 }

@@ -136,6 +136,7 @@ final class Messages {
         PreparedRecord note = Records.parse(PreparedRecord.parser(), stored);
         Branch branch = new Branch(decode(note.getTransaction()), stamp);
         branch.prepared = true;
+        branch.written = true;
         branch.overdue = true;
         branch.earliestCommit = new Timestamp(note.getEarliestCommit());
         note.getFragmentsList().forEach(fragment -> branch.fragments.add(decode(fragment)));

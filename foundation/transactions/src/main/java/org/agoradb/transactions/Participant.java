@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Predicate;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.TableId;
@@ -51,21 +52,22 @@ final class Participant {
     }
 
     /**
-     * A reading of this site's clock that is past every acknowledged commit to these fragments or their definitions. A
+     * A reading of this site's clock that is past every acknowledged commit to these rows or their definitions. A
      * transaction that is only prepared here may have been acknowledged at a later time than this clock shows, so its
      * home is asked first.
      */
-    CompletableFuture<Timestamp> freshClock(Collection<FragmentId> fragments) {
-        return askAfter(branches.prepared(branch -> fragments.stream().anyMatch(branch::touches)))
+    CompletableFuture<Timestamp> freshClock(Collection<Reading> readings) {
+        return askAfterPrepared(branch -> readings.stream()
+                        .anyMatch(reading -> branch.amends(reading.fragment().table()) || branch.affects(reading)))
                 .thenApply(asked -> clock.now());
     }
 
     /** A time at or past every acknowledged commit: the latest to these fragments or, given none, this site's clock. */
     CompletableFuture<Timestamp> pastCommits(Collection<FragmentId> fragments) {
         if (fragments.isEmpty()) {
-            return askAfter(branches.prepared(branch -> true)).thenApply(asked -> clock.now());
+            return askAfterPrepared(branch -> true).thenApply(asked -> clock.now());
         }
-        return freshClock(fragments)
+        return freshClock(fragments.stream().map(Reading::whole).toList())
                 .thenApply(now -> fragments.stream().map(rows::lastCommit).reduce(Timestamp.ORIGIN, Timestamp::max));
     }
 
@@ -79,12 +81,13 @@ final class Participant {
 
     /** Completes when every acknowledged amendment to which this site was party is visible here. */
     CompletableFuture<Void> freshDefinitions() {
-        return askAfter(branches.prepared(branch -> branch.amendment.isPresent()));
+        return askAfterPrepared(branch -> branch.amendment.isPresent());
     }
 
-    /** Completes when nothing more can commit to these fragments at or below the snapshot. */
-    CompletableFuture<Void> readable(Collection<FragmentId> fragments, Timestamp snapshot) {
-        return branches.settledUpTo(snapshot, fragments);
+    /** Completes when nothing more can commit to these rows at or below the snapshot. */
+    CompletableFuture<Void> readable(Collection<Reading> readings, Timestamp snapshot) {
+        return Branches.allSettled(branches.endingBy(snapshot).stream()
+                .filter(branch -> readings.stream().anyMatch(branch::affects)));
     }
 
     /** The latest timestamp at or below which nothing more will commit to a fragment. */
@@ -94,8 +97,8 @@ final class Participant {
 
     /** The amendments whose outcome this site has yet to learn. */
     private List<Amendment> amendmentsInDoubt() {
-        return branches.prepared(branch -> true).stream()
-                .flatMap(id -> branches.find(id).flatMap(branch -> branch.amendment).stream())
+        return branches.prepared().stream()
+                .flatMap(branch -> branch.amendment.stream())
                 .toList();
     }
 
@@ -140,6 +143,7 @@ final class Participant {
         };
         rows.write(
                 branch.stamp, step.work().snapshot(), definitions, step.work().edits(), ending);
+        branch.written = step.then() != Step.Then.WAIT;
         if (step.then() == Step.Then.COMMIT) {
             end(branch);
         }
@@ -195,8 +199,11 @@ final class Participant {
         }
     }
 
-    private CompletableFuture<Void> askAfter(List<TransactionId> transactions) {
-        return CompletableFuture.allOf(transactions.stream().map(this::askAfter).toArray(CompletableFuture[]::new));
+    private CompletableFuture<Void> askAfterPrepared(Predicate<Branch> concerned) {
+        return CompletableFuture.allOf(branches.prepared().stream()
+                .filter(concerned)
+                .map(branch -> askAfter(branch.id))
+                .toArray(CompletableFuture[]::new));
     }
 
     private CompletableFuture<Void> askAfter(TransactionId id) {

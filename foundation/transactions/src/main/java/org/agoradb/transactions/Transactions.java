@@ -94,9 +94,9 @@ public final class Transactions implements AutoCloseable {
         return clock.now();
     }
 
-    /** A reading of this site's clock that is past every acknowledged commit to these fragments or their definitions. */
-    public Timestamp freshClock(Collection<FragmentId> fragments) {
-        return Answers.await(participant.freshClock(fragments));
+    /** A reading of this site's clock that is past every acknowledged commit to these rows or their definitions. */
+    public Timestamp freshClock(Collection<Reading> readings) {
+        return Answers.await(participant.freshClock(readings));
     }
 
     /** Completes when every acknowledged amendment to which this site was party is visible here. */
@@ -105,17 +105,17 @@ public final class Transactions implements AutoCloseable {
     }
 
     /**
-     * Waits until nothing more can commit to these fragments at or below the snapshot.
+     * Waits until nothing more can commit to these rows at or below the snapshot.
      *
      * @param check may end the wait by throwing
      * @return the stamp of the snapshot's own writes at this site, if it has any
      */
-    public Optional<Stamp> awaitReadable(Collection<FragmentId> fragments, Snapshot snapshot, Runnable check) {
+    public Optional<Stamp> awaitReadable(Collection<Reading> readings, Snapshot snapshot, Runnable check) {
         long start = System.nanoTime();
-        Answers.await(participant.readable(fragments, snapshot.at()), () -> {
+        Answers.await(participant.readable(readings, snapshot.at()), () -> {
             check.run();
             if (System.nanoTime() - start > READER_PATIENCE.toNanos()) {
-                var unused = freshClock(fragments); // Fails if the wait is for a home that is down.
+                var unused = freshClock(readings); // Fails if the wait is for a home that is down.
             }
         });
         return snapshot.transaction()

@@ -39,10 +39,10 @@ public final class Viewpoint {
 
     /** The time at which to read these fragments, given the greatest of their holders' fresh clocks. */
     public CompletableFuture<Timestamp> forReading(Map<SiteId, Set<FragmentId>> reads, Timestamp holdersClock) {
-        return at == null ? establish(reads, holdersClock) : confirm(reads, at);
+        return at == null ? establish(holdersClock) : confirm(reads, at);
     }
 
-    private CompletableFuture<Timestamp> establish(Map<SiteId, Set<FragmentId>> reads, Timestamp holdersClock) {
+    private CompletableFuture<Timestamp> establish(Timestamp holdersClock) {
         List<CompletableFuture<Optional<SiteId>>> answers = sitesUp.get().stream()
                 .limit(SITES_ASKED)
                 .map(site -> transport
@@ -55,7 +55,6 @@ public final class Viewpoint {
                 .toList();
         return Answers.all(answers).thenApply(answered -> {
             answered.forEach(site -> site.ifPresent(freshSites::add));
-            reads.values().forEach(freshFragments::addAll);
             clock.accept(holdersClock);
             at = clock.now();
             return at;

@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
+import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.QualifiedName;
 import org.agoradb.core.id.SiteId;
@@ -116,6 +117,21 @@ class RecoveryTest {
     }
 
     @Test
+    void onlyTheRowsInDoubtWait() {
+        perform(0, Step.Then.PREPARE, Timestamp.ORIGIN);
+        Transactions owner = sites.get(OWNER).transactions();
+        List<Reading> otherRows = List.of(new Reading(FRAGMENT, stamp -> false));
+        Snapshot snapshot = Snapshot.of(owner.freshClock(otherRows));
+        Runnable impatient = () -> {
+            throw Problem.CANCELLED.with("having to wait");
+        };
+
+        assertThat(owner.awaitReadable(otherRows, snapshot, impatient)).isEmpty();
+        assertThatThrownBy(() -> owner.awaitReadable(List.of(Reading.whole(FRAGMENT)), snapshot, impatient))
+                .hasMessageContaining("having to wait");
+    }
+
+    @Test
     void aParticipantThatLostEarlierStepsRefusesToPrepare() throws IOException {
         perform(0, Step.Then.WAIT, Timestamp.ORIGIN);
         restartOwner();
@@ -159,7 +175,7 @@ class RecoveryTest {
     }
 
     private Timestamp freshClock() {
-        return sites.get(OWNER).transactions().freshClock(List.of(FRAGMENT));
+        return sites.get(OWNER).transactions().freshClock(List.of(Reading.whole(FRAGMENT)));
     }
 
     private Oversight oversight() {

@@ -112,7 +112,7 @@ final class Simulation {
                 .thenCompose(at -> home.call(
                         site.id,
                         there -> there.participant
-                                .readable(fragments, at)
+                                .readable(List.of(Reading.whole(site.fragment)), at)
                                 .thenApply(ready -> new Read(began, site, at, site.rows.at(at)))))
                 .thenApply(read -> {
                     reads.add(read);

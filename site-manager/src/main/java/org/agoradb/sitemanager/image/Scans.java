@@ -33,7 +33,8 @@ public final class Scans {
     /** A query for a scan's rows. It waits for the commits that the snapshot may have to see. */
     public String select(Scan scan) {
         selected.add(scan);
-        Optional<Stamp> own = images.transactions().awaitReadable(scan.fragmentIds(), snapshot, check);
+        Optional<Stamp> own =
+                images.transactions().awaitReadable(images.holdings().readings(scan), snapshot, check);
         TableDefinition table = images.holdings().check(scan);
         List<String> parts = new ArrayList<>();
         for (FragmentId fragment : scan.fragmentIds()) {
