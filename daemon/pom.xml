@@ -33,5 +33,14 @@
       <groupId>io.grpc</groupId>
       <artifactId>grpc-inprocess</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.87</version>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-util</artifactId>
+    </dependency>
   </dependencies>
 </project>

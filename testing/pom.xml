@@ -12,7 +12,17 @@
   <artifactId>agora-testing</artifactId>
   <description>A federation in one JVM, and the end-to-end tests.</description>
 
+  <properties>
+    <excludedGroups>postgresql</excludedGroups>
+  </properties>
+
   <dependencies>
+    <dependency>
+      <groupId>org.agoradb</groupId>
+      <artifactId>agora-deploy</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+    </dependency>
     <dependency>
       <groupId>org.agoradb</groupId>
       <artifactId>agora-cli</artifactId>
@@ -23,4 +33,57 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+      <plugin>
+        <!-- Tests named *IT run the distribution's own processes. -->
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.5.4</version>
+        <configuration>
+          <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <systemPropertyVariables>
+            <agora.home>${project.basedir}/../deploy/target/agora</agora.home>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- Also holds the scripts and random queries against the PostgreSQL at -Dpostgresql.url. -->
+    <profile>
+      <id>postgresql</id>
+      <activation>
+        <property>
+          <name>postgresql.url</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups>none</excludedGroups>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.postgresql</groupId>
+          <artifactId>postgresql</artifactId>
+          <version>42.7.13</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -56,7 +56,10 @@ public final class Greedy {
     }
 
     private static boolean isCheaper(Bid bid, Deal deal) {
-        return bid.cost().compareTo(requireNonNull(deal.winners().get(bid.task())).cost()) < 0;
+        return bid.cost()
+                        .compareTo(
+                                requireNonNull(deal.winners().get(bid.task())).cost())
+                < 0;
     }
 
     private static Map<TaskId, Bid> swap(Deal deal, Bid bid) {

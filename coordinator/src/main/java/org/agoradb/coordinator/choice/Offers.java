@@ -61,7 +61,8 @@ public final class Offers {
      * rule: tasks with the least choice first, then the longest, each to the site that would finish it soonest.
      */
     public Deal fastest() {
-        Comparator<Lot> hardestFirst = Comparator.<Lot>comparingInt(lot -> lot.bids().size())
+        Comparator<Lot> hardestFirst = Comparator.<Lot>comparingInt(
+                        lot -> lot.bids().size())
                 .thenComparing(lot -> lot.bids().get(0).delay(), Comparator.reverseOrder());
         Map<TaskId, Bid> winners = new HashMap<>();
         for (List<Lot> stride : strides) {
@@ -69,7 +70,8 @@ public final class Offers {
             for (Lot lot : stride.stream().sorted(hardestFirst).toList()) {
                 Function<Bid, Duration> finish =
                         bid -> busy.getOrDefault(bid.site(), Duration.ZERO).plus(timeFor(lot, bid, winners));
-                Bid soonest = Collections.min(lot.bids(), Comparator.comparing(finish).thenComparing(Bid::cost));
+                Bid soonest =
+                        Collections.min(lot.bids(), Comparator.comparing(finish).thenComparing(Bid::cost));
                 busy.put(soonest.site(), finish.apply(soonest));
                 winners.put(lot.task(), soonest);
             }

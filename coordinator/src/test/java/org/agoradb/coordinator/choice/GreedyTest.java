@@ -53,8 +53,7 @@ class GreedyTest {
 
     @Test
     void spreadsAStrideOverSitesBecauseOneSitesTasksAddUp() {
-        Offers offers = offers(
-                INSTANT, lot(1, 1, bid(1, 1, 1, 100), bid(1, 2, 1, 150)), lot(2, 1, bid(2, 1, 1, 100)));
+        Offers offers = offers(INSTANT, lot(1, 1, bid(1, 1, 1, 100), bid(1, 2, 1, 150)), lot(2, 1, bid(2, 1, 1, 100)));
 
         assertThat(offers.fastest().delay()).isEqualTo(Duration.ofMillis(150));
     }
@@ -85,7 +84,9 @@ class GreedyTest {
         Budget budget = Budget.parse("%d@50ms, %d@%dms".formatted(30 + random.nextInt(90), random.nextInt(30), end));
         Offers offers = new Offers(lots, HOME, MILLISECOND_A_BYTE);
 
-        Optional<Money> optimum = Lists.cartesianProduct(lots.stream().map(Lot::bids).toList()).stream()
+        Optional<Money> optimum = Lists.cartesianProduct(
+                        lots.stream().map(Lot::bids).toList())
+                .stream()
                 .flatMap(bids -> surplus(lots, bids, budget).stream())
                 .max(Comparator.naturalOrder());
         Optional<Deal> chosen = Greedy.choose(offers, budget);
@@ -94,7 +95,8 @@ class GreedyTest {
             assertThat(chosen).isPresent();
         }
         chosen.ifPresent(deal -> {
-            List<Bid> bids = lots.stream().map(lot -> deal.winners().get(lot.task())).toList();
+            List<Bid> bids =
+                    lots.stream().map(lot -> deal.winners().get(lot.task())).toList();
             assertThat(deal.surplus(budget)).isEqualTo(surplus(lots, bids, budget));
             assertThat(deal.surplus(budget).orElseThrow()).isBetween(Money.ZERO, optimum.orElseThrow());
         });
@@ -111,7 +113,9 @@ class GreedyTest {
                     .mapToDouble(Lot.Shipment::bytes)
                     .max()
                     .orElse(0);
-            double delivery = i == lots.size() - 1 && !bid.site().equals(HOME) ? lots.get(i).resultBytes() : 0;
+            double delivery = i == lots.size() - 1 && !bid.site().equals(HOME)
+                    ? lots.get(i).resultBytes()
+                    : 0;
             int site = Integer.parseInt(bid.site().name().substring("site".length()));
             busy[lots.get(i).stride()][site] += bid.delay().toMillis() + (long) (wait + delivery);
             cost += bid.cost().micros();

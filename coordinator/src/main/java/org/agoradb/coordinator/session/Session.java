@@ -1,0 +1,215 @@
+package org.agoradb.coordinator.session;
+
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
+import org.agoradb.coordinator.market.Auction;
+import org.agoradb.coordinator.market.Cancellation;
+import org.agoradb.coordinator.market.Run;
+import org.agoradb.coordinator.market.Terms;
+import org.agoradb.coordinator.write.Queries;
+import org.agoradb.coordinator.write.Rows;
+import org.agoradb.coordinator.write.Writer;
+import org.agoradb.coordinator.write.Written;
+import org.agoradb.core.command.Command;
+import org.agoradb.core.command.Query;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
+import org.agoradb.optimizer.Context;
+import org.jspecify.annotations.Nullable;
+
+/** One client's statements. They start one at a time, though several may still be giving their rows. */
+final class Session {
+    private static final int MOST_PLANS = 10;
+    private static final int MOST_RUNS = 3;
+
+    private final Home home;
+    private final String requester;
+    private final Settings settings;
+    private final Explanations explanations;
+    private final Writer writer;
+    private final Set<Cancellation> running = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable AgoraException ending;
+
+    Session(Home home, String requester, Settings settings) {
+        this.home = home;
+        this.requester = requester;
+        this.settings = settings;
+        this.explanations = new Explanations(home.optimizer());
+        this.writer = home.writers().get();
+    }
+
+    Optional<Duration> timeout() {
+        return settings.timeout();
+    }
+
+    /** From here until {@link #finish}, the end of the session cancels the statement. */
+    void begin(Cancellation statement) {
+        running.add(statement);
+        AgoraException reason = ending;
+        if (reason != null) {
+            statement.cancel(reason);
+        }
+    }
+
+    void finish(Cancellation statement) {
+        running.remove(statement);
+    }
+
+    synchronized void joinTransaction(Cancellation cancellation) {
+        cancellation.check();
+        if (!writer.inTransaction()) {
+            writer.begin();
+        }
+    }
+
+    synchronized Result execute(String sql, List<@Nullable Object> parameters, Cancellation cancellation) {
+        checkCount(sql, List.of(parameters));
+        return planned(context -> Optional.of(home.optimizer().plan(sql, parameters, context)), cancellation)
+                .orElseThrow();
+    }
+
+    /** An insert of values is one statement for all its rows. Anything else runs once for each. */
+    synchronized void executeBatch(
+            String sql, List<List<@Nullable Object>> rows, Cancellation cancellation, LongConsumer counts) {
+        checkCount(sql, rows);
+        Optional<Result> together = planned(context -> home.optimizer().planBatch(sql, rows, context), cancellation);
+        if (together.isPresent()) {
+            long each = changed(together.get()) == rows.size() ? 1 : Statement.SUCCESS_NO_INFO;
+            rows.forEach(row -> counts.accept(each));
+        } else {
+            rows.forEach(row -> counts.accept(changed(execute(sql, row, cancellation))));
+        }
+    }
+
+    /** A statement has failed for good, which spoils an open transaction. */
+    synchronized void failed() {
+        if (ending == null) {
+            writer.failed();
+        }
+    }
+
+    /** Cancels what is running, and rolls back an open transaction. */
+    void end(AgoraException reason) {
+        ending = reason;
+        running.forEach(statement -> statement.cancel(reason));
+        synchronized (this) {
+            writer.close();
+        }
+    }
+
+    private Optional<Result> planned(Function<Context, Optional<Command>> planner, Cancellation cancellation) {
+        Instant now = Instant.now().truncatedTo(ChronoUnit.MICROS);
+        for (int plans = 1; ; plans++) {
+            cancellation.check();
+            try {
+                return home.plan(settings.schema(), now, planner).map(command -> carryOut(command, cancellation));
+            } catch (AgoraException e) {
+                if (!e.is(Problem.STALE) || plans == MOST_PLANS) {
+                    throw e;
+                }
+                home.catalog().refresh();
+            }
+        }
+    }
+
+    private Result carryOut(Command command, Cancellation cancellation) {
+        if (command instanceof Command.Commit) {
+            writer.commit();
+            return Result.NOTHING;
+        } else if (command instanceof Command.Rollback) {
+            writer.rollback();
+            return Result.NOTHING;
+        }
+        writer.checkUsable();
+        if (command instanceof Query query) {
+            return new Result.Table(query.columns(), run(query, cancellation));
+        } else if (command instanceof Command.Explain explain) {
+            return switch (explain.mode()) {
+                case PLAN -> explanations.plan(explain.query());
+                case BIDS -> explanations.bids(auction(explain.query(), cancellation));
+                case ANALYZE -> explanations.analysis(run(explain.query(), cancellation));
+            };
+        } else if (command instanceof Command.ShowSetting show) {
+            return settings.show(show.name());
+        } else if (command instanceof Command.SetSetting set) {
+            settings.set(set.name(), set.value());
+        } else if (command instanceof Command.ResetSetting reset) {
+            settings.reset(reset.name());
+        } else if (command instanceof Command.Begin) {
+            joinTransaction(cancellation);
+        } else if (!(command instanceof Command.Nothing)) {
+            return write(command, cancellation);
+        }
+        return Result.NOTHING;
+    }
+
+    private Auction auction(Query query, Cancellation cancellation) {
+        return home.buyer().auction(query, new Terms(requester, settings.budget()), cancellation);
+    }
+
+    /** Buys the query and waits for its first rows. If a winner is lost before then, it is bought again. */
+    private Run run(Query query, Cancellation cancellation) {
+        for (int runs = 1; ; runs++) {
+            Auction auction = auction(query, cancellation);
+            Auction.Purchase purchase = auction.purchase().orElseThrow(auction::failure);
+            Run run = home.buyer()
+                    .award(
+                            purchase,
+                            writer.snapshot(purchase.plan(), purchase.round().clock()),
+                            cancellation);
+            try {
+                run.awaitRows();
+                return run;
+            } catch (AgoraException e) {
+                run.close();
+                if (runs == MOST_RUNS
+                        || !(e.is(Problem.UNREACHABLE) || e.is(Problem.SHUTTING_DOWN) || e.is(Problem.BID_EXPIRED))) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private Result write(Command command, Cancellation cancellation) {
+        Written written = writer.apply(command, new Queries() {
+            @Override
+            public Rows run(Query query) {
+                return Session.this.run(query, cancellation);
+            }
+
+            @Override
+            public void checkCancelled() {
+                cancellation.check();
+            }
+        });
+        if (written.columns().isEmpty()) {
+            written.rows().close();
+            return new Result.Count(written.count());
+        }
+        return new Result.Table(written.columns(), written.rows());
+    }
+
+    private void checkCount(String sql, List<List<@Nullable Object>> rows) {
+        int given = rows.stream().mapToInt(List::size).max().orElse(0);
+        int wanted = given == 0 ? 0 : home.optimizer().parameterCount(sql);
+        if (given > wanted) {
+            throw Problem.BAD_ARGUMENT.with("parameter " + given + " was set, but the statement has " + wanted);
+        }
+    }
+
+    private static long changed(Result result) {
+        if (result instanceof Result.Table table) {
+            table.rows().close();
+            return Statement.SUCCESS_NO_INFO;
+        }
+        return ((Result.Count) result).changed();
+    }
+}

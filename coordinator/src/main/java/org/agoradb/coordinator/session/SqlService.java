@@ -1,0 +1,150 @@
+package org.agoradb.coordinator.session;
+
+import io.grpc.stub.StreamObserver;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.wire.Outlet;
+import org.agoradb.proto.Instruction;
+import org.agoradb.proto.OpenSession;
+import org.agoradb.proto.Outcome;
+import org.agoradb.proto.SessionOpened;
+import org.agoradb.proto.SqlGrpc;
+import org.jspecify.annotations.Nullable;
+
+/** The door through which clients come: it opens their sessions, and gives each statement a thread and a time limit. */
+public final class SqlService extends SqlGrpc.SqlImplBase {
+    private static final int MOST_SESSIONS = 1000;
+
+    private final Home home;
+    private final Executor statements;
+    private final ScheduledExecutorService timer;
+    private final Supplier<Optional<String>> certifiedName;
+    private final Map<String, Session> sessions = new ConcurrentHashMap<>();
+    private @Nullable String closedBecause = "starting";
+
+    /** {@code certifiedName} gives the name in the certificate of the client whose call is being served. */
+    public SqlService(
+            Home home, Executor statements, ScheduledExecutorService timer, Supplier<Optional<String>> certifiedName) {
+        this.home = home;
+        this.statements = statements;
+        this.timer = timer;
+        this.certifiedName = certifiedName;
+    }
+
+    public synchronized void admitClients() {
+        closedBecause = null;
+    }
+
+    /** Ends every session, and opens no more. */
+    public void dismissClients() {
+        synchronized (this) {
+            closedBecause = "shutting down";
+        }
+        List.copyOf(sessions.keySet()).forEach(id -> end(id, Problem.SHUTTING_DOWN.with()));
+    }
+
+    @Override
+    public void open(OpenSession request, StreamObserver<SessionOpened> answer) {
+        Outlet<SessionOpened> client = new Outlet<>(answer);
+        try {
+            String id = register(certifiedName.get().orElse(request.getUser()), new Settings(request.getSettingsMap()));
+            client.whenAbandoned(() -> end(id, Problem.NO_SESSION.with()));
+            client.send(SessionOpened.newBuilder().setSession(id).build());
+        } catch (AgoraException e) {
+            client.fail(e);
+        }
+    }
+
+    @Override
+    public StreamObserver<Instruction> execute(StreamObserver<Outcome> answer) {
+        StatementCall call = new StatementCall(new Outlet<>(answer));
+        return new StreamObserver<>() {
+            private boolean started;
+
+            @Override
+            public void onNext(Instruction instruction) {
+                if (instruction.hasCancel()) {
+                    call.cancel("user request");
+                } else if (!started) {
+                    started = true;
+                    start(call, instruction.getRun());
+                }
+            }
+
+            @Override
+            public void onError(Throwable failure) {
+                // The outlet hears of it too.
+            }
+
+            @Override
+            public void onCompleted() {
+                if (!started) {
+                    call.refuse(Problem.MALFORMED_MESSAGE.with("a call without a statement"));
+                }
+            }
+        };
+    }
+
+    private synchronized String register(String requester, Settings settings) {
+        if (closedBecause != null) {
+            throw Problem.NOT_SERVING.with(closedBecause);
+        }
+        if (sessions.size() >= MOST_SESSIONS) {
+            throw Problem.TOO_BUSY.with("connections: a site serves " + MOST_SESSIONS);
+        }
+        String id = UUID.randomUUID().toString();
+        sessions.put(id, new Session(home, requester, settings));
+        return id;
+    }
+
+    private void end(String id, AgoraException reason) {
+        Session session = sessions.remove(id);
+        if (session != null) {
+            session.end(reason);
+        }
+    }
+
+    private void start(StatementCall call, Instruction.Run request) {
+        Session session = sessions.get(request.getSession());
+        if (session == null) {
+            call.refuse(Problem.NO_SESSION.with());
+            return;
+        }
+        try {
+            statements.execute(() -> {
+                Optional<Future<?>> alarm = limit(session, request)
+                        .map(limit -> timer.schedule(
+                                () -> call.cancel("statement timeout"), limit.toMillis(), TimeUnit.MILLISECONDS));
+                try {
+                    call.run(session, request);
+                } finally {
+                    alarm.ifPresent(unrung -> unrung.cancel(false));
+                }
+            });
+        } catch (RejectedExecutionException e) {
+            call.refuse(Problem.TOO_BUSY.with("statements are running at this site"));
+        }
+    }
+
+    /** The shorter of the session's timeout and the statement's own. */
+    private static Optional<Duration> limit(Session session, Instruction.Run request) {
+        Optional<Duration> own = Optional.of(request.getTimeoutMillis())
+                .filter(millis -> millis > 0)
+                .map(Duration::ofMillis);
+        return Stream.concat(own.stream(), session.timeout().stream()).min(Comparator.naturalOrder());
+    }
+}

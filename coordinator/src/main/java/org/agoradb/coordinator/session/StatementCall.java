@@ -1,0 +1,142 @@
+package org.agoradb.coordinator.session;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import org.agoradb.coordinator.market.Cancellation;
+import org.agoradb.coordinator.write.Rows;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.type.Interval;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.core.type.ValueText;
+import org.agoradb.core.wire.Outlet;
+import org.agoradb.core.wire.RowBatcher;
+import org.agoradb.core.wire.ValueCodec;
+import org.agoradb.proto.Instruction;
+import org.agoradb.proto.Outcome;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One statement, from the client's instruction to the last message of its outcome. */
+final class StatementCall {
+    private static final Logger LOG = LoggerFactory.getLogger(StatementCall.class);
+
+    private final Outlet<Outcome> client;
+    private final Cancellation cancellation = new Cancellation();
+    private volatile boolean streaming;
+
+    StatementCall(Outlet<Outcome> client) {
+        this.client = client;
+        client.whenAbandoned(() -> cancel("the client's going away"));
+    }
+
+    /** A write is left to say for itself whether it took effect. A query may be waiting on a client that does not read. */
+    void cancel(String cause) {
+        AgoraException reason = Problem.CANCELLED.with(cause);
+        cancellation.cancel(reason);
+        if (streaming) {
+            client.fail(reason);
+        }
+    }
+
+    void refuse(AgoraException reason) {
+        client.fail(reason);
+    }
+
+    void run(Session session, Instruction.Run request) {
+        session.begin(cancellation);
+        try {
+            if (request.getInTransaction()) {
+                session.joinTransaction(cancellation);
+            }
+            List<List<@Nullable Object>> parameters = request.getParametersList().stream()
+                    .map(ValueCodec::decodeRow)
+                    .toList();
+            if (request.getBatch()) {
+                runBatch(session, request.getSql(), parameters);
+            } else {
+                send(session.execute(
+                        request.getSql(), parameters.isEmpty() ? List.of() : parameters.get(0), cancellation));
+            }
+            client.send(Outcome.newBuilder()
+                    .setEnd(Outcome.End.getDefaultInstance())
+                    .build());
+            client.complete();
+        } catch (StackOverflowError e) {
+            fail(session, Problem.PAST_LIMIT.with("the statement is nested too deeply"));
+        } catch (RuntimeException | AssertionError e) {
+            fail(session, AgoraException.of(e));
+        } finally {
+            session.finish(cancellation);
+        }
+    }
+
+    private void fail(Session session, AgoraException failure) {
+        if (failure.is(Problem.INTERNAL)) {
+            LOG.error("A statement failed", failure);
+        }
+        try {
+            // An application that stops reading a result has done nothing wrong.
+            if (!(streaming && client.isAbandoned())) {
+                session.failed();
+            }
+        } finally {
+            client.fail(failure);
+        }
+    }
+
+    private void runBatch(Session session, String sql, List<List<@Nullable Object>> parameters) {
+        Outcome.Counts.Builder counts = Outcome.Counts.newBuilder();
+        try {
+            session.executeBatch(sql, parameters, cancellation, counts::addCounts);
+        } finally {
+            client.send(Outcome.newBuilder().setCounts(counts).build());
+        }
+    }
+
+    private void send(Result result) {
+        if (result instanceof Result.Count count) {
+            client.send(Outcome.newBuilder()
+                    .setCounts(Outcome.Counts.newBuilder().addCounts(count.changed()))
+                    .build());
+            return;
+        }
+        Result.Table table = (Result.Table) result;
+        try (Rows rows = table.rows()) {
+            Outcome.Columns.Builder columns = Outcome.Columns.newBuilder();
+            table.columns()
+                    .forEach(column -> columns.addColumnsBuilder()
+                            .setName(column.name())
+                            .setType(ValueCodec.encodeType(column.type())));
+            client.send(Outcome.newBuilder().setColumns(columns).build());
+            streaming = true;
+            RowBatcher batcher = new RowBatcher(batch -> {
+                cancellation.check();
+                client.awaitRoom();
+                client.send(Outcome.newBuilder()
+                        .setRows(Outcome.Rows.newBuilder().addAllRows(batch))
+                        .build());
+            });
+            for (List<@Nullable Object> row = rows.next(); row != null; row = rows.next()) {
+                batcher.add(shown(row, table.columns()));
+            }
+            batcher.flush();
+        }
+    }
+
+    private static List<@Nullable Object> shown(List<@Nullable Object> row, List<Column> columns) {
+        List<@Nullable Object> shown = new ArrayList<>(columns.size());
+        for (int i = 0; i < columns.size(); i++) {
+            Object value = row.get(i);
+            if (value instanceof BigDecimal number && columns.get(i).type().is(SqlType.Kind.NUMERIC)) {
+                shown.add(ValueText.trimmed(number));
+            } else {
+                shown.add(value instanceof Interval ? ValueText.format(value) : value);
+            }
+        }
+        return shown;
+    }
+}

@@ -1,0 +1,141 @@
+package org.agoradb.daemon;
+
+import com.google.common.base.Throwables;
+import com.google.common.net.HostAndPort;
+import io.grpc.BindableService;
+import io.grpc.Channel;
+import io.grpc.ChannelCredentials;
+import io.grpc.InsecureChannelCredentials;
+import io.grpc.InsecureServerCredentials;
+import io.grpc.ManagedChannel;
+import io.grpc.Server;
+import io.grpc.ServerCredentials;
+import io.grpc.ServerInterceptors;
+import io.grpc.inprocess.InProcessChannelBuilder;
+import io.grpc.inprocess.InProcessServerBuilder;
+import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
+import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import org.agoradb.core.error.Problem;
+
+/** A site's servers and its channels to other sites. Calls to itself stay within the process. */
+final class Network implements AutoCloseable {
+    private static final int LARGEST_MESSAGE = 128 << 20;
+    private static final int MOST_THREADS = 4096;
+    private static final int KEEP_ALIVE_SECONDS = 10;
+    private static final int LAST_CALLS_SECONDS = 5;
+
+    private final InetSocketAddress listen;
+    private final ServerCredentials serverCredentials;
+    private final ChannelCredentials channelCredentials;
+    private final Pool calls;
+    private final String innerName = InProcessServerBuilder.generateName();
+    private final ManagedChannel inner;
+    private final Map<String, ManagedChannel> channels = new ConcurrentHashMap<>();
+    private final List<Server> servers = new ArrayList<>();
+
+    Network(SiteConfig config, Path configFile) throws IOException {
+        listen = new InetSocketAddress(
+                resolve(config.listen(), configFile), config.listen().getPort());
+        Tls tls = config.tls();
+        if (tls == null) {
+            for (HostAndPort address : Arrays.asList(config.listen(), config.address(), config.join())) {
+                if (address != null && !resolve(address, configFile).isLoopbackAddress()) {
+                    throw Problem.BAD_CONFIG.with(
+                            configFile, address + " is not on loopback, so the site needs a [tls] section");
+                }
+            }
+        }
+        if (listen.getAddress().isAnyLocalAddress() && config.address().equals(config.listen())) {
+            throw Problem.BAD_CONFIG.with(
+                    configFile, "other sites cannot reach " + config.listen() + ", so the site needs an 'address'");
+        }
+        serverCredentials = tls == null ? InsecureServerCredentials.create() : tls.forServer();
+        channelCredentials = tls == null ? InsecureChannelCredentials.create() : tls.forChannels();
+        calls = new Pool(config.name() + "-call", MOST_THREADS);
+        inner = InProcessChannelBuilder.forName(innerName)
+                .executor(calls)
+                .disableRetry()
+                .build();
+    }
+
+    Channel toSelf() {
+        return inner;
+    }
+
+    ManagedChannel to(String address) {
+        return channels.computeIfAbsent(address, unused -> {
+            HostAndPort site = HostAndPort.fromString(address);
+            return NettyChannelBuilder.forAddress(site.getHost(), site.getPort(), channelCredentials)
+                    .executor(calls)
+                    .disableRetry()
+                    .maxInboundMessageSize(LARGEST_MESSAGE)
+                    .keepAliveTime(KEEP_ALIVE_SECONDS, TimeUnit.SECONDS)
+                    .build();
+        });
+    }
+
+    void serve(BindableService forClients, List<BindableService> forSites) throws IOException {
+        InProcessServerBuilder within =
+                InProcessServerBuilder.forName(innerName).executor(calls);
+        forSites.forEach(within::addService);
+        servers.add(within.build().start());
+        try {
+            NettyServerBuilder outer = NettyServerBuilder.forAddress(listen, serverCredentials)
+                    .executor(calls)
+                    .maxInboundMessageSize(LARGEST_MESSAGE)
+                    .keepAliveTime(KEEP_ALIVE_SECONDS, TimeUnit.SECONDS)
+                    .permitKeepAliveTime(KEEP_ALIVE_SECONDS / 2, TimeUnit.SECONDS)
+                    .permitKeepAliveWithoutCalls(true)
+                    .addService(ServerInterceptors.intercept(forClients, new ClientNames()));
+            forSites.forEach(outer::addService);
+            servers.add(outer.build().start());
+        } catch (IOException | IllegalArgumentException e) {
+            String reason =
+                    String.valueOf(Throwables.getRootCause(e).getMessage()).replaceFirst("^bind\\(.*: ", "");
+            throw Problem.CANNOT_START.with(
+                    "cannot listen on " + listen.getHostString() + ":" + listen.getPort() + ": " + reason);
+        }
+    }
+
+    /** Cancels the calls that are being served. Calls to other sites can still be made. */
+    void stopServing() throws InterruptedException {
+        servers.forEach(Server::shutdownNow);
+        for (Server server : servers) {
+            server.awaitTermination(LAST_CALLS_SECONDS, TimeUnit.SECONDS);
+        }
+    }
+
+    @Override
+    public void close() {
+        List<ManagedChannel> all = new ArrayList<>(channels.values());
+        all.add(inner);
+        all.forEach(ManagedChannel::shutdownNow);
+        try {
+            for (ManagedChannel channel : all) {
+                channel.awaitTermination(LAST_CALLS_SECONDS, TimeUnit.SECONDS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        calls.close();
+    }
+
+    private static InetAddress resolve(HostAndPort address, Path configFile) {
+        try {
+            return InetAddress.getByName(address.getHost());
+        } catch (UnknownHostException e) {
+            throw Problem.BAD_CONFIG.with(configFile, "host " + address.getHost() + " is unknown");
+        }
+    }
+}

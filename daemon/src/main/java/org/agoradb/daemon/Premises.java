@@ -1,0 +1,68 @@
+package org.agoradb.daemon;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.agoradb.bidder.Deliveries;
+import org.agoradb.bidder.Workshop;
+import org.agoradb.catalog.Holdings;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.id.FragmentId;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.id.TaskId;
+import org.agoradb.core.plan.Task;
+import org.agoradb.core.schema.Fragment;
+import org.agoradb.core.schema.FragmentStatistics;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.sitemanager.Assignment;
+import org.agoradb.sitemanager.SiteManager;
+import org.agoradb.sitemanager.TaskListener;
+import org.agoradb.sitemanager.TaskReport;
+import org.agoradb.transactions.Snapshot;
+import org.agoradb.yellowpages.Advertisement;
+import org.agoradb.yellowpages.Shopfront;
+import org.jspecify.annotations.Nullable;
+
+/** This site's executor and holdings, as the bidder and the yellow pages want them. */
+record Premises(SiteId self, SiteManager manager, Holdings holdings) implements Workshop, Shopfront {
+    @Override
+    public double load() {
+        return (double) manager.runningTasks() / Runtime.getRuntime().availableProcessors();
+    }
+
+    @Override
+    public List<Advertisement> advertisements() {
+        List<Advertisement> held = new ArrayList<>();
+        for (TableDefinition table : holdings.tables()) {
+            for (Fragment fragment : table.placement().fragments()) {
+                if (fragment.owner().equals(self)) {
+                    FragmentStatistics size = holdings.of(new FragmentId(table.id(), fragment.number()));
+                    held.add(new Advertisement(self, table.name(), fragment.number(), size.rows(), size.bytes()));
+                }
+            }
+        }
+        return held;
+    }
+
+    @Override
+    public Runnable start(
+            String query, Snapshot snapshot, List<Task> tasks, Map<TaskId, SiteId> winners, Deliveries deliveries) {
+        TaskListener listener = new TaskListener() {
+            @Override
+            public void rows(List<List<@Nullable Object>> rows) {
+                deliveries.rows(rows);
+            }
+
+            @Override
+            public void finished(TaskReport report) {
+                deliveries.finished(report.task(), report.rows(), report.bytesSent(), report.elapsed());
+            }
+
+            @Override
+            public void failed(AgoraException failure) {
+                deliveries.failed(failure);
+            }
+        };
+        return manager.start(new Assignment(query, snapshot, tasks, winners), listener)::cancel;
+    }
+}

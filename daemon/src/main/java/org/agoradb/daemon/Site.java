@@ -1,0 +1,146 @@
+package org.agoradb.daemon;
+
+import com.google.common.base.Ticker;
+import io.grpc.BindableService;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.agoradb.bidder.Bidder;
+import org.agoradb.bidder.pricing.PolicyFile;
+import org.agoradb.catalog.Catalog;
+import org.agoradb.catalog.Holdings;
+import org.agoradb.coordinator.market.Buyer;
+import org.agoradb.coordinator.session.Home;
+import org.agoradb.coordinator.session.SqlService;
+import org.agoradb.coordinator.write.Writer;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.time.HybridClock;
+import org.agoradb.core.wire.Peers;
+import org.agoradb.optimizer.Optimizer;
+import org.agoradb.sitemanager.SiteManager;
+import org.agoradb.storage.Storage;
+import org.agoradb.transactions.Transactions;
+import org.agoradb.yellowpages.Directory;
+import org.agoradb.yellowpages.YellowPages;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One site, wired together and serving. It closes its parts in the reverse of the order in which it opened them. */
+public final class Site implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Site.class);
+    private static final int MOST_STATEMENTS = 256;
+
+    private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+
+    private Site() {}
+
+    /** Returns once the site is in its federation and takes clients. */
+    public static Site start(SiteFolder folder) throws IOException {
+        Site site = new Site();
+        try {
+            site.open(folder, folder.config());
+            return site;
+        } catch (IOException | RuntimeException e) {
+            site.close();
+            throw e;
+        }
+    }
+
+    private void open(SiteFolder folder, SiteConfig config) throws IOException {
+        SiteId self = config.name();
+        own(folder.lock());
+        PolicyFile prices = new PolicyFile(folder.pricing());
+        Network network = own(new Network(config, folder.configFile()));
+        Storage storage = own(Storage.open(folder.data()));
+        Directory directory = new Directory(
+                self,
+                config.address().toString(),
+                config.join() != null,
+                storage.records("yellow-pages"),
+                Ticker.systemTicker());
+        Peers peers = site -> site.equals(self) ? network.toSelf() : network.to(directory.address(site));
+
+        HybridClock clock = new HybridClock(InstantSource.system(), storage.clockCeiling());
+        Holdings holdings = new Holdings(self, storage, directory.isFounder());
+        Transactions transactions = own(new Transactions(self, storage, holdings, clock, peers, directory::sitesUp));
+        Catalog catalog = new Catalog(self, holdings, transactions, peers, directory::sitesUp);
+        SiteManager manager = own(new SiteManager(self, storage, holdings, transactions, peers));
+        Premises premises = new Premises(self, manager, holdings);
+        YellowPages yellowPages = new YellowPages(directory, network::to, premises);
+
+        Optimizer optimizer = new Optimizer();
+        Path scratch = folder.data().resolve("scratch");
+        Home home = new Home(
+                optimizer,
+                catalog,
+                yellowPages,
+                new Buyer(yellowPages, peers, catalog),
+                transactions.oversight(),
+                () -> new Writer(transactions, catalog, scratch));
+        ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(2, Pool.named(self + "-timer"));
+        timer.setRemoveOnCancelPolicy(true);
+        own(timer::shutdown);
+        Pool statements = own(new Pool(self + "-statement", MOST_STATEMENTS));
+        SqlService clients = new SqlService(home, statements, timer, ClientNames::current);
+
+        List<BindableService> services = new ArrayList<>();
+        services.add(yellowPages.service());
+        services.add(new Bidder(self, holdings, transactions, prices, premises));
+        Stream.of(transactions.services(), catalog.services(), manager.services())
+                .forEach(services::addAll);
+        own(network::stopServing);
+        network.serve(clients, services);
+        folder.writePid();
+
+        if (config.join() != null) {
+            yellowPages.join(config.join().toString());
+        }
+        yellowPages.announce();
+        own(yellowPages::leave);
+        transactions.start();
+        repeat(timer, YellowPages.BEAT, yellowPages::gossip);
+        repeat(timer, PolicyFile.POLL, prices::reread);
+        statements.execute(optimizer::warmUp);
+        own(clients::dismissClients);
+        clients.admitClients();
+        LOG.info("Site {} is serving at {}", self, config.listen());
+    }
+
+    @Override
+    public synchronized void close() {
+        while (!parts.isEmpty()) {
+            try {
+                parts.pop().close();
+            } catch (Exception e) {
+                LOG.error("A part of the site failed to close", e);
+            }
+        }
+    }
+
+    private <T extends AutoCloseable> T own(T part) {
+        parts.push(part);
+        return part;
+    }
+
+    private void repeat(ScheduledExecutorService timer, Duration period, Runnable chore) {
+        Runnable guarded = () -> {
+            try {
+                chore.run();
+            } catch (RuntimeException e) {
+                LOG.error("A periodic chore failed, and will run again", e);
+            }
+        };
+        Future<?> schedule = timer.scheduleWithFixedDelay(guarded, 0, period.toMillis(), TimeUnit.MILLISECONDS);
+        own(() -> schedule.cancel(false));
+    }
+}

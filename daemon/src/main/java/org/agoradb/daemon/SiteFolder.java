@@ -1,0 +1,143 @@
+package org.agoradb.daemon;
+
+import com.google.common.primitives.Longs;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.Optional;
+import org.agoradb.core.config.FileErrors;
+import org.agoradb.core.error.Problem;
+
+/** A site's files. While it runs, its process holds a lock here, which even {@code kill -9} releases. */
+public record SiteFolder(Path path) {
+    private static final int LOCK_ATTEMPTS = 10;
+    private static final Duration LOCK_PAUSE = Duration.ofMillis(50);
+
+    private static final String PRICES = """
+            # What this site charges for its work. It rereads this file within two seconds of a change.
+
+            [rates] # credits
+            cpu_second = 1.0
+            gb_read = 0.1
+            gb_sent = 0.5
+
+            # Every matching rule applies, in order. Expressions are CEL, over requester, work, tables, hour and load.
+            #
+            # [[rule]]
+            # when = "requester == 'guest' && hour >= 9 && hour < 17"
+            # refuse = "guests only outside office hours"
+            #
+            # [[rule]]
+            # when = "work == 'join' && 'public.orders' in tables"
+            # multiply = "1.0 + load"
+            """;
+
+    public boolean exists() {
+        return Files.exists(configFile());
+    }
+
+    public void create(SiteConfig config) throws IOException {
+        if (exists()) {
+            throw Problem.BAD_CONFIG.with(path, "it already holds a site");
+        }
+        Files.createDirectories(path);
+        if (!Files.exists(pricing())) {
+            Files.writeString(pricing(), PRICES);
+        }
+        Files.writeString(configFile(), config.toToml());
+    }
+
+    public SiteConfig config() {
+        if (!exists()) {
+            throw Problem.BAD_CONFIG.with(path, "it has no site.toml; agora site init writes one");
+        }
+        try {
+            return SiteConfig.parse(configFile(), Files.readString(configFile()));
+        } catch (IOException e) {
+            throw Problem.BAD_CONFIG.with(configFile(), FileErrors.describe(e));
+        }
+    }
+
+    public Path configFile() {
+        return path.resolve("site.toml");
+    }
+
+    public Path pricing() {
+        return path.resolve("pricing.toml");
+    }
+
+    public Path log() {
+        return path.resolve("site.log");
+    }
+
+    Path data() {
+        return path.resolve("data");
+    }
+
+    /** Whether another process runs this site. */
+    public boolean isInUse() throws IOException {
+        try (FileChannel file = openLock()) {
+            return !tryLock(file, true);
+        }
+    }
+
+    /** The process that runs this site, from the time that it has its port. */
+    public Optional<ProcessHandle> process() throws IOException {
+        try {
+            Long pid = Longs.tryParse(Files.readString(pidFile()).strip());
+            return pid != null && isInUse() ? ProcessHandle.of(pid) : Optional.empty();
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** Claims the folder for this process, until the result is closed. */
+    Closeable lock() throws IOException {
+        FileChannel file = openLock();
+        // A command that only asks whether the site is running holds the lock for a moment.
+        for (int attempt = 1; !tryLock(file, false); attempt++) {
+            if (attempt == LOCK_ATTEMPTS) {
+                file.close();
+                throw Problem.CANNOT_START.with(path + " is in use: its site is already running");
+            }
+            Uninterruptibles.sleepUninterruptibly(LOCK_PAUSE);
+        }
+        Files.deleteIfExists(pidFile());
+        return () -> {
+            try (file) {
+                Files.deleteIfExists(pidFile());
+            }
+        };
+    }
+
+    void writePid() throws IOException {
+        Files.writeString(pidFile(), ProcessHandle.current().pid() + "\n");
+    }
+
+    private Path pidFile() {
+        return path.resolve("site.pid");
+    }
+
+    private FileChannel openLock() throws IOException {
+        return FileChannel.open(
+                path.resolve("site.lock"),
+                StandardOpenOption.CREATE,
+                StandardOpenOption.READ,
+                StandardOpenOption.WRITE);
+    }
+
+    private static boolean tryLock(FileChannel file, boolean shared) throws IOException {
+        try {
+            return file.tryLock(0, Long.MAX_VALUE, shared) != null;
+        } catch (OverlappingFileLockException heldInThisProcess) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,88 @@
+package org.agoradb.testing;
+
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A connection with the few verbs that tests need. */
+public record Client(Connection connection) implements AutoCloseable {
+    public static Client of(String url) throws SQLException {
+        return new Client(DriverManager.getConnection(url));
+    }
+
+    public void run(String... statements) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            for (String sql : statements) {
+                statement.execute(sql);
+            }
+        }
+    }
+
+    /** Each row as its values' text, joined by {@code |}. */
+    public List<String> rows(String sql) throws SQLException {
+        List<String> rows = new ArrayList<>();
+        for (Map<String, String> row : records(sql)) {
+            rows.add(String.join("|", row.values()));
+        }
+        return rows;
+    }
+
+    /** Each row as its values' text, by column name. */
+    public List<Map<String, String>> records(String sql) throws SQLException {
+        List<Map<String, String>> rows = new ArrayList<>();
+        try (Statement statement = connection.createStatement();
+                ResultSet result = statement.executeQuery(sql)) {
+            while (result.next()) {
+                Map<String, String> row = new LinkedHashMap<>();
+                for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
+                    String name = result.getMetaData().getColumnLabel(column);
+                    row.put(row.containsKey(name) ? name + column : name, result.getString(column));
+                }
+                rows.add(row);
+            }
+        }
+        return rows;
+    }
+
+    /** The SQLSTATE and message with which a statement fails. */
+    public String failure(String sql) {
+        return failureOf(() -> {
+            try (Statement statement = connection.createStatement()) {
+                if (statement.execute(sql)) {
+                    drain(statement.getResultSet());
+                }
+            }
+        });
+    }
+
+    public static String failureOf(Eventually.Step step) {
+        try {
+            step.run();
+        } catch (SQLException e) {
+            return e.getSQLState() + ": " + e.getMessage();
+        } catch (Exception e) {
+            throw new AssertionError("failed, but not with an SQLException", e);
+        }
+        throw new AssertionError("succeeded, but must fail");
+    }
+
+    /** Reads to the end, since an error may come with any row. */
+    public static long drain(ResultSet rows) throws SQLException {
+        long count = 0;
+        while (rows.next()) {
+            count++;
+        }
+        return count;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        connection.close();
+    }
+}

@@ -1,0 +1,143 @@
+package org.agoradb.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Driver;
+import java.util.List;
+import java.util.Properties;
+import java.util.ServiceLoader;
+import java.util.stream.Stream;
+import org.agoradb.daemon.SiteFolder;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The distribution's command, with each site a process of its own. */
+class CommandLineIT {
+    private static final int PORT = Federation.freePorts(3);
+    private static final String URL = "jdbc:agora://127.0.0.1:" + (PORT + 1);
+
+    @TempDir
+    static Path folder;
+
+    private record Outcome(int status, String out, String err) {}
+
+    @BeforeAll
+    static void up() throws Exception {
+        Outcome up = agora("local", "up", "--dir", folder.toString(), "--port", "" + PORT);
+        assertThat(up.out()).as(up.err()).contains("site1   up", "site2   up", "site3   up");
+    }
+
+    @AfterAll
+    static void down() throws Exception {
+        assertThat(agora("local", "down", "--dir", folder.toString()).status()).isZero();
+        assertThat(agora("local", "status", "--dir", folder.toString()).out()).doesNotContain(" up ");
+        assertThat(site(1).path().resolve("site.pid")).doesNotExist();
+        assertThat(Files.readString(site(1).log())).doesNotContain("ERROR", "\tat ");
+    }
+
+    @Test
+    void sqlPrintsResultsAndStopsAtTheFirstError() throws Exception {
+        Outcome outcome = agora(
+                "sql",
+                "--url",
+                URL,
+                "--format",
+                "csv",
+                "-e",
+                "CREATE TABLE word (w TEXT); INSERT INTO word VALUES ('é;,'), (NULL); SELECT w FROM word ORDER BY w; SELECT 1 / 0; DROP TABLE word");
+        assertThat(outcome).isEqualTo(new Outcome(1, "w\n\"é;,\"\n\n", "ERROR 22012: division by zero\n"));
+        assertThat(agora("sql", "--url", URL, "--format", "json", "-e", "SELECT count(*) AS n FROM word"))
+                .isEqualTo(new Outcome(0, "[{\"n\":2}]\n", ""));
+    }
+
+    @Test
+    void aFailureIsOneLineAndWrongUsageIsStatusTwo() throws Exception {
+        Outcome locked = agora("site", "run", "--dir", site(1).path().toString());
+        assertThat(locked.status()).isOne();
+        assertThat(locked.err()).hasLineCount(1).contains("already running");
+        assertThat(agora("sql", "--format", "xml").status()).isEqualTo(2);
+    }
+
+    @Test
+    void aKilledSiteComesBackWithEveryAcknowledgedRow() throws Exception {
+        try (Client client = Client.of(URL)) {
+            client.run(
+                    "CREATE TABLE kept (k INTEGER PRIMARY KEY) FRAGMENT BY HASH (k) INTO 3",
+                    "INSERT INTO kept SELECT n FROM generate_series(1, 1000) AS s(n)");
+            ProcessHandle victim = site(2).process().orElseThrow();
+            victim.destroyForcibly();
+            Eventually.holds(() -> assertThat(client.rows("SELECT site FROM agora.sites WHERE state = 'down'"))
+                    .containsExactly("site2"));
+            assertThat(client.failure("SELECT count(*) FROM kept")).contains("site2");
+            assertThat(agora("local", "up", "--dir", folder.toString()).status())
+                    .isZero();
+            assertThat(client.rows("SELECT count(*), sum(k) FROM kept")).containsExactly("1000|500500");
+        }
+    }
+
+    @Test
+    void aSilentSiteIsLeftOutOfTheAuction() throws Exception {
+        String pid = "" + site(3).process().orElseThrow().pid();
+        try (Client client = Client.of(URL)) {
+            client.run(
+                    "CREATE TABLE near (k INTEGER) FRAGMENT BY HASH (k) INTO 2 AT (site1, site2)",
+                    "INSERT INTO near VALUES (1), (2), (3), (4)");
+            assertThat(client.rows("SELECT sum(k) FROM near")).containsExactly("10");
+            run(List.of("sh", "-c", "kill -STOP " + pid));
+            try {
+                assertThat(client.records("EXPLAIN BIDS SELECT sum(k) FROM near"))
+                        .filteredOn(bid -> bid.get("site").equals("site3"))
+                        .extracting(bid -> bid.get("note"))
+                        .containsExactly("site site3 cannot be reached: it did not answer in time");
+                assertThat(client.rows("SELECT sum(k) FROM near")).containsExactly("10");
+            } finally {
+                run(List.of("sh", "-c", "kill -CONT " + pid));
+            }
+        }
+    }
+
+    @Test
+    void theDriversJarNeedsNothingBesideIt() throws Exception {
+        URL jar = Path.of(agora("driver").out().strip()).toUri().toURL();
+        // Left open, since the driver's threads outlive its connections.
+        ClassLoader alone = new URLClassLoader(new URL[] {jar}, ClassLoader.getPlatformClassLoader());
+        Driver driver = ServiceLoader.load(Driver.class, alone).findFirst().orElseThrow();
+        try (Client client = new Client(driver.connect(URL, new Properties()))) {
+            assertThat(client.rows("SELECT 1.50, DATE '2024-02-29'")).containsExactly("1.50|2024-02-29");
+        }
+        assertThat(alone.getResource("io/grpc/Status.class")).isNull();
+    }
+
+    @Test
+    void theDemoShowsBidsWinnersAndEveryQuery() throws Exception {
+        Outcome demo = agora("demo");
+        assertThat(demo.status()).as(demo.err()).isZero();
+        assertThat(demo.out()).contains("expires_at", "promised_ms", "edits pricing.toml", "q22");
+    }
+
+    private static SiteFolder site(int number) {
+        return new SiteFolder(folder.resolve("site" + number));
+    }
+
+    private static Outcome agora(String... arguments) throws Exception {
+        return run(Stream.concat(Stream.of(System.getProperty("agora.home") + "/bin/agora"), Stream.of(arguments))
+                .toList());
+    }
+
+    private static Outcome run(List<String> command) throws Exception {
+        Path out = Files.createTempFile(folder, "out", "");
+        Path err = Files.createTempFile(folder, "err", "");
+        int status = new ProcessBuilder(command)
+                .redirectOutput(out.toFile())
+                .redirectError(err.toFile())
+                .start()
+                .waitFor();
+        return new Outcome(status, Files.readString(out), Files.readString(err));
+    }
+}

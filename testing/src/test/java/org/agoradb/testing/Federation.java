@@ -1,0 +1,118 @@
+package org.agoradb.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.agoradb.daemon.Site;
+import org.agoradb.daemon.SiteConfig;
+import org.agoradb.daemon.SiteFolder;
+
+/** Real sites, named site1, site2 and so on, in this JVM and a temporary folder. */
+public final class Federation implements AutoCloseable {
+    static final String HOST = "127.0.0.1";
+
+    private final Path folder;
+    private final int size;
+    private final int port;
+    private final Map<Integer, Site> running = new TreeMap<>();
+
+    private Federation(int size) throws IOException {
+        this.folder = Files.createTempDirectory("agora-test-");
+        this.size = size;
+        this.port = freePorts(size);
+    }
+
+    public static Federation of(int size) throws IOException {
+        return of(size, site -> "");
+    }
+
+    /** With each site's {@code pricing.toml}. */
+    public static Federation of(int size, IntFunction<String> prices) throws IOException {
+        Federation federation = new Federation(size);
+        for (int site = 1; site <= size; site++) {
+            federation
+                    .folder(site)
+                    .create(SiteConfig.of(
+                            "site" + site, federation.address(site), site == 1 ? null : federation.address(1)));
+            federation.price(site, prices.apply(site));
+            federation.start(site);
+        }
+        return federation;
+    }
+
+    /** A port with so many free ones after it, below those that the system gives to outgoing connections. */
+    static int freePorts(int count) {
+        return new Random()
+                .ints(14_000, 20_000)
+                .filter(base -> IntStream.rangeClosed(base + 1, base + count).allMatch(Federation::isFree))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static boolean isFree(int port) {
+        try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+            return socket.isBound();
+        } catch (IOException taken) {
+            return false;
+        }
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public SiteFolder folder(int site) {
+        return new SiteFolder(folder.resolve("site" + site));
+    }
+
+    public String address(int site) {
+        return HOST + ":" + (port + site);
+    }
+
+    public String url(int site) {
+        return "jdbc:agora://" + address(site);
+    }
+
+    public Client connect(int site) throws SQLException {
+        return Client.of(url(site));
+    }
+
+    public void price(int site, String toml) throws IOException {
+        Files.writeString(folder(site).pricing(), toml);
+    }
+
+    public void start(int site) throws IOException {
+        running.put(site, Site.start(folder(site)));
+    }
+
+    public void stop(int site) {
+        running.remove(site).close();
+    }
+
+    /** Waits until no site runs a task, so that a leaked one fails the test. */
+    public void awaitIdle() throws SQLException {
+        try (Client client = connect(running.keySet().iterator().next())) {
+            Eventually.holds(
+                    () -> assertThat(client.rows("SELECT site FROM agora.sites WHERE state = 'up' AND load > 0"))
+                            .isEmpty());
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        running.values().forEach(Site::close);
+        MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+}
