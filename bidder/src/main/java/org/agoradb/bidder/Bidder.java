@@ -99,7 +99,7 @@ public final class Bidder extends MarketGrpc.MarketImplBase {
 
     private Quotes.Quote.Builder quote(Origin origin, Task task, TaskSpec spec) {
         double load = workshop.load();
-        Estimate estimate = Estimate.of(Effort.of(task, holdings), load);
+        Estimate estimate = Estimate.of(task, holdings, load);
         List<String> tables = task.scans().stream()
                 .map(scan -> scan.name().toString())
                 .distinct()

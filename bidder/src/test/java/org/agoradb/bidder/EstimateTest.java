@@ -10,15 +10,15 @@ class EstimateTest {
     @Test
     void loadRaisesBothTheDelayAndWhatIsChargedFor() {
         Effort effort = new Effort(1e8, 1e9, 10, 1000);
-        Estimate idle = Estimate.of(effort, 0);
-        Estimate busy = Estimate.of(effort, 1);
+        Estimate idle = Estimate.of(3, effort, 0);
+        Estimate busy = Estimate.of(3, effort, 1);
         assertThat(busy.delay()).isEqualTo(idle.delay().multipliedBy(2));
         assertThat(busy.usage().cpuSeconds()).isEqualTo(2 * idle.usage().cpuSeconds());
     }
 
     @Test
     void anAstronomicalEffortStillGivesADelay() {
-        assertThat(Estimate.of(new Effort(Double.POSITIVE_INFINITY, 0, 0, 0), 0).delay())
+        assertThat(Estimate.of(3, new Effort(Double.POSITIVE_INFINITY, 0, 0, 0), 0).delay())
                 .isBetween(Duration.ofDays(1), Duration.ofDays(100));
     }
 }

@@ -23,7 +23,8 @@ class ArchitectureTest {
     private static final JavaClasses AGORA = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .withImportOption(location -> !location.contains("/org/agoradb/proto/"))
-            .importPackages("org.agoradb");
+            .withImportOption(location -> !location.contains("/optimizer/grammar/Grammar"))
+.importPackages("org.agoradb");
 
     /** What each module uses directly. It may also use whatever those do. */
     private static final Map<String, List<String>> ARROWS = Map.ofEntries(

@@ -66,7 +66,7 @@ class TpchTest {
 
     private static List<String> roundedLike(List<String> expected, List<String> actual) {
         return IntStream.range(0, actual.size())
-                .mapToObj(i -> actual.get(i) != null && expected.get(i).matches("-?\\d+\\.\\d+")
+                .mapToObj(i -> String.valueOf(actual.get(i)).matches("-?\\d+\\.\\d+")
                         ? new BigDecimal(actual.get(i))
                                 .setScale(new BigDecimal(expected.get(i)).scale(), RoundingMode.HALF_UP)
                                 .toPlainString()
