@@ -113,7 +113,7 @@ class ExecutionTest {
     void anErrorAfterTheFirstRowsIsNotTakenForTheEnd() throws SQLException {
         try (Statement statement = client.connection().createStatement();
                 ResultSet rows =
-                        statement.executeQuery("SELECT 1 / (n - 2000000) FROM generate_series(1, 2000000) AS s(n)")) {
+                        statement.executeQuery("SELECT 1 / (n - 300000), repeat(n::text, 40) FROM generate_series(1, 300000) AS s(n)")) {
             assertThat(Client.failureOf(() -> Client.drain(rows))).startsWith("22012");
             assertThat(Client.failureOf(rows::next)).startsWith("22012");
         }
