@@ -15,7 +15,9 @@ public final class DuckSql {
     /** A statement whose columns are the plan's, by position and of exactly their {@link #type}. */
     public static String of(Operator plan, Sources sources) {
         Select select = new OperatorSql(sources).select(plan);
-        return select.text(plan.columns().stream().map(column -> cast(requireNonNull(select.values().get(column)), column.type())));
+        // Left to DuckDB, a column's name is its whole expression, which may be longer than Arrow can carry.
+        return select.text(plan.columns().stream()
+                .map(column -> cast(requireNonNull(select.values().get(column)), column.type()) + " AS result"));
     }
 
     /** A time zone is always UTC and {@code CHAR} is held without its trailing blanks, so neither needs a type. */
