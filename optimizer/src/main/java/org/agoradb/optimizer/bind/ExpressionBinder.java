@@ -1,5 +1,7 @@
 package org.agoradb.optimizer.bind;
 
+import java.util.Optional;
+
 import org.agoradb.optimizer.rewrite.Folding;
 import org.agoradb.optimizer.rewrite.Rewriting;
 
@@ -183,13 +185,18 @@ public final class ExpressionBinder {
     private Expression choice(Expr.Case choice) {
         List<Expression> results = bind(Lists.join(choice.thens(), List.of(choice.otherwise())));
         SqlType type = Coercion.common(results, "CASE");
-        List<Expression> operands = new ArrayList<>();
-        for (Expr when : choice.whens()) {
-            operands.add(choice.subject().isPresent() ? comparison(ScalarFunction.EQUAL, choice.subject().get(), when) : Coercion.condition(bind(when), "CASE/WHEN"));
-            operands.add(Coercion.convert(results.get(operands.size() / 2), type));
+        Optional<Expression> subject = choice.subject().filter(expr -> !(expr instanceof Expr.Row)).map(this::bind).filter(Rewriting::isVolatile);
+        List<Expression> tests = subject.isPresent()
+                ? Coercion.comparable(Lists.join(bind(choice.whens()), List.of(subject.get())), "=")
+                : Lists.map(choice.whens(), when -> choice.subject().isPresent()
+                        ? comparison(ScalarFunction.EQUAL, choice.subject().get(), when)
+                        : Coercion.condition(bind(when), "CASE/WHEN"));
+        List<Expression> operands = new ArrayList<>(tests.subList(choice.whens().size(), tests.size()));
+        for (int i = 0; i < choice.whens().size(); i++) {
+            operands.addAll(List.of(tests.get(i), Coercion.convert(results.get(i), type)));
         }
         operands.add(Coercion.convert(results.get(results.size() - 1), type));
-        return new Call(ScalarFunction.CASE, type, operands);
+        return subject.isPresent() ? new Call(ScalarFunction.CASE_OF, type, operands) : LazyBranches.of(new Call(ScalarFunction.CASE, type, operands));
     }
 
     private Expression invocation(Expr.Invocation invocation) {

@@ -1,5 +1,8 @@
 package org.agoradb.optimizer.bind;
 
+import org.agoradb.core.plan.Expression.Call;
+import org.agoradb.core.plan.ScalarFunction;
+
 import org.agoradb.optimizer.rewrite.Folding;
 
 import java.util.Collections;
@@ -55,7 +58,7 @@ final class SetCallBinder {
         SetFunctions.Form form = SetFunctions.form(function, arguments, typing.isEmpty() ? SqlType.UNKNOWN : Coercion.settled(typing.get(0)).type())
                 .orElseThrow(() -> ExpressionBinder.noSuchFunction(call.name(), written));
         Expression filter = modifiers.filter().map(expr -> Coercion.condition(expressions.bind(expr), "FILTER")).orElse(Literal.TRUE);
-        List<Expression> inputs = modifiers.withinGroup() ? Lists.map(form.arguments(), this::fraction) : Lists.map(form.arguments(), binding::fold);
+        List<Expression> inputs = modifiers.withinGroup() ? Lists.map(form.arguments(), this::fraction) : Lists.map(form.arguments(), argument -> guarded(binding.fold(argument), filter));
         boolean ordered = modifiers.withinGroup() || function == SetFunction.STRING_AGG;
         Column result = collect(new SetCall(function, inputs, modifiers.distinct(), filter, ordered ? order : List.of()), form.result());
         if (!average) {
@@ -78,6 +81,13 @@ final class SetCallBinder {
         } else if (function == SetFunction.COUNT && call.arguments().isEmpty()) {
             throw Problem.WRONG_OBJECT_TYPE.with("count()", "a way to count rows; count(*) is");
         }
+    }
+
+    /** An argument is not computed for the rows that the filter drops, where it might fail. */
+    private static Expression guarded(Expression argument, Expression filter) {
+        return argument instanceof Call && filter.isPure() && !filter.equals(Literal.TRUE)
+                ? new Call(ScalarFunction.CASE, argument.type(), filter, argument, Literal.nullOf(argument.type()))
+                : argument;
     }
 
     private Expression fraction(Expression argument) {

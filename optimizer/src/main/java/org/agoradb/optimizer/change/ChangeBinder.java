@@ -87,9 +87,13 @@ public final class ChangeBinder {
     }
 
     private Operator inserted(Statement.Insert insert, Operator rows, Scope scope) {
-        return insert.onConflict()
-                .map(conflict -> conflict.place().blame(() -> new Conflicts(binding, target, conflict).resolve(planner.constants(rows).<Operator>map(known -> known).orElse(rows), scope)))
-                .orElseGet(() -> target.affected(rows, List.of(), rows.columns(), true, scope, Scope.Sources.NONE));
+        if (insert.onConflict().isEmpty()) {
+            return target.affected(rows, List.of(), rows.columns(), true, scope, Scope.Sources.NONE);
+        }
+        Statement.OnConflict clause = insert.onConflict().get();
+        Operator checked = target.checked(rows);
+        Operator proposed = planner.constants(checked).<Operator>map(known -> known).orElse(checked);
+        return clause.place().blame(() -> new Conflicts(binding, target, clause).resolve(proposed, scope));
     }
 
     private Operator changed(Scope outer, List<From> others, Optional<Expr> where, Optional<List<Statement.Assignment>> assignments) {

@@ -114,6 +114,11 @@ final class Target {
         return new Project(rows, results, values);
     }
 
+    /** The same rows, each of which fails if it breaks a check. */
+    Operator checked(Operator rows) {
+        return new Project(rows, newColumns(), checked(rows.columns()));
+    }
+
     /** The checks ride on the first value: a filter might be moved to rows that the statement does not change. */
     private List<Expression> checked(List<Column> row) {
         Map<Column, Expression> byId = Rewriting.pairs(Lists.map(table.columns(), column -> new Column(column.id(), column.name(), column.type())), row);

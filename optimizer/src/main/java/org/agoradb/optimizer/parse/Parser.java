@@ -120,6 +120,9 @@ public final class Parser {
     }
 
     private Statement transaction(Command command) {
+        if (!(command instanceof Command.Begin) && tokens.accept("prepared")) {
+            return new Statement.Ready(new Command.Settle(expressions.text(), command instanceof Command.Commit));
+        }
         tokens.acceptAny("transaction", "work");
         if (command instanceof Command.Begin) {
             isolation();

@@ -1,5 +1,7 @@
 package org.agoradb.optimizer.plan;
 
+import org.agoradb.optimizer.rewrite.ReduceAggregates;
+
 import java.util.ArrayList;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Operator.Constants;
@@ -76,7 +78,7 @@ public final class Planner {
         Operator plan = InlineDefinitions.apply(folding.simplify(bound));
         plan = PushFilters.apply(Decorrelate.apply(plan, ids));
         plan = NarrowScans.apply(plan, definitions, estimator);
-        plan = JoinOrder.apply(plan, estimator);
+        plan = JoinOrder.apply(ReduceAggregates.apply(plan, estimator, ids), estimator);
         return PruneColumns.apply(plan, bound.columns());
     }
 

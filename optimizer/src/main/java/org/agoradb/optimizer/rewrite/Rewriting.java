@@ -47,7 +47,7 @@ public final class Rewriting {
         return operator.map(Mapping.ofExpressions(expression -> subqueries(expression, change)));
     }
 
-    static Expression subqueries(Expression expression, Function<Subquery, Expression> change) {
+    public static Expression subqueries(Expression expression, Function<Subquery, Expression> change) {
         Expression mapped = expression.map(Mapping.ofExpressions(operand -> subqueries(operand, change)));
         return mapped instanceof Subquery subquery ? change.apply(subquery) : mapped;
     }
@@ -99,7 +99,7 @@ public final class Rewriting {
                 .anyMatch(expression -> expression.contains(part -> part instanceof Call call && call.function().isVolatile()));
     }
 
-    static boolean isVolatile(Expression expression) {
+    public static boolean isVolatile(Expression expression) {
         return !expression.isPure() && isVolatile(new Filter(Constants.UNIT, expression));
     }
 

@@ -1,5 +1,8 @@
 package org.agoradb.sitemanager.emit;
 
+import java.util.function.Function;
+import org.agoradb.core.plan.Reads;
+
 import org.agoradb.core.plan.Expression.Call;
 import org.agoradb.core.plan.Expression;
 import java.util.List;
@@ -31,6 +34,26 @@ final class ArithmeticSql {
         return "CASE WHEN isinf(" + value + ")" + guard + " THEN " + failure + " ELSE " + value + " END";
     }
 
+    /** Whether it converts a decimal to one with more places, and so with less room before the point. */
+    static boolean mayOverflow(Expression expression) {
+        return expression instanceof Call cast
+                && cast.is(ScalarFunction.CAST)
+                && cast.type().precision() == SqlType.MAX_DIGITS
+                && cast.operand(0).type().isExact()
+                && cast.operand(0).type().precision() - cast.operand(0).type().scale() > SqlType.MAX_DIGITS - cast.type().scale();
+    }
+
+    static boolean isJoinKey(Call comparison) {
+        return comparison.is(ScalarFunction.EQUAL) && comparison.operands().stream().noneMatch(operand -> Reads.of(operand).isEmpty());
+    }
+
+    /** Compares decimals that no one type holds. One that does not fit is so much larger that a float can tell. */
+    static String wideComparison(Call call, Function<Expression, String> sql) {
+        List<String> in = call.operands().stream().map(operand -> sql.apply(mayOverflow(operand) ? operand.operands().get(0) : operand)).toList();
+        return "coalesce(TRY_CAST(%1$s AS %4$s) %3$s TRY_CAST(%2$s AS %4$s), CAST(%1$s AS DOUBLE) %3$s CAST(%2$s AS DOUBLE))"
+                .formatted(in.get(0), in.get(1), call.function().symbol(), DuckSql.type(call.operand(0).type()));
+    }
+
     /** Null for what must go over the bridge. */
     static @Nullable String own(Call call, List<String> in) {
         SqlType type = call.type();
@@ -44,6 +67,9 @@ final class ArithmeticSql {
         } else if (call.is(ScalarFunction.POWER)) {
             boolean whole = call.operand(1) instanceof Literal literal && literal.value() instanceof Double exponent && exponent >= 1 && exponent % 1 == 0;
             return whole && repeatable ? finite("power(" + String.join(", ", in) + ")", in) : null;
+        } else if (call.is(ScalarFunction.MODULO) && type.isInteger() && !isPositive(call.operand(1))) {
+            // DuckDB overflows on the least integer modulo -1.
+            return "CAST(" + in.get(0) + " AS HUGEINT) % " + in.get(1);
         } else if (type.isFloat()) {
             return repeatable ? finite(infix, in) : null;
         } else if (type.isDecimal()) {

@@ -1,5 +1,8 @@
 package org.agoradb.sitemanager.emit;
 
+import org.agoradb.core.type.Casts;
+import static java.util.Objects.requireNonNull;
+
 import java.math.BigDecimal;
 import org.agoradb.core.plan.Expression.Call;
 import org.agoradb.core.plan.Expression;
@@ -78,7 +81,9 @@ final class Bridge {
             case TIMESTAMPTZ -> Micros.toInstant(Long.parseLong(text));
             case DECIMAL -> new BigDecimal(text);
             case NUMERIC -> ValueText.trimmed(new BigDecimal(text));
-            default -> ValueText.parse(text.equals("-nan") && type.isFloat() ? "NaN" : text, type);
+            case SMALLINT, INTEGER, BIGINT -> Long.parseLong(text);
+            case REAL, DOUBLE -> requireNonNull(Casts.cast(text.equals("-nan") ? "NaN" : text, type));
+            default -> ValueText.parse(text, type);
         };
     }
 

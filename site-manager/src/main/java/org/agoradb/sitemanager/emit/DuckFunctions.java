@@ -53,8 +53,9 @@ public final class DuckFunctions {
                     output.setString(row, Bridge.write(result));
                 }
             }
-        } catch (AgoraException e) {
-            throw new IllegalArgumentException(DuckErrors.marked(e.sqlState(), e.getMessage()), e);
+        } catch (RuntimeException e) {
+            AgoraException failure = AgoraException.of(e);
+            throw new IllegalArgumentException(DuckErrors.marked(failure.sqlState(), failure.getMessage()), e);
         }
     }
 }

@@ -36,6 +36,9 @@ final class ExpressionSql {
             return subquery(subquery);
         }
         Call call = (Call) expression;
+        if (call.function().isComparison() && call.operands().stream().anyMatch(ArithmeticSql::mayOverflow) && !ArithmeticSql.isJoinKey(call)) {
+            return ArithmeticSql.wideComparison(call, this::sql);
+        }
         List<String> operands = call.operands().stream().map(this::sql).toList();
         String own = own(call, operands);
         if (own == null) {
@@ -67,9 +70,9 @@ final class ExpressionSql {
             case NOT -> "NOT " + in.get(0);
             case IS_NULL -> in.get(0) + " IS NULL";
             case IN -> in.get(0) + " IN (" + String.join(", ", in.subList(1, in.size())) + ")";
-            case CASE -> IntStream.range(0, in.size() / 2)
-                    .mapToObj(i -> " WHEN " + in.get(2 * i) + " THEN " + in.get(2 * i + 1))
-                    .collect(joining("", "CASE", " ELSE " + in.get(in.size() - 1) + " END"));
+            case CASE -> "CASE" + branches(in);
+            // DuckDB would compute the subject again for each branch, unless it is a lambda's parameter.
+            case CASE_OF -> "list_transform([" + in.get(0) + "], lambda subject: CASE subject" + branches(in.subList(1, in.size())) + ")[1]";
             case FAIL -> DuckErrors.raise(in.get(0), in.get(1));
             case CAST, ASSIGN -> conversion(call, in.get(0));
             case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO, NEGATE, ROUND, TRUNC, POWER -> ArithmeticSql.own(call, in);
@@ -88,6 +91,13 @@ final class ExpressionSql {
             case DATE_TRUNC -> field(call).filter(PLAIN_UNITS::contains).map(unit -> "date_trunc('" + unit + "', " + in.get(1) + ")").orElse(null);
             default -> null;
         };
+    }
+
+    private static String branches(List<String> pairsThenOtherwise) {
+        int last = pairsThenOtherwise.size() - 1;
+        return IntStream.range(0, last / 2)
+                .mapToObj(i -> " WHEN " + pairsThenOtherwise.get(2 * i) + " THEN " + pairsThenOtherwise.get(2 * i + 1))
+                .collect(joining("", "", " ELSE " + pairsThenOtherwise.get(last) + " END"));
     }
 
     private static @Nullable String conversion(Call call, String value) {

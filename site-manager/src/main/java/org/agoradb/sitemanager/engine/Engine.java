@@ -38,6 +38,8 @@ public final class Engine implements AutoCloseable {
 
         settings.setProperty("memory_limit", MEMORY_LIMIT);
         settings.setProperty("max_expression_depth", "4000");
+        // Otherwise the root or the logarithm of a negative number is NaN, not an error.
+        settings.setProperty("ieee_floating_point_ops", "false");
         settings.setProperty("autoinstall_known_extensions", "false");
         this.database = DriverManager.getConnection(
                         "jdbc:duckdb:" + own.toAbsolutePath().resolve("images.duckdb"), settings)

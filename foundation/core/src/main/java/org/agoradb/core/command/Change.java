@@ -1,7 +1,7 @@
 package org.agoradb.core.command;
 
-import org.agoradb.core.plan.Column;
 import java.util.List;
+import org.agoradb.core.plan.Column;
 import org.agoradb.core.schema.TableDefinition;
 
 /**

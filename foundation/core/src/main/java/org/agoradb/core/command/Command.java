@@ -6,7 +6,20 @@ import org.agoradb.core.schema.TableDefinition;
 
 /** A statement, checked and ready to be carried out. */
 public sealed interface Command
-        permits Query, Change, Definition, Command.Explain, Command.Numbered, Command.Analyze, Command.SetSetting, Command.ShowSetting, Command.ResetSetting, Command.Begin, Command.Commit, Command.Rollback, Command.Nothing {
+        permits Query,
+                Change,
+                Definition,
+                Command.Explain,
+                Command.Numbered,
+                Command.Analyze,
+                Command.SetSetting,
+                Command.ShowSetting,
+                Command.ResetSetting,
+                Command.Begin,
+                Command.Commit,
+                Command.Rollback,
+                Command.Settle,
+                Command.Nothing {
 
     record Explain(Mode mode, Query query) implements Command {
         public enum Mode {
@@ -39,6 +52,9 @@ public sealed interface Command
     record Commit() implements Command {}
 
     record Rollback() implements Command {}
+
+    /** An operator's ruling on a transaction that is in doubt. */
+    record Settle(String transaction, boolean commit) implements Command {}
 
     /** An {@code IF EXISTS} or {@code IF NOT EXISTS} that found nothing to do. */
     record Nothing() implements Command {}

@@ -23,7 +23,8 @@ public sealed interface Definition extends Command {
      * @param fills by column id, the value that existing rows take in an added column; absent for NULL
      * @param validation a query that fails if existing rows break a new check or {@code NOT NULL}
      */
-    record AlterTable(TableDefinition before, TableDefinition after, Map<Integer, Object> fills, Optional<Query> validation)
+    record AlterTable(
+            TableDefinition before, TableDefinition after, Map<Integer, Object> fills, Optional<Query> validation)
             implements Definition {}
 
     /** Creates a view, or replaces or renames the one of the same id. */

@@ -1,10 +1,10 @@
 package org.agoradb.core.command;
 
-import org.agoradb.core.plan.Column;
 import java.util.List;
 import java.util.Optional;
-import org.agoradb.core.plan.StridedPlan;
 import java.util.function.Supplier;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.StridedPlan;
 
 /**
  * A query, with two plans for sites to bid on. No task number is in both.

@@ -1,8 +1,7 @@
 package org.agoradb.core.error;
 
-import org.jspecify.annotations.Nullable;
-
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Every error that Agora reports, with PostgreSQL's SQLSTATE where it has one. */
 public enum Problem {

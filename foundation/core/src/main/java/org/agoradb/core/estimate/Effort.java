@@ -1,10 +1,10 @@
 package org.agoradb.core.estimate;
 
+import java.util.stream.Stream;
 import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Project;
-import org.agoradb.core.schema.Statistics;
-import java.util.stream.Stream;
 import org.agoradb.core.plan.Task;
+import org.agoradb.core.schema.Statistics;
 
 /**
  * The work in a task, in units that a bidder can time and price.
@@ -21,7 +21,9 @@ public record Effort(double rowsProcessed, double bytesRead, double rowsSent, do
                 .mapToDouble(estimator::rows)
                 .sum();
         double read = task.scans().stream().mapToDouble(estimator::bytes).sum();
-        int copies = task.output().key().isPresent() ? 1 : Math.max(1, task.output().routes().size());
+        int copies = task.output().key().isPresent()
+                ? 1
+                : Math.max(1, task.output().routes().size());
         return new Effort(processed, read, rows * copies, estimator.bytes(task.plan()) * copies);
     }
 }

@@ -1,10 +1,10 @@
 package org.agoradb.core.estimate;
 
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.plan.Expression;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Expression;
 import org.agoradb.core.plan.ScalarFunction;
 
 /** How many rows an operator is expected to give, and what is known of its columns. */
@@ -33,7 +33,10 @@ public record Estimate(double rows, Map<Column, Spread> spreads) {
         Map<Spread.Origin, Double> byOrigin = new HashMap<>();
         for (Expression key : keys) {
             Spread spread = spread(key);
-            byOrigin.merge(spread.origin(), spread.distinct(), (a, b) -> Math.min(a * b, spread.origin().rows()));
+            byOrigin.merge(
+                    spread.origin(),
+                    spread.distinct(),
+                    (a, b) -> Math.min(a * b, spread.origin().rows()));
         }
         return Math.min(rows, byOrigin.values().stream().reduce(1.0, (a, b) -> a * b));
     }

@@ -1,34 +1,34 @@
 package org.agoradb.core.estimate;
 
-import org.agoradb.core.plan.Operator.Aggregate;
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.plan.Conditions;
-import org.agoradb.core.plan.Operator.Constants;
-import org.agoradb.core.plan.Expression;
-import org.agoradb.core.plan.Operator.Filter;
-import org.agoradb.core.schema.FragmentStatistics;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
-import java.util.function.IntToDoubleFunction;
-import org.agoradb.core.plan.Operator.Join;
-import org.agoradb.core.plan.JoinKeys;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.Stream;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Conditions;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.JoinKeys;
 import org.agoradb.core.plan.Operator;
+import org.agoradb.core.plan.Operator.Aggregate;
+import org.agoradb.core.plan.Operator.Constants;
+import org.agoradb.core.plan.Operator.Filter;
+import org.agoradb.core.plan.Operator.Join;
 import org.agoradb.core.plan.Operator.Project;
 import org.agoradb.core.plan.Operator.Receive;
 import org.agoradb.core.plan.Operator.Reference;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.plan.Operator.SetOperation;
 import org.agoradb.core.plan.Operator.Sort;
-import org.agoradb.core.schema.Statistics;
-import java.util.stream.Stream;
 import org.agoradb.core.plan.Operator.Window;
 import org.agoradb.core.plan.Operator.With;
-import static java.util.Objects.requireNonNull;
-
+import org.agoradb.core.schema.FragmentStatistics;
 import org.agoradb.core.schema.FragmentStatistics.ColumnStatistics;
+import org.agoradb.core.schema.Statistics;
 
 /** Estimates operators from their inputs up, and remembers what it found. For one thread. */
 public final class Estimator {
@@ -52,7 +52,11 @@ public final class Estimator {
     }
 
     static int width(List<Column> columns) {
-        return Math.max(1, columns.stream().mapToInt(column -> column.type().typicalBytes()).sum());
+        return Math.max(
+                1,
+                columns.stream()
+                        .mapToInt(column -> column.type().typicalBytes())
+                        .sum());
     }
 
     /** Makes a definition's size known to the references that are estimated apart from it. */
@@ -75,7 +79,8 @@ public final class Estimator {
         } else if (operator instanceof Receive receive) {
             return fresh(receive, receive.rows(), receive.distinct()::get);
         } else if (operator instanceof Constants constants) {
-            return fresh(constants, constants.rows().size(), i -> constants.rows().size());
+            return fresh(
+                    constants, constants.rows().size(), i -> constants.rows().size());
         } else if (operator instanceof Filter filter) {
             Estimate input = of(filter.input());
             return thinned(input, input.rows() * Selectivity.of(filter.condition(), input));
@@ -87,7 +92,9 @@ public final class Estimator {
             Estimate input = of(aggregate.input());
             double groups = aggregate.groupingSets().isEmpty()
                     ? input.combinations(aggregate.keys())
-                    : aggregate.groupingSets().stream().mapToDouble(input::combinations).sum();
+                    : aggregate.groupingSets().stream()
+                            .mapToDouble(input::combinations)
+                            .sum();
             return thinned(input, groups);
         } else if (operator instanceof Window window) {
             return of(window.input());
@@ -95,9 +102,11 @@ public final class Estimator {
             Estimate input = of(sort.input());
             return thinned(input, Math.min(input.rows(), (double) sort.limit().orElse(Long.MAX_VALUE)));
         } else if (operator instanceof SetOperation set) {
-            Estimate first = renamed(of(set.inputs().get(0)), set.columns(), set.sources().get(0));
+            Estimate first = renamed(
+                    of(set.inputs().get(0)), set.columns(), set.sources().get(0));
             return set.kind() == SetOperation.Kind.UNION_ALL
-                    ? first.withRows(set.inputs().stream().mapToDouble(this::rows).sum())
+                    ? first.withRows(
+                            set.inputs().stream().mapToDouble(this::rows).sum())
                     : first;
         } else if (operator instanceof With with) {
             define(with);
@@ -105,21 +114,29 @@ public final class Estimator {
         } else if (operator instanceof Reference reference && definitions.containsKey(reference.name())) {
             With with = requireNonNull(definitions.get(reference.name()));
             Estimate definition = of(with.definition());
-            return fresh(reference, definition.rows(), i -> definition.spread(with.sources().get(i)).distinct());
+            return fresh(
+                    reference,
+                    definition.rows(),
+                    i -> definition.spread(with.sources().get(i)).distinct());
         }
         return fresh(operator, UNKNOWN_ROWS, i -> UNKNOWN_ROWS);
     }
 
     private Estimate scan(Scan scan) {
-        List<FragmentStatistics> fragments = scan.fragmentIds().stream().map(statistics::of).toList();
-        double rows = Math.max(1, fragments.stream().mapToLong(FragmentStatistics::rows).sum());
+        List<FragmentStatistics> fragments =
+                scan.fragmentIds().stream().map(statistics::of).toList();
+        double rows = Math.max(
+                1, fragments.stream().mapToLong(FragmentStatistics::rows).sum());
         Spread.Origin origin = origin(scan, rows);
         Map<Column, Spread> spreads = new HashMap<>();
         for (int i = 0; i < scan.columns().size(); i++) {
             Column column = scan.columns().get(i);
             int id = scan.columnIds().get(i);
-            List<ColumnStatistics> measured = fragments.stream().flatMap(fragment -> Stream.ofNullable(fragment.columns().get(id))).toList();
-            spreads.put(column, measured.isEmpty() ? Spread.of(rows, origin) : Spread.of(measured, column.type(), origin));
+            List<ColumnStatistics> measured = fragments.stream()
+                    .flatMap(fragment -> Stream.ofNullable(fragment.columns().get(id)))
+                    .toList();
+            spreads.put(
+                    column, measured.isEmpty() ? Spread.of(rows, origin) : Spread.of(measured, column.type(), origin));
         }
         return new Estimate(rows, spreads);
     }
@@ -132,9 +149,13 @@ public final class Estimator {
         List<Selectivity.Pair> pairs = new ArrayList<>();
         double covered = 1;
         for (int i = 0; i < keys.left().size(); i++) {
-            Selectivity.Pair pair = new Selectivity.Pair(left.spread(keys.left().get(i)), right.spread(keys.right().get(i)));
+            Selectivity.Pair pair = new Selectivity.Pair(
+                    left.spread(keys.left().get(i)), right.spread(keys.right().get(i)));
             pairs.add(pair);
-            covered = Math.min(covered, Math.min(pair.right().distinct(), right.rows()) / pair.left().distinct());
+            covered = Math.min(
+                    covered,
+                    Math.min(pair.right().distinct(), right.rows())
+                            / pair.left().distinct());
         }
         double rest = Selectivity.of(Conditions.and(keys.rest()), product);
         double matches = product.rows() * Selectivity.ofEqualities(pairs) * rest;
@@ -171,6 +192,7 @@ public final class Estimator {
     }
 
     private static Spread.Origin origin(Operator operator, double rows) {
-        return new Spread.Origin(operator.columns().isEmpty() ? 0 : operator.columns().get(0).id(), rows);
+        return new Spread.Origin(
+                operator.columns().isEmpty() ? 0 : operator.columns().get(0).id(), rows);
     }
 }

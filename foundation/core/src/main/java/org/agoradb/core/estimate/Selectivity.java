@@ -1,11 +1,11 @@
 package org.agoradb.core.estimate;
 
-import org.agoradb.core.plan.Expression.Call;
-import org.agoradb.core.plan.Expression;
 import java.util.HashMap;
 import java.util.List;
-import org.agoradb.core.plan.Expression.Literal;
 import java.util.Map;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Expression.Call;
+import org.agoradb.core.plan.Expression.Literal;
 import org.agoradb.core.plan.ScalarFunction;
 
 /** The share of rows that a condition keeps. */
@@ -25,7 +25,8 @@ public final class Selectivity {
     public static double ofEqualities(List<Pair> pairs) {
         Map<List<Spread.Origin>, Double> values = new HashMap<>();
         for (Pair pair : pairs) {
-            double smaller = Math.min(pair.left.origin().rows(), pair.right.origin().rows());
+            double smaller =
+                    Math.min(pair.left.origin().rows(), pair.right.origin().rows());
             values.merge(
                     List.of(pair.left.origin(), pair.right.origin()),
                     Math.max(pair.left.distinct(), pair.right.distinct()),
@@ -53,12 +54,21 @@ public final class Selectivity {
                     share *= of(operand, input, narrowed);
                 }
             }
-            case OR -> share = Math.min(1, call.operands().stream().mapToDouble(operand -> of(operand, input)).sum());
+            case OR ->
+                share = Math.min(
+                        1,
+                        call.operands().stream()
+                                .mapToDouble(operand -> of(operand, input))
+                                .sum());
             case NOT -> share = 1 - of(call.operand(0), input);
             case IS_NULL -> share = input.spread(call.operand(0)).nullShare();
             case EQUAL, NOT_DISTINCT -> share = equality(call, input);
             case NOT_EQUAL -> share = Math.max(0.5, 1 - equality(call, input));
-            case IN -> share = Math.min(1, (call.operands().size() - 1) / input.spread(call.operand(0)).distinct());
+            case IN ->
+                share = Math.min(
+                        1,
+                        (call.operands().size() - 1)
+                                / input.spread(call.operand(0)).distinct());
             case LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> share = range(call, input, narrowed);
             case LIKE, ILIKE, STARTS_WITH, REGEXP_LIKE -> share = PATTERN;
             default -> share = UNKNOWN;
@@ -67,12 +77,17 @@ public final class Selectivity {
     }
 
     private static double equality(Call call, Estimate input) {
-        return 1 / Math.max(input.spread(call.operand(0)).distinct(), input.spread(call.operand(1)).distinct());
+        return 1
+                / Math.max(
+                        input.spread(call.operand(0)).distinct(),
+                        input.spread(call.operand(1)).distinct());
     }
 
     private static double range(Call call, Estimate input, Map<Expression, Spread> narrowed) {
         Spread spread = narrowed.getOrDefault(call.operand(0), input.spread(call.operand(0)));
-        double bound = call.operand(1) instanceof Literal literal && literal.value() != null ? Spread.position(literal.value()) : Double.NaN;
+        double bound = call.operand(1) instanceof Literal literal && literal.value() != null
+                ? Spread.position(literal.value())
+                : Double.NaN;
         double width = spread.greatest() - spread.least();
         if (!Double.isFinite(bound) || !Double.isFinite(width) || width <= 0) {
             return UNKNOWN;
@@ -81,7 +96,9 @@ public final class Selectivity {
         double least = upper ? spread.least() : Math.max(spread.least(), bound);
         double greatest = upper ? Math.min(spread.greatest(), bound) : spread.greatest();
         double share = Math.min(1, Math.max(0, greatest - least) / width + 1 / spread.distinct());
-        narrowed.put(call.operand(0), new Spread(Math.max(1, spread.distinct() * share), 0, least, greatest, spread.origin()));
+        narrowed.put(
+                call.operand(0),
+                new Spread(Math.max(1, spread.distinct() * share), 0, least, greatest, spread.origin()));
         return share;
     }
 }

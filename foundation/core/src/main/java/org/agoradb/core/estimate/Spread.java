@@ -1,12 +1,11 @@
 package org.agoradb.core.estimate;
 
+import java.time.ZoneOffset;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import org.agoradb.core.schema.FragmentStatistics.ColumnStatistics;
 import org.agoradb.core.type.SqlType;
 import org.agoradb.core.type.Values;
-import java.time.ZoneOffset;
-
-import org.agoradb.core.schema.FragmentStatistics.ColumnStatistics;
 
 /**
  * What is known of a column's values.
@@ -46,7 +45,8 @@ public record Spread(double distinct, double nullShare, double least, double gre
         if (most > FEW && !Double.isNaN(least) && (type.isInteger() || type.is(SqlType.Kind.DATE))) {
             distinct = Math.min(sum, greatest - least + 1);
         }
-        return new Spread(Math.max(1, Math.min(distinct, origin.rows())), nulls / origin.rows(), least, greatest, origin);
+        return new Spread(
+                Math.max(1, Math.min(distinct, origin.rows())), nulls / origin.rows(), least, greatest, origin);
     }
 
     /** Where a number or a point in time lies on a line; NaN for other values. */

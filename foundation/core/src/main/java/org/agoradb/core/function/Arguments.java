@@ -1,14 +1,15 @@
 package org.agoradb.core.function;
 
-import java.math.BigDecimal;
-import java.util.stream.IntStream;
-import org.agoradb.core.type.Interval;
-import java.util.List;
-import java.time.LocalDateTime;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import org.agoradb.core.type.Values;
 import static java.util.Objects.requireNonNull;
+
+import java.math.BigDecimal;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.agoradb.core.type.Interval;
+import org.agoradb.core.type.Values;
+import org.jspecify.annotations.Nullable;
 
 /** A call's values, whose types the optimizer has checked. */
 record Arguments(List<@Nullable Object> values) {

@@ -1,22 +1,22 @@
 package org.agoradb.core.function;
 
 import java.math.BigDecimal;
-import java.time.temporal.ChronoUnit;
 import java.time.DateTimeException;
-import org.agoradb.core.type.DateTimeText;
 import java.time.DayOfWeek;
 import java.time.Instant;
-import org.agoradb.core.type.Interval;
-import java.time.temporal.IsoFields;
-import java.time.temporal.JulianFields;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import org.agoradb.core.type.Micros;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.IsoFields;
+import java.time.temporal.JulianFields;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.plan.ScalarFunction;
+import org.agoradb.core.type.DateTimeText;
+import org.agoradb.core.type.Interval;
+import org.agoradb.core.type.Micros;
 import org.agoradb.core.type.Values;
-import java.time.ZoneOffset;
 
 /** Takes dates and times apart and puts them together. */
 final class Calendars {
@@ -28,14 +28,16 @@ final class Calendars {
     static Object compute(ScalarFunction function, Arguments in) {
         return switch (function) {
             case EXTRACT -> extract(TimeField.named(in.text(0)), in.get(1));
-            case DATE_TRUNC -> in.get(1) instanceof Interval span
-                    ? truncate(TimeField.named(in.text(0)), span)
-                    : truncate(TimeField.named(in.text(0)), in.timestamp(1));
+            case DATE_TRUNC ->
+                in.get(1) instanceof Interval span
+                        ? truncate(TimeField.named(in.text(0)), span)
+                        : truncate(TimeField.named(in.text(0)), in.timestamp(1));
             case DATE_BIN -> bin(in.interval(0), Micros.of(in.timestamp(1)), Micros.of(in.timestamp(2)));
             case AGE -> age(in.timestamp(0), in.timestamp(1));
-            case TIMEZONE -> in.get(1) instanceof Instant instant
-                    ? LocalDateTime.ofInstant(instant, DateTimeText.zone(in.text(0)))
-                    : DateTimeText.instant(in.timestamp(1), DateTimeText.zone(in.text(0)));
+            case TIMEZONE ->
+                in.get(1) instanceof Instant instant
+                        ? LocalDateTime.ofInstant(instant, DateTimeText.zone(in.text(0)))
+                        : DateTimeText.instant(in.timestamp(1), DateTimeText.zone(in.text(0)));
             case MAKE_DATE -> date(in);
             case MAKE_TIME -> time(in, 0);
             case MAKE_TIMESTAMP -> date(in).atTime(time(in, 3));
@@ -57,7 +59,8 @@ final class Calendars {
         LocalDateTime moment = Values.timestamp(value);
         long year = moment.getYear();
         return switch (field) {
-            case EPOCH -> BigDecimal.valueOf(moment.toEpochSecond(ZoneOffset.UTC)).add(BigDecimal.valueOf(moment.getNano(), 9));
+            case EPOCH ->
+                BigDecimal.valueOf(moment.toEpochSecond(ZoneOffset.UTC)).add(BigDecimal.valueOf(moment.getNano(), 9));
             case DAY -> (long) moment.getDayOfMonth();
             case DOW -> moment.getDayOfWeek().getValue() % 7L;
             case ISODOW -> (long) moment.getDayOfWeek().getValue();
@@ -70,7 +73,9 @@ final class Calendars {
             case DECADE -> Math.floorDiv(year, 10);
             case CENTURY -> withoutZero(Math.floorDiv(year + 99, 100));
             case MILLENNIUM -> withoutZero(Math.floorDiv(year + 999, 1000));
-            case JULIAN -> moment.getLong(JulianFields.JULIAN_DAY) + Micros.of(moment.toLocalTime()) / (double) Interval.MICROS_PER_DAY;
+            case JULIAN ->
+                moment.getLong(JulianFields.JULIAN_DAY)
+                        + Micros.of(moment.toLocalTime()) / (double) Interval.MICROS_PER_DAY;
             case TIMEZONE -> 0L;
             default -> extract(field, moment.toLocalTime());
         };
@@ -80,8 +85,10 @@ final class Calendars {
         long months = span.months();
         return switch (field) {
             // A year is 365.25 days here, and a month that is left over is 30.
-            case EPOCH -> BigDecimal.valueOf(months / 12 * 31_557_600 + (months % 12 * Interval.DAYS_PER_MONTH + span.days()) * 86_400)
-                    .add(BigDecimal.valueOf(span.micros(), 6));
+            case EPOCH ->
+                BigDecimal.valueOf(months / 12 * 31_557_600
+                                + (months % 12 * Interval.DAYS_PER_MONTH + span.days()) * 86_400)
+                        .add(BigDecimal.valueOf(span.micros(), 6));
             case MICROSECOND -> span.micros() % MICROS_PER_MINUTE;
             case MILLISECOND -> BigDecimal.valueOf(span.micros() % MICROS_PER_MINUTE, 3);
             case SECOND -> BigDecimal.valueOf(span.micros() % MICROS_PER_MINUTE, 6);
@@ -112,7 +119,10 @@ final class Calendars {
             default -> day;
         };
         Interval clock = new Interval(0, 0, Micros.of(moment.toLocalTime()));
-        return first.atTime(field == TimeField.WEEK ? LocalTime.MIDNIGHT : Micros.toTime(truncate(field, clock).micros()));
+        return first.atTime(
+                field == TimeField.WEEK
+                        ? LocalTime.MIDNIGHT
+                        : Micros.toTime(truncate(field, clock).micros()));
     }
 
     private static Interval truncate(TimeField field, Interval span) {
@@ -161,7 +171,8 @@ final class Calendars {
 
     private static LocalTime time(Arguments in, int from) {
         double seconds = in.real(from + 2);
-        return LocalTime.of(in.integer(from), in.integer(from + 1), (int) Math.floor(seconds)).plus(Math.round(seconds % 1 * 1e6), ChronoUnit.MICROS);
+        return LocalTime.of(in.integer(from), in.integer(from + 1), (int) Math.floor(seconds))
+                .plus(Math.round(seconds % 1 * 1e6), ChronoUnit.MICROS);
     }
 
     private static Instant sinceEpoch(double seconds) {
@@ -178,6 +189,7 @@ final class Calendars {
 
     private static Interval justifyDays(Interval span) {
         long days = (long) span.months() * Interval.DAYS_PER_MONTH + span.days();
-        return new Interval(Math.toIntExact(days / Interval.DAYS_PER_MONTH), (int) (days % Interval.DAYS_PER_MONTH), span.micros());
+        return new Interval(
+                Math.toIntExact(days / Interval.DAYS_PER_MONTH), (int) (days % Interval.DAYS_PER_MONTH), span.micros());
     }
 }

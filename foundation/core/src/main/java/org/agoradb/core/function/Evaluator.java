@@ -1,30 +1,66 @@
 package org.agoradb.core.function;
 
-import org.agoradb.core.error.AgoraException;
-import org.agoradb.core.type.Casts;
 import java.time.DateTimeException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.Set;
+import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.plan.ScalarFunction;
-import java.util.Set;
+import org.agoradb.core.type.Casts;
 import org.agoradb.core.type.SqlType;
 import org.agoradb.core.type.Values;
+import org.jspecify.annotations.Nullable;
 
 /** Applies a scalar function to values. */
 public final class Evaluator {
     /** Left to the executor, which has the only definition of each. */
     private static final Set<ScalarFunction> UNKNOWN = Set.of(
-            ScalarFunction.AND, ScalarFunction.OR, ScalarFunction.CASE, ScalarFunction.COALESCE, ScalarFunction.NOW,
-            ScalarFunction.RANDOM, ScalarFunction.GEN_RANDOM_UUID, ScalarFunction.SQRT, ScalarFunction.CBRT, ScalarFunction.EXP,
-            ScalarFunction.LN, ScalarFunction.LOG, ScalarFunction.DEGREES, ScalarFunction.RADIANS, ScalarFunction.SIN,
-            ScalarFunction.COS, ScalarFunction.TAN, ScalarFunction.COT, ScalarFunction.ASIN, ScalarFunction.ACOS,
-            ScalarFunction.ATAN, ScalarFunction.ATAN2, ScalarFunction.SINH, ScalarFunction.COSH, ScalarFunction.TANH,
-            ScalarFunction.LOWER, ScalarFunction.UPPER, ScalarFunction.LIKE, ScalarFunction.ILIKE, ScalarFunction.TRANSLATE,
-            ScalarFunction.BTRIM, ScalarFunction.LTRIM, ScalarFunction.RTRIM, ScalarFunction.LEFT, ScalarFunction.RIGHT,
-            ScalarFunction.STRPOS, ScalarFunction.STARTS_WITH, ScalarFunction.REPLACE, ScalarFunction.MD5, ScalarFunction.SHA256,
-            ScalarFunction.REGEXP_LIKE, ScalarFunction.REGEXP_COUNT, ScalarFunction.REGEXP_SUBSTR, ScalarFunction.REGEXP_REPLACE);
+            ScalarFunction.AND,
+            ScalarFunction.OR,
+            ScalarFunction.CASE,
+            ScalarFunction.CASE_OF,
+            ScalarFunction.COALESCE,
+            ScalarFunction.NOW,
+            ScalarFunction.RANDOM,
+            ScalarFunction.GEN_RANDOM_UUID,
+            ScalarFunction.SQRT,
+            ScalarFunction.CBRT,
+            ScalarFunction.EXP,
+            ScalarFunction.LN,
+            ScalarFunction.LOG,
+            ScalarFunction.DEGREES,
+            ScalarFunction.RADIANS,
+            ScalarFunction.SIN,
+            ScalarFunction.COS,
+            ScalarFunction.TAN,
+            ScalarFunction.COT,
+            ScalarFunction.ASIN,
+            ScalarFunction.ACOS,
+            ScalarFunction.ATAN,
+            ScalarFunction.ATAN2,
+            ScalarFunction.SINH,
+            ScalarFunction.COSH,
+            ScalarFunction.TANH,
+            ScalarFunction.LOWER,
+            ScalarFunction.UPPER,
+            ScalarFunction.LIKE,
+            ScalarFunction.ILIKE,
+            ScalarFunction.TRANSLATE,
+            ScalarFunction.BTRIM,
+            ScalarFunction.LTRIM,
+            ScalarFunction.RTRIM,
+            ScalarFunction.LEFT,
+            ScalarFunction.RIGHT,
+            ScalarFunction.STRPOS,
+            ScalarFunction.STARTS_WITH,
+            ScalarFunction.REPLACE,
+            ScalarFunction.MD5,
+            ScalarFunction.SHA256,
+            ScalarFunction.REGEXP_LIKE,
+            ScalarFunction.REGEXP_COUNT,
+            ScalarFunction.REGEXP_SUBSTR,
+            ScalarFunction.REGEXP_REPLACE);
 
     private Evaluator() {}
 
@@ -63,14 +99,43 @@ public final class Evaluator {
             case FAIL -> throw new AgoraException(in.text(0), in.text(1), "", 0, 0);
             case CAST -> in.get(0);
             case ASSIGN -> Casts.assign(in.get(0), type);
-            case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO, NEGATE -> in.get(0) instanceof Number && type.isNumber()
-                    ? Numbers.compute(function, type, in)
-                    : TimeArithmetic.compute(function, in);
-            case BIT_AND, BIT_OR, BIT_XOR, BIT_NOT, SHIFT_LEFT, SHIFT_RIGHT, ABS, SIGN, CEIL, FLOOR, ROUND, TRUNC, DIV, GCD, LCM, POWER, PI, WIDTH_BUCKET ->
-                Numbers.compute(function, type, in);
-            case EXTRACT, DATE_TRUNC, DATE_BIN, AGE, TIMEZONE, MAKE_DATE, MAKE_TIME, MAKE_TIMESTAMP, JUSTIFY_DAYS, JUSTIFY_HOURS, TO_TIMESTAMP ->
-                Calendars.compute(function, in);
-            case TO_CHAR -> in.get(0) instanceof Number number ? NumberPicture.format(number, in.text(1)) : TimePicture.format(in.get(0), in.text(1));
+            case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO, NEGATE ->
+                in.get(0) instanceof Number && type.isNumber()
+                        ? Numbers.compute(function, type, in)
+                        : TimeArithmetic.compute(function, in);
+            case BIT_AND,
+                    BIT_OR,
+                    BIT_XOR,
+                    BIT_NOT,
+                    SHIFT_LEFT,
+                    SHIFT_RIGHT,
+                    ABS,
+                    SIGN,
+                    CEIL,
+                    FLOOR,
+                    ROUND,
+                    TRUNC,
+                    DIV,
+                    GCD,
+                    LCM,
+                    POWER,
+                    PI,
+                    WIDTH_BUCKET -> Numbers.compute(function, type, in);
+            case EXTRACT,
+                    DATE_TRUNC,
+                    DATE_BIN,
+                    AGE,
+                    TIMEZONE,
+                    MAKE_DATE,
+                    MAKE_TIME,
+                    MAKE_TIMESTAMP,
+                    JUSTIFY_DAYS,
+                    JUSTIFY_HOURS,
+                    TO_TIMESTAMP -> Calendars.compute(function, in);
+            case TO_CHAR ->
+                in.get(0) instanceof Number number
+                        ? NumberPicture.format(number, in.text(1))
+                        : TimePicture.format(in.get(0), in.text(1));
             case TO_NUMBER -> NumberPicture.parse(in.text(0), in.text(1));
             default -> Texts.compute(function, in);
         };

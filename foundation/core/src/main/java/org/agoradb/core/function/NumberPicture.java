@@ -1,17 +1,18 @@
 package org.agoradb.core.function;
 
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.agoradb.core.error.Problem;
-import java.math.RoundingMode;
 import org.agoradb.core.type.ValueText;
 
 /** Writes and reads numbers by a picture such as {@code FM9,990.00}. */
 final class NumberPicture {
-    private static final Pattern PART = Pattern.compile("\"[^\"]*\"?|FM|MI|PL|SG|PR|TH|RN|EEEE|.", Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+    private static final Pattern PART =
+            Pattern.compile("\"[^\"]*\"?|FM|MI|PL|SG|PR|TH|RN|EEEE|.", Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
 
     private final List<String> parts;
     private final List<String> codes;
@@ -20,7 +21,10 @@ final class NumberPicture {
 
     private NumberPicture(String picture) {
         parts = PART.matcher(picture).results().map(MatchResult::group).toList();
-        codes = parts.stream().map(part -> part.toUpperCase(Locale.ROOT)).map(code -> code.equals("D") ? "." : code.equals("G") ? "," : code).toList();
+        codes = parts.stream()
+                .map(part -> part.toUpperCase(Locale.ROOT))
+                .map(code -> code.equals("D") ? "." : code.equals("G") ? "," : code)
+                .toList();
         compact = codes.contains("FM");
         point = codes.contains(".") ? codes.indexOf(".") : codes.size();
         for (String code : List.of("RN", "EEEE", "V")) {
@@ -44,7 +48,8 @@ final class NumberPicture {
         if (!digits.matches("\\d{1,99}\\.?\\d{0,99}|\\.\\d{1,99}")) {
             throw Problem.BAD_TEXT.with("numeric", text);
         }
-        BigDecimal number = new BigDecimal(digits).setScale(parsed.places(parsed.point, parsed.codes.size()), RoundingMode.DOWN);
+        BigDecimal number =
+                new BigDecimal(digits).setScale(parsed.places(parsed.point, parsed.codes.size()), RoundingMode.DOWN);
         return text.contains("-") || text.contains("<") ? number.negate() : number;
     }
 
@@ -53,7 +58,8 @@ final class NumberPicture {
     }
 
     private int places(int from, int to) {
-        return (int) codes.subList(from, to).stream().filter(NumberPicture::isDigit).count();
+        return (int)
+                codes.subList(from, to).stream().filter(NumberPicture::isDigit).count();
     }
 
     /** One character for each digit of the picture; a blank where it stays empty. */
@@ -67,10 +73,17 @@ final class NumberPicture {
         char[] digits = ("0".repeat(size) + all).substring(all.length()).toCharArray();
         List<String> marks = codes.stream().filter(NumberPicture::isDigit).toList();
         int last = size - 1;
-        for (; compact && last >= whole && digits[last] == '0' && marks.get(last).equals("9"); last--) {
+        for (;
+                compact
+                        && last >= whole
+                        && digits[last] == '0'
+                        && marks.get(last).equals("9");
+                last--) {
             digits[last] = ' ';
         }
-        for (int i = 0; i < whole && i < last && digits[i] == '0' && marks.get(i).equals("9"); i++) {
+        for (int i = 0;
+                i < whole && i < last && digits[i] == '0' && marks.get(i).equals("9");
+                i++) {
             digits[i] = ' ';
         }
         return new String(digits);
@@ -100,20 +113,21 @@ final class NumberPicture {
                 out.append(sign);
                 begun = true;
             }
-            out.append(switch (code) {
-                case "9", "0" -> digit == ' ' ? blank : String.valueOf(digit);
-                case "." -> ".";
-                case "," -> begun ? "," : blank;
-                case "FM" -> "";
-                case "L" -> " ";
-                case "S" -> signTrails ? (negative ? "-" : "+") : "";
-                case "SG" -> negative ? "-" : "+";
-                case "MI" -> negative ? "-" : blank;
-                case "PL" -> negative ? blank : "+";
-                case "PR" -> negative ? ">" : blank;
-                case "TH" -> suffix(rounded, parts.get(i));
-                default -> parts.get(i).replace("\"", "");
-            });
+            out.append(
+                    switch (code) {
+                        case "9", "0" -> digit == ' ' ? blank : String.valueOf(digit);
+                        case "." -> ".";
+                        case "," -> begun ? "," : blank;
+                        case "FM" -> "";
+                        case "L" -> " ";
+                        case "S" -> signTrails ? (negative ? "-" : "+") : "";
+                        case "SG" -> negative ? "-" : "+";
+                        case "MI" -> negative ? "-" : blank;
+                        case "PL" -> negative ? blank : "+";
+                        case "PR" -> negative ? ">" : blank;
+                        case "TH" -> suffix(rounded, parts.get(i));
+                        default -> parts.get(i).replace("\"", "");
+                    });
         }
         return out.toString();
     }

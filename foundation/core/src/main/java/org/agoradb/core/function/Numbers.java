@@ -1,10 +1,10 @@
 package org.agoradb.core.function;
 
 import java.math.BigDecimal;
-import java.util.stream.IntStream;
 import java.math.MathContext;
-import org.agoradb.core.error.Problem;
 import java.math.RoundingMode;
+import java.util.stream.IntStream;
+import org.agoradb.core.error.Problem;
 import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.type.SqlType;
 
@@ -40,7 +40,8 @@ final class Numbers {
             case ADD -> x.add(in.exact(1));
             case SUBTRACT -> x.subtract(in.exact(1));
             case MULTIPLY -> x.multiply(in.exact(1));
-            case DIVIDE -> x.divide(divisor(in), type.scale(), type.isInteger() ? RoundingMode.DOWN : RoundingMode.HALF_EVEN);
+            case DIVIDE ->
+                x.divide(divisor(in), type.scale(), type.isInteger() ? RoundingMode.DOWN : RoundingMode.HALF_EVEN);
             case DIV -> x.divide(divisor(in), 0, RoundingMode.DOWN);
             case MODULO -> x.remainder(divisor(in));
             case NEGATE -> x.negate();
@@ -50,7 +51,12 @@ final class Numbers {
             case FLOOR -> x.setScale(0, RoundingMode.FLOOR);
             case ROUND, TRUNC -> rounded(function, x, in);
             case GCD -> new BigDecimal(x.toBigInteger().gcd(in.exact(1).toBigInteger()));
-            case LCM -> x.signum() == 0 ? x : x.multiply(in.exact(1)).abs().divide(exact(ScalarFunction.GCD, type, in), RoundingMode.UNNECESSARY);
+            case LCM ->
+                x.signum() == 0
+                        ? x
+                        : x.multiply(in.exact(1))
+                                .abs()
+                                .divide(exact(ScalarFunction.GCD, type, in), RoundingMode.UNNECESSARY);
             case POWER -> power(x, in.exact(1));
             default -> throw new IllegalArgumentException(function + " is not arithmetic");
         };
@@ -103,8 +109,11 @@ final class Numbers {
         if (Double.isInfinite(near)) {
             throw new ArithmeticException();
         }
-        boolean whole = exponent.stripTrailingZeros().scale() <= 0 && Math.abs(exponent.doubleValue()) <= GREATEST_EXACT_EXPONENT;
-        return whole ? base.pow(exponent.intValue(), new MathContext(2 * SqlType.MAX_DIGITS)) : BigDecimal.valueOf(near);
+        boolean whole = exponent.stripTrailingZeros().scale() <= 0
+                && Math.abs(exponent.doubleValue()) <= GREATEST_EXACT_EXPONENT;
+        return whole
+                ? base.pow(exponent.intValue(), new MathContext(2 * SqlType.MAX_DIGITS))
+                : BigDecimal.valueOf(near);
     }
 
     private static double power(double base, double exponent) {

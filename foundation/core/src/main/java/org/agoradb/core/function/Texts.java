@@ -1,20 +1,20 @@
 package org.agoradb.core.function;
 
-import org.agoradb.core.error.AgoraException;
+import static java.util.stream.Collectors.joining;
+
+import com.google.protobuf.ByteString;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.Words;
 import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.type.SqlType;
 import org.agoradb.core.type.ValueText;
-import org.agoradb.core.id.Words;
-import static java.util.stream.Collectors.joining;
-
-import com.google.protobuf.ByteString;
+import org.jspecify.annotations.Nullable;
 
 /** Functions of text and bytes. Positions count code points, from 1. */
 final class Texts {
@@ -28,13 +28,17 @@ final class Texts {
 
     static @Nullable Object compute(ScalarFunction function, Arguments in) {
         return switch (function) {
-            case APPEND -> in.get(0) instanceof ByteString bytes ? bytes.concat((ByteString) in.get(1)) : in.text(0) + in.text(1);
-            case CONCAT_WS -> in.isNull(0) ? null : in.present(1).map(String.class::cast).collect(joining(in.text(0)));
+            case APPEND ->
+                in.get(0) instanceof ByteString bytes ? bytes.concat((ByteString) in.get(1)) : in.text(0) + in.text(1);
+            case CONCAT_WS ->
+                in.isNull(0) ? null : in.present(1).map(String.class::cast).collect(joining(in.text(0)));
             case LENGTH -> (long) length(in.get(0));
-            case OCTET_LENGTH -> (long) (in.get(0) instanceof ByteString bytes ? bytes : ByteString.copyFromUtf8(in.text(0))).size();
+            case OCTET_LENGTH ->
+                (long) (in.get(0) instanceof ByteString bytes ? bytes : ByteString.copyFromUtf8(in.text(0))).size();
             case INITCAP -> WORD.matcher(in.text(0)).replaceAll(word -> capitalised(word.group()));
             case SUBSTRING -> substring(in);
-            case LPAD, RPAD -> padded(function == ScalarFunction.LPAD, in.text(0), Math.max(0, in.integer(1)), in.text(2));
+            case LPAD, RPAD ->
+                padded(function == ScalarFunction.LPAD, in.text(0), Math.max(0, in.integer(1)), in.text(2));
             case REPEAT -> repeated(in.text(0), Math.max(0, in.integer(1)));
             case REVERSE -> new StringBuilder(in.text(0)).reverse().toString();
             case SPLIT_PART -> part(in.text(0), in.text(1), in.integer(2));
@@ -59,7 +63,8 @@ final class Texts {
 
     private static String capitalised(String word) {
         int second = word.offsetByCodePoints(0, 1);
-        return Character.toString(Character.toUpperCase(word.codePointAt(0))) + word.substring(second).toLowerCase(Locale.ROOT);
+        return Character.toString(Character.toUpperCase(word.codePointAt(0)))
+                + word.substring(second).toLowerCase(Locale.ROOT);
     }
 
     private static Object substring(Arguments in) {
@@ -159,7 +164,11 @@ final class Texts {
     private static String converted(String conversion, @Nullable String text) {
         return switch (conversion) {
             case "s" -> text == null ? "" : text;
-            case "L" -> text == null ? "NULL" : (text.contains("\\") ? "E'" : "'") + text.replace("'", "''").replace("\\", "\\\\") + "'";
+            case "L" ->
+                text == null
+                        ? "NULL"
+                        : (text.contains("\\") ? "E'" : "'")
+                                + text.replace("'", "''").replace("\\", "\\\\") + "'";
             case "I" -> {
                 if (text == null) {
                     throw Problem.BAD_ARGUMENT.with("null values cannot be formatted as an SQL identifier");
@@ -184,12 +193,13 @@ final class Texts {
                 out.append(c == '\\' ? "\\" : "").append(c);
                 inBrackets = c != ']';
             } else {
-                out.append(switch (c) {
-                    case '%' -> ".*";
-                    case '_' -> ".";
-                    case '.', '^', '$', '\\' -> "\\" + c;
-                    default -> String.valueOf(c);
-                });
+                out.append(
+                        switch (c) {
+                            case '%' -> ".*";
+                            case '_' -> ".";
+                            case '.', '^', '$', '\\' -> "\\" + c;
+                            default -> String.valueOf(c);
+                        });
             }
         }
         return out.append(")$").toString();

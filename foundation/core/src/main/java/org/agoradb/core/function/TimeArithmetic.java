@@ -1,13 +1,13 @@
 package org.agoradb.core.function;
 
-import java.time.temporal.ChronoUnit;
-import java.util.function.DoubleUnaryOperator;
-import org.agoradb.core.type.Interval;
 import java.time.LocalDate;
 import java.time.LocalTime;
-import org.agoradb.core.type.Micros;
+import java.time.temporal.ChronoUnit;
+import java.util.function.DoubleUnaryOperator;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.plan.ScalarFunction;
+import org.agoradb.core.type.Interval;
+import org.agoradb.core.type.Micros;
 import org.agoradb.core.type.Values;
 
 /** Sums, differences and multiples of dates, times and intervals. The optimizer puts an interval's factor second. */
@@ -38,11 +38,17 @@ final class TimeArithmetic {
         }
         Interval span = (Interval) right;
         if (left instanceof Interval other) {
-            return new Interval(Math.addExact(other.months(), span.months()), Math.addExact(other.days(), span.days()), Math.addExact(other.micros(), span.micros()));
+            return new Interval(
+                    Math.addExact(other.months(), span.months()),
+                    Math.addExact(other.days(), span.days()),
+                    Math.addExact(other.micros(), span.micros()));
         } else if (left instanceof LocalTime time) {
             return time.plus(span.micros(), ChronoUnit.MICROS);
         }
-        return Values.timestamp(left).plusMonths(span.months()).plusDays(span.days()).plus(span.micros(), ChronoUnit.MICROS);
+        return Values.timestamp(left)
+                .plusMonths(span.months())
+                .plusDays(span.days())
+                .plus(span.micros(), ChronoUnit.MICROS);
     }
 
     private static Object subtract(Object left, Object right) {
@@ -60,7 +66,8 @@ final class TimeArithmetic {
     }
 
     static Interval negate(Interval span) {
-        return new Interval(Math.negateExact(span.months()), Math.negateExact(span.days()), Math.negateExact(span.micros()));
+        return new Interval(
+                Math.negateExact(span.months()), Math.negateExact(span.days()), Math.negateExact(span.micros()));
     }
 
     /** A fraction of a month becomes days, and a fraction of a day becomes time. */
@@ -69,13 +76,16 @@ final class TimeArithmetic {
         double days = scaled.applyAsDouble(span.days());
         double spilledDays = Math.rint(months % 1 * Interval.DAYS_PER_MONTH * 1e6) / 1e6;
         double spilledMicros = Math.rint((days % 1 + spilledDays % 1) * Interval.MICROS_PER_DAY);
-        double micros = Math.rint(scaled.applyAsDouble((double) span.micros()) + spilledMicros % Interval.MICROS_PER_DAY);
+        double micros =
+                Math.rint(scaled.applyAsDouble((double) span.micros()) + spilledMicros % Interval.MICROS_PER_DAY);
         if (!(Math.abs(micros) < 0x1p63)) {
             throw new ArithmeticException();
         }
         return new Interval(
                 Math.toIntExact((long) months),
-                Math.toIntExact(Math.toIntExact((long) days) + (long) spilledDays + (long) (spilledMicros / Interval.MICROS_PER_DAY)),
+                Math.toIntExact(Math.toIntExact((long) days)
+                        + (long) spilledDays
+                        + (long) (spilledMicros / Interval.MICROS_PER_DAY)),
                 (long) micros);
     }
 }

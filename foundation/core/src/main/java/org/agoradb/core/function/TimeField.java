@@ -1,8 +1,8 @@
 package org.agoradb.core.function;
 
-import org.agoradb.core.error.AgoraException;
 import java.util.List;
 import java.util.Locale;
+import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.error.Spelling;
 
@@ -40,9 +40,13 @@ public enum TimeField {
         return all.stream()
                 .filter(field -> field.name().equalsIgnoreCase(name))
                 .findFirst()
-                .or(() -> all.stream().filter(field -> !name.isEmpty() && name.matches(field.spellings)).findFirst())
-                .orElseThrow(() -> Problem.BAD_ARGUMENT.with("unit \"" + name + "\" not recognized")
-                        .hint(Spelling.suggestion(name, all.stream().map(TimeField::toString).toList())));
+                .or(() -> all.stream()
+                        .filter(field -> !name.isEmpty() && name.matches(field.spellings))
+                        .findFirst())
+                .orElseThrow(() -> Problem.BAD_ARGUMENT
+                        .with("unit \"" + name + "\" not recognized")
+                        .hint(Spelling.suggestion(
+                                name, all.stream().map(TimeField::toString).toList())));
     }
 
     boolean isOfClock() {

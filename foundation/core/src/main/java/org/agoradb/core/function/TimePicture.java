@@ -1,27 +1,26 @@
 package org.agoradb.core.function;
 
 import java.math.BigDecimal;
-import java.time.temporal.ChronoField;
-import java.util.HashMap;
-import org.agoradb.core.type.Interval;
-import java.time.temporal.IsoFields;
-import java.time.temporal.JulianFields;
-import java.util.List;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.Month;
+import java.time.temporal.ChronoField;
+import java.time.temporal.IsoFields;
+import java.time.temporal.JulianFields;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.ToIntBiFunction;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
-import org.agoradb.core.type.Micros;
-import java.time.Month;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
-import org.agoradb.core.error.Problem;
 import java.util.stream.Stream;
-import java.util.function.ToIntBiFunction;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.type.Interval;
+import org.agoradb.core.type.Micros;
 import org.agoradb.core.type.Values;
-
+import org.jspecify.annotations.Nullable;
 
 /** Writes and reads times by a picture such as {@code YYYY-MM-DD}, in English. */
 final class TimePicture {
@@ -38,7 +37,9 @@ final class TimePicture {
     private record Digits(long value, int width) {}
 
     static String format(Object value, String picture) {
-        Interval clock = value instanceof Interval span ? span : new Interval(0, 0, Micros.of(Values.timestamp(value).toLocalTime()));
+        Interval clock = value instanceof Interval span
+                ? span
+                : new Interval(0, 0, Micros.of(Values.timestamp(value).toLocalTime()));
         return PART.matcher(picture).replaceAll(part -> {
             if (part.group(3) == null) {
                 return Matcher.quoteReplacement(part.group(1) == null ? part.group() : part.group(1));
@@ -47,7 +48,9 @@ final class TimePicture {
             boolean padded = part.group(2) == null;
             Digits digits = clockDigits(code, clock);
             if (digits == null && !code.matches("[AP]\\.?M\\.?")) {
-                digits = value instanceof Interval span ? spanDigits(code, span) : dateDigits(code, Values.timestamp(value).toLocalDate());
+                digits = value instanceof Interval span
+                        ? spanDigits(code, span)
+                        : dateDigits(code, Values.timestamp(value).toLocalDate());
             }
             if (digits == null) {
                 return cased(name(code, value, clock, padded), part.group(3));
@@ -68,7 +71,8 @@ final class TimePicture {
             case "SSSS", "SSSSS" -> new Digits(seconds, 1);
             case "MS" -> new Digits(fraction / 1000, 3);
             case "US" -> new Digits(fraction, 6);
-            case "FF1", "FF2", "FF3", "FF4", "FF5", "FF6" -> new Digits(fraction / (long) Math.pow(10, '6' - code.charAt(2)), code.charAt(2) - '0');
+            case "FF1", "FF2", "FF3", "FF4", "FF5", "FF6" ->
+                new Digits(fraction / (long) Math.pow(10, '6' - code.charAt(2)), code.charAt(2) - '0');
             default -> null;
         };
     }
@@ -90,7 +94,11 @@ final class TimePicture {
             case "IYYY" -> new Digits(date.get(IsoFields.WEEK_BASED_YEAR), 4);
             case "IW" -> new Digits(date.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR), 2);
             case "ID" -> new Digits(date.getDayOfWeek().getValue(), 1);
-            case "IDDD" -> new Digits((date.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR) - 1) * 7L + date.getDayOfWeek().getValue(), 3);
+            case "IDDD" ->
+                new Digits(
+                        (date.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR) - 1) * 7L
+                                + date.getDayOfWeek().getValue(),
+                        3);
             case "MM" -> new Digits(date.getMonthValue(), 2);
             case "DDD" -> new Digits(date.getDayOfYear(), 3);
             case "DD" -> new Digits(date.getDayOfMonth(), 2);
@@ -109,7 +117,9 @@ final class TimePicture {
         return switch (code) {
             case "MONTH", "DAY" -> {
                 LocalDateTime moment = Values.timestamp(value);
-                String name = code.equals("DAY") ? moment.getDayOfWeek().name() : moment.getMonth().name();
+                String name = code.equals("DAY")
+                        ? moment.getDayOfWeek().name()
+                        : moment.getMonth().name();
                 yield padded ? name + " ".repeat(LONGEST_NAME - name.length()) : name;
             }
             case "MON" -> Values.timestamp(value).getMonth().name().substring(0, 3);
@@ -127,7 +137,9 @@ final class TimePicture {
         if (Character.isLowerCase(code.charAt(0))) {
             return name.toLowerCase(Locale.ROOT);
         }
-        return name.isEmpty() || !Character.isLowerCase(code.charAt(1)) ? name : name.charAt(0) + name.substring(1).toLowerCase(Locale.ROOT);
+        return name.isEmpty() || !Character.isLowerCase(code.charAt(1))
+                ? name
+                : name.charAt(0) + name.substring(1).toLowerCase(Locale.ROOT);
     }
 
     static String ordinalSuffix(long number) {
@@ -143,7 +155,8 @@ final class TimePicture {
         for (int i = 0; i < parts.size() && position < text.length(); i++) {
             MatchResult part = parts.get(i);
             if (part.group(3) == null) {
-                boolean separator = part.group(1) == null && !Character.isLetterOrDigit(part.group().charAt(0));
+                boolean separator = part.group(1) == null
+                        && !Character.isLetterOrDigit(part.group().charAt(0));
                 if (!separator || !Character.isLetterOrDigit(text.charAt(position))) {
                     position += part.group(1) == null ? 1 : part.group(1).length();
                 }
@@ -151,13 +164,18 @@ final class TimePicture {
             }
             String code = part.group(3).toUpperCase(Locale.ROOT);
             boolean runsOn = i + 1 < parts.size() && parts.get(i + 1).group(3) != null;
-            Matcher field = Pattern.compile("\\s*(" + shape(code, runsOn) + ")" + (part.group(4) == null ? "" : "[a-zA-Z]{2}"))
+            Matcher field = Pattern.compile(
+                            "\\s*(" + shape(code, runsOn) + ")" + (part.group(4) == null ? "" : "[a-zA-Z]{2}"))
                     .matcher(text)
                     .region(position, text.length());
             if (!field.lookingAt()) {
                 throw Problem.BAD_DATETIME.with("timestamp in the format " + picture, text);
             }
-            found.put(code.replaceFirst("^[AP]\\.?M\\.?$", "AM").replaceFirst("^HH.*", "HH").replace("MONTH", "MON"), field.group(1).toUpperCase(Locale.ROOT));
+            found.put(
+                    code.replaceFirst("^[AP]\\.?M\\.?$", "AM")
+                            .replaceFirst("^HH.*", "HH")
+                            .replace("MONTH", "MON"),
+                    field.group(1).toUpperCase(Locale.ROOT));
             position = field.end();
         }
         return assembled(found);
@@ -178,8 +196,11 @@ final class TimePicture {
     }
 
     private static LocalDateTime assembled(Map<String, String> found) {
-        ToIntBiFunction<String, Integer> number = (code, otherwise) -> Integer.parseInt(found.getOrDefault(code, otherwise.toString()));
-        int year = found.containsKey("YY") ? 1970 + Math.floorMod(number.applyAsInt("YY", 0) - 70, 100) : number.applyAsInt("YYYY", 0);
+        ToIntBiFunction<String, Integer> number =
+                (code, otherwise) -> Integer.parseInt(found.getOrDefault(code, otherwise.toString()));
+        int year = found.containsKey("YY")
+                ? 1970 + Math.floorMod(number.applyAsInt("YY", 0) - 70, 100)
+                : number.applyAsInt("YYYY", 0);
         String monthName = found.get("MON");
         int month = monthName == null
                 ? number.applyAsInt("MM", 1)
@@ -188,13 +209,17 @@ final class TimePicture {
                         .findFirst()
                         .orElseThrow(() -> Problem.BAD_DATETIME.with("month", monthName))
                         .getValue();
-        LocalDate date = found.containsKey("DDD") ? LocalDate.ofYearDay(year, number.applyAsInt("DDD", 1)) : LocalDate.of(year, month, number.applyAsInt("DD", 1));
+        LocalDate date = found.containsKey("DDD")
+                ? LocalDate.ofYearDay(year, number.applyAsInt("DDD", 1))
+                : LocalDate.of(year, month, number.applyAsInt("DD", 1));
         int hour = number.applyAsInt("HH", 0);
         String half = found.get("AM");
         if (half != null) {
             hour = ChronoField.CLOCK_HOUR_OF_AMPM.checkValidIntValue(hour) % 12 + (half.startsWith("P") ? 12 : 0);
         }
-        int nanos = new BigDecimal("0." + found.getOrDefault("US", found.getOrDefault("MS", "0"))).movePointRight(9).intValue();
+        int nanos = new BigDecimal("0." + found.getOrDefault("US", found.getOrDefault("MS", "0")))
+                .movePointRight(9)
+                .intValue();
         int offsetSign = found.getOrDefault("TZH", "").startsWith("-") ? -1 : 1;
         return date.atTime(hour, number.applyAsInt("MI", 0), number.applyAsInt("SS", 0), nanos)
                 .minusHours(number.applyAsInt("TZH", 0))

@@ -1,7 +1,7 @@
 package org.agoradb.core.plan;
 
-import org.jspecify.annotations.Nullable;
 import org.agoradb.core.type.SqlType;
+import org.jspecify.annotations.Nullable;
 
 /** A column of a plan. Its id is its identity; its name is for people. */
 public record Column(int id, String name, SqlType type) implements Expression {

@@ -1,10 +1,10 @@
 package org.agoradb.core.plan;
 
-import org.agoradb.core.plan.Expression.Call;
 import java.util.Collection;
-import org.agoradb.core.plan.Operator.Filter;
 import java.util.List;
+import org.agoradb.core.plan.Expression.Call;
 import org.agoradb.core.plan.Expression.Literal;
+import org.agoradb.core.plan.Operator.Filter;
 import org.agoradb.core.type.SqlType;
 
 /** Takes conditions apart and puts them together. */
@@ -49,13 +49,18 @@ public final class Conditions {
 
     private static List<Expression> parts(Expression condition, ScalarFunction connective, Literal neutral) {
         if (condition.is(connective)) {
-            return condition.operands().stream().flatMap(operand -> parts(operand, connective, neutral).stream()).toList();
+            return condition.operands().stream()
+                    .flatMap(operand -> parts(operand, connective, neutral).stream())
+                    .toList();
         }
         return condition.equals(neutral) ? List.of() : List.of(condition);
     }
 
-    private static Expression joined(Collection<? extends Expression> conditions, ScalarFunction connective, Literal neutral) {
-        List<Expression> flat = conditions.stream().flatMap(condition -> parts(condition, connective, neutral).stream()).toList();
+    private static Expression joined(
+            Collection<? extends Expression> conditions, ScalarFunction connective, Literal neutral) {
+        List<Expression> flat = conditions.stream()
+                .flatMap(condition -> parts(condition, connective, neutral).stream())
+                .toList();
         return switch (flat.size()) {
             case 0 -> neutral;
             case 1 -> flat.get(0);

@@ -1,12 +1,11 @@
 package org.agoradb.core.plan;
 
-import org.agoradb.core.error.AgoraException;
-
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Predicate;
+import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.type.SqlType;
 import org.agoradb.core.type.Values;
+import org.jspecify.annotations.Nullable;
 
 /** A typed computation over one row. Every conversion in it is an explicit cast. */
 public sealed interface Expression permits Column, Expression.Literal, Expression.Call, Expression.Subquery {
@@ -39,7 +38,8 @@ public sealed interface Expression permits Column, Expression.Literal, Expressio
 
     /** Whether it may be copied, moved or dropped freely: it holds no subquery and no volatile function. */
     default boolean isPure() {
-        return !contains(part -> part instanceof Subquery || (part instanceof Call call && call.function().isVolatile()));
+        return !contains(part -> part instanceof Subquery
+                || (part instanceof Call call && call.function().isVolatile()));
     }
 
     record Literal(SqlType type, @Nullable Object value) implements Expression {
@@ -90,7 +90,8 @@ public sealed interface Expression permits Column, Expression.Literal, Expressio
      * @param results the plan's columns that give the value, or that the operands are compared with
      * @param comparison for {@code ANY}, how the operands are compared; {@code ALL} is a negated {@code ANY}
      */
-    record Subquery(Kind kind, Operator plan, List<Column> results, List<Expression> operands, ScalarFunction comparison)
+    record Subquery(
+            Kind kind, Operator plan, List<Column> results, List<Expression> operands, ScalarFunction comparison)
             implements Expression {
         public enum Kind {
             SCALAR,
@@ -113,7 +114,8 @@ public sealed interface Expression permits Column, Expression.Literal, Expressio
 
         @Override
         public Expression map(Mapping mapping) {
-            return new Subquery(kind, mapping.input(plan), mapping.columns(results), mapping.expressions(operands), comparison);
+            return new Subquery(
+                    kind, mapping.input(plan), mapping.columns(results), mapping.expressions(operands), comparison);
         }
     }
 }

@@ -1,7 +1,7 @@
 package org.agoradb.core.plan;
 
-import org.agoradb.core.plan.Expression.Literal;
 import java.util.Optional;
+import org.agoradb.core.plan.Expression.Literal;
 
 /** The rows around the current one that a window function sees. */
 public record Frame(Unit unit, Bound start, Bound end, Exclusion exclusion) {

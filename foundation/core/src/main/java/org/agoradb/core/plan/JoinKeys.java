@@ -1,14 +1,17 @@
 package org.agoradb.core.plan;
 
 import java.util.ArrayList;
-import org.agoradb.core.plan.Operator.Join;
 import java.util.List;
 import java.util.Set;
+import org.agoradb.core.plan.Operator.Join;
 
 /** A join's condition as equalities between its two sides, position by position, and the rest. */
 public record JoinKeys(List<Expression> left, List<Expression> right, List<Expression> rest) {
     public static JoinKeys of(Join join) {
-        return of(Conditions.conjuncts(join.condition()), Set.copyOf(join.left().columns()), Set.copyOf(join.right().columns()));
+        return of(
+                Conditions.conjuncts(join.condition()),
+                Set.copyOf(join.left().columns()),
+                Set.copyOf(join.right().columns()));
     }
 
     public static JoinKeys of(List<Expression> conditions, Set<Column> left, Set<Column> right) {
@@ -18,7 +21,9 @@ public record JoinKeys(List<Expression> left, List<Expression> right, List<Expre
             if (condition.is(ScalarFunction.EQUAL) && isKeyOf(sides.get(0), left) && isKeyOf(sides.get(1), right)) {
                 keys.left.add(sides.get(0));
                 keys.right.add(sides.get(1));
-            } else if (condition.is(ScalarFunction.EQUAL) && isKeyOf(sides.get(1), left) && isKeyOf(sides.get(0), right)) {
+            } else if (condition.is(ScalarFunction.EQUAL)
+                    && isKeyOf(sides.get(1), left)
+                    && isKeyOf(sides.get(0), right)) {
                 keys.left.add(sides.get(1));
                 keys.right.add(sides.get(0));
             } else {

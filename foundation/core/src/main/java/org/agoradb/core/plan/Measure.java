@@ -10,7 +10,12 @@ import org.agoradb.core.plan.Expression.Literal;
  * @param order the order in which it takes its rows, where that matters
  */
 public record Measure(
-        Column column, SetFunction function, List<Expression> arguments, boolean distinct, Expression filter, List<SortKey> order) {
+        Column column,
+        SetFunction function,
+        List<Expression> arguments,
+        boolean distinct,
+        Expression filter,
+        List<SortKey> order) {
     public Measure(Column column, SetFunction function, Expression... arguments) {
         this(column, function, List.of(arguments), false, Literal.TRUE, List.of());
     }

@@ -1,14 +1,14 @@
 package org.agoradb.core.plan;
 
 import java.util.ArrayList;
-import java.util.function.Consumer;
-import org.agoradb.core.id.FragmentId;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
+import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.QualifiedName;
 import org.agoradb.core.id.TableId;
+import org.jspecify.annotations.Nullable;
 
 /** A step of a plan, which turns its inputs' rows into its own. */
 public sealed interface Operator {
@@ -91,7 +91,9 @@ public sealed interface Operator {
         public record Lookup(int index, List<List<Object>> keys) {}
 
         public List<FragmentId> fragmentIds() {
-            return fragments.stream().map(number -> new FragmentId(table, number)).toList();
+            return fragments.stream()
+                    .map(number -> new FragmentId(table, number))
+                    .toList();
         }
 
         public Scan withFragments(List<Integer> numbers) {
@@ -242,7 +244,8 @@ public sealed interface Operator {
             implements Operator {
         @Override
         public List<Column> columns() {
-            return concat(input.columns(), measures.stream().map(Measure::column).toList());
+            return concat(
+                    input.columns(), measures.stream().map(Measure::column).toList());
         }
 
         @Override
@@ -253,7 +256,11 @@ public sealed interface Operator {
         @Override
         public Operator map(Mapping mapping) {
             return new Window(
-                    mapping.input(input), mapping.columns(partition), SortKey.map(order, mapping), frame, Measure.map(measures, mapping));
+                    mapping.input(input),
+                    mapping.columns(partition),
+                    SortKey.map(order, mapping),
+                    frame,
+                    Measure.map(measures, mapping));
         }
     }
 
@@ -328,7 +335,8 @@ public sealed interface Operator {
      *
      * @param sources the seed's columns and the step's
      */
-    record Recursion(int name, Operator seed, Operator step, List<List<Column>> sources, boolean distinct, List<Column> columns)
+    record Recursion(
+            int name, Operator seed, Operator step, List<List<Column>> sources, boolean distinct, List<Column> columns)
             implements Operator {
         @Override
         public List<Operator> inputs() {

@@ -1,13 +1,13 @@
 package org.agoradb.core.plan;
 
 import java.util.Collection;
-import org.agoradb.core.plan.Operator.Filter;
 import java.util.HashSet;
-import org.agoradb.core.plan.Operator.Join;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.agoradb.core.plan.Expression.Subquery;
+import org.agoradb.core.plan.Operator.Filter;
+import org.agoradb.core.plan.Operator.Join;
 
 /** Finds the columns that an expression or a plan reads and does not itself define. */
 public final class Reads implements Mapping {

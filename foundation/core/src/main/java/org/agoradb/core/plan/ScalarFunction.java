@@ -21,6 +21,8 @@ public enum ScalarFunction {
     IN,
     /** Pairs of condition and result, then the result otherwise. */
     CASE,
+    /** A subject that is computed once, pairs of value and result, then the result otherwise. */
+    CASE_OF,
     COALESCE,
     GREATEST,
     LEAST,
@@ -163,7 +165,19 @@ public enum ScalarFunction {
     /** Whether a NULL in any operand makes the result NULL. */
     public boolean isStrict() {
         return switch (this) {
-            case AND, OR, IS_NULL, NOT_DISTINCT, IN, CASE, COALESCE, GREATEST, LEAST, FAIL, CONCAT_WS, FORMAT -> false;
+            case AND,
+                    OR,
+                    IS_NULL,
+                    NOT_DISTINCT,
+                    IN,
+                    CASE,
+                    CASE_OF,
+                    COALESCE,
+                    GREATEST,
+                    LEAST,
+                    FAIL,
+                    CONCAT_WS,
+                    FORMAT -> false;
             default -> true;
         };
     }

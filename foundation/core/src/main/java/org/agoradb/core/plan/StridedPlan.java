@@ -1,8 +1,8 @@
 package org.agoradb.core.plan;
 
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * A query cut into tasks.

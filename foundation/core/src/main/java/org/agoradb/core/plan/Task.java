@@ -1,17 +1,17 @@
 package org.agoradb.core.plan;
 
-import org.agoradb.core.plan.Operator.Aggregate;
-import org.agoradb.core.type.HashRange;
-import org.agoradb.core.plan.Operator.Join;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
-import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.id.SiteId;
-import org.agoradb.core.plan.Operator.Sort;
 import org.agoradb.core.id.TaskId;
+import org.agoradb.core.plan.Operator.Aggregate;
+import org.agoradb.core.plan.Operator.Join;
+import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.plan.Operator.Sort;
 import org.agoradb.core.plan.Operator.Window;
+import org.agoradb.core.type.HashRange;
 
 /**
  * A piece of a plan that one site runs.
@@ -55,7 +55,8 @@ public record Task(TaskId id, int stride, Operator plan, List<Input> inputs, Out
     public Work work() {
         if (!plan.all(Join.class).isEmpty()) {
             return Work.JOIN;
-        } else if (!plan.all(Aggregate.class).isEmpty() || !plan.all(Window.class).isEmpty()) {
+        } else if (!plan.all(Aggregate.class).isEmpty()
+                || !plan.all(Window.class).isEmpty()) {
             return Work.AGGREGATE;
         } else if (!plan.all(Sort.class).isEmpty()) {
             return Work.SORT;

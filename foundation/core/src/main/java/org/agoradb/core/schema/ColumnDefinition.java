@@ -1,12 +1,17 @@
 package org.agoradb.core.schema;
 
-import org.agoradb.core.plan.Expression;
 import java.util.Optional;
+import org.agoradb.core.plan.Expression;
 import org.agoradb.core.type.SqlType;
 
 /** A table's column. */
 public record ColumnDefinition(
-        int id, String name, SqlType type, boolean notNull, Optional<Expression> defaultValue, Optional<Identity> identity) {
+        int id,
+        String name,
+        SqlType type,
+        boolean notNull,
+        Optional<Expression> defaultValue,
+        Optional<Identity> identity) {
     /** The n-th number that its table hands out, from 0, becomes {@code start + n * increment}. */
     public record Identity(boolean always, long start, long increment) {}
 

@@ -12,5 +12,9 @@ public record FragmentStatistics(long rows, long bytes, Map<Integer, ColumnStati
     public static final FragmentStatistics EMPTY = new FragmentStatistics(0, 0, Map.of());
 
     /** The least and greatest values are null when they were not measured or there are none. */
-    public record ColumnStatistics(long distinct, long nulls, @Nullable Object min, @Nullable Object max) {}
+    public record ColumnStatistics(
+            long distinct,
+            long nulls,
+            @Nullable Object min,
+            @Nullable Object max) {}
 }

@@ -1,10 +1,10 @@
 package org.agoradb.core.schema;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.agoradb.core.type.PartitionHash;
 import org.agoradb.core.id.SiteId;
+import org.agoradb.core.type.PartitionHash;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a table is cut into fragments, and where they are.
@@ -34,6 +34,8 @@ public record Placement(Scheme scheme, int keyColumn, List<Fragment> fragments) 
     }
 
     public Optional<Fragment> fragment(int number) {
-        return fragments.stream().filter(fragment -> fragment.number() == number).findFirst();
+        return fragments.stream()
+                .filter(fragment -> fragment.number() == number)
+                .findFirst();
     }
 }

@@ -1,12 +1,15 @@
 package org.agoradb.core.schema;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 import org.agoradb.core.id.QualifiedName;
 import org.agoradb.core.type.SqlType;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A table that shows the federation's own state. The home site fills it while it plans. */
 public record SystemTable(
-        QualifiedName name, List<String> columnNames, List<SqlType> columnTypes, Supplier<List<List<@Nullable Object>>> rows)
+        QualifiedName name,
+        List<String> columnNames,
+        List<SqlType> columnTypes,
+        Supplier<List<List<@Nullable Object>>> rows)
         implements Relation {}

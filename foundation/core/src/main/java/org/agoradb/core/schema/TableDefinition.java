@@ -1,10 +1,10 @@
 package org.agoradb.core.schema;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import org.agoradb.core.id.QualifiedName;
 import org.agoradb.core.id.TableId;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table at one version of its definition.
@@ -23,7 +23,9 @@ public record TableDefinition(
         implements Relation {
 
     public Optional<ColumnDefinition> column(String columnName) {
-        return columns.stream().filter(column -> column.name().equals(columnName)).findFirst();
+        return columns.stream()
+                .filter(column -> column.name().equals(columnName))
+                .findFirst();
     }
 
     public ColumnDefinition column(int columnId) {

@@ -1,9 +1,9 @@
 package org.agoradb.core.schema;
 
-import org.agoradb.core.plan.Operator;
-import org.agoradb.core.id.QualifiedName;
 import java.util.Set;
+import org.agoradb.core.id.QualifiedName;
 import org.agoradb.core.id.TableId;
+import org.agoradb.core.plan.Operator;
 
 /**
  * A named query, kept as its bound plan, so that renaming what it reads does not break it.

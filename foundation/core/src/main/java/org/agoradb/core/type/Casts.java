@@ -1,14 +1,14 @@
 package org.agoradb.core.type;
 
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.math.MathContext;
-import org.jspecify.annotations.Nullable;
-import org.agoradb.core.error.Problem;
-import java.math.RoundingMode;
 import java.time.ZoneOffset;
+import org.agoradb.core.error.Problem;
+import org.jspecify.annotations.Nullable;
 
 /** Converts a value to another type. A value is coerced here once, before any store sees it. */
 public final class Casts {
@@ -125,7 +125,8 @@ public final class Casts {
     }
 
     private static LocalDate date(Object value) {
-        LocalDate date = value instanceof LocalDate day ? day : Values.timestamp(value).toLocalDate();
+        LocalDate date =
+                value instanceof LocalDate day ? day : Values.timestamp(value).toLocalDate();
         if (date.isBefore(FIRST_DAY) || date.isAfter(LAST_DAY)) {
             throw Problem.DATETIME_OUT_OF_RANGE.with(ValueText.format(value));
         }
@@ -137,7 +138,9 @@ public final class Casts {
         if (value instanceof Interval interval) {
             time = Micros.toTime(Math.floorMod(interval.micros(), Interval.MICROS_PER_DAY));
         } else {
-            time = value instanceof LocalTime clock ? clock : Values.timestamp(value).toLocalTime();
+            time = value instanceof LocalTime clock
+                    ? clock
+                    : Values.timestamp(value).toLocalTime();
         }
         return time.plusNanos(rounding(time.getNano(), type));
     }

@@ -1,34 +1,35 @@
 package org.agoradb.core.type;
 
-import java.util.Arrays;
 import java.math.BigDecimal;
-import java.time.temporal.ChronoField;
-import java.time.temporal.ChronoUnit;
+import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.util.List;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.Objects;
-import java.util.regex.Pattern;
-import org.agoradb.core.error.Problem;
-import java.math.RoundingMode;
-import java.util.stream.Stream;
+import java.time.Month;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-
-import java.time.Month;
+import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.agoradb.core.error.Problem;
 
 /** Dates and times as text: ISO 8601, and dates that spell out their month, since neither can be misread. */
 public final class DateTimeText {
-    private static final String CLOCK = "(?<hour>\\d{1,2}):(?<minute>\\d{1,2})(?::(?<second>\\d{1,2})(?<fraction>\\.\\d{0,30})?)?"
-            + "(?: ?(?<half>[ap]m))?";
+    private static final String CLOCK =
+            "(?<hour>\\d{1,2}):(?<minute>\\d{1,2})(?::(?<second>\\d{1,2})(?<fraction>\\.\\d{0,30})?)?"
+                    + "(?: ?(?<half>[ap]m))?";
     private static final String ZONE = "(?: ?(?<zone>[+-]\\d{1,2}(?::?\\d\\d){0,2}|(?!bc$|ad$)[a-z][\\w/+-]{0,60}))?";
     private static final String AFTER_DAY = "(?:(?:t|,? {1,9})" + CLOCK + ")?" + ZONE + "(?: (?<era>bc|ad))?";
-    private static final Pattern TIME = Pattern.compile("(?:\\d{4}-\\d\\d-\\d\\d[t ])?" + CLOCK + ZONE, Pattern.CASE_INSENSITIVE);
+    private static final Pattern TIME =
+            Pattern.compile("(?:\\d{4}-\\d\\d-\\d\\d[t ])?" + CLOCK + ZONE, Pattern.CASE_INSENSITIVE);
     private static final List<Pattern> TIMESTAMPS = Stream.of(
                     "(?<year>\\d{4,7})[-/.](?<month>\\d{1,2}|[a-z]{3,9})[-/.](?<day>\\d{1,2})",
                     "(?<year>\\d{4})(?<month>\\d\\d)(?<day>\\d\\d)",
@@ -118,7 +119,9 @@ public final class DateTimeText {
         if (zone == null) {
             return ZoneOffset.UTC;
         }
-        return Character.isLetter(zone.charAt(0)) ? zone(zone) : ZoneOffset.of(zone.replaceFirst("^(.)(\\d:)", "$10$2"));
+        return Character.isLetter(zone.charAt(0))
+                ? zone(zone)
+                : ZoneOffset.of(zone.replaceFirst("^(.)(\\d:)", "$10$2"));
     }
 
     private static Month month(String text) {
@@ -136,11 +139,16 @@ public final class DateTimeText {
         int hour = number(fields, "hour");
         String half = fields.group("half");
         if (half != null) {
-            hour = ChronoField.CLOCK_HOUR_OF_AMPM.checkValidIntValue(hour) % 12 + (half.equalsIgnoreCase("pm") ? 12 : 0);
+            hour = ChronoField.CLOCK_HOUR_OF_AMPM.checkValidIntValue(hour) % 12
+                    + (half.equalsIgnoreCase("pm") ? 12 : 0);
         }
         String fraction = "0" + Objects.toString(fields.group("fraction"), "");
-        long micros = ((hour * 60L + number(fields, "minute")) * 60 + number(fields, "second")) * Interval.MICROS_PER_SECOND
-                + new BigDecimal(fraction).movePointRight(6).setScale(0, RoundingMode.HALF_EVEN).longValue();
+        long micros =
+                ((hour * 60L + number(fields, "minute")) * 60 + number(fields, "second")) * Interval.MICROS_PER_SECOND
+                        + new BigDecimal(fraction)
+                                .movePointRight(6)
+                                .setScale(0, RoundingMode.HALF_EVEN)
+                                .longValue();
         if (number(fields, "minute") > 59 || number(fields, "second") > 60 || micros > Interval.MICROS_PER_DAY) {
             throw new DateTimeException(fields.group());
         }

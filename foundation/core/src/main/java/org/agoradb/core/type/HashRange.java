@@ -1,7 +1,7 @@
 package org.agoradb.core.type;
 
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The hashes from {@code from}, inclusive, to {@code to}, exclusive. */
 public record HashRange(long from, long to) {

@@ -1,13 +1,13 @@
 package org.agoradb.core.type;
 
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.agoradb.core.error.Problem;
-import java.math.RoundingMode;
-import java.util.StringJoiner;
 
 /** Intervals as text: {@code 1 year 2 mons 3 days 04:05:06}, and on input also {@code 1-2} and ISO 8601. */
 final class IntervalText {
@@ -31,7 +31,10 @@ final class IntervalText {
         boolean afterNegative = false;
         for (int i = 0; i < amounts.length; i++) {
             if (amounts[i] != 0) {
-                text.add((afterNegative && amounts[i] > 0 ? "+" : "") + amounts[i] + units[i] + (amounts[i] == 1 ? "" : "s"));
+                text.add((afterNegative && amounts[i] > 0 ? "+" : "")
+                        + amounts[i]
+                        + units[i]
+                        + (amounts[i] == 1 ? "" : "s"));
                 afterNegative = amounts[i] < 0;
             }
         }
@@ -49,7 +52,14 @@ final class IntervalText {
         IntervalText sum = new IntervalText();
         Matcher part = PART.matcher(parts);
         int end = 0;
-        while (part.find() && sum.add(part, ago, BEFORE_CLOCK.matcher(parts).region(part.end(), parts.length()).lookingAt())) {
+        while (part.find()
+                && sum.add(
+                        part,
+                        ago,
+                        BEFORE_CLOCK
+                                .matcher(parts)
+                                .region(part.end(), parts.length())
+                                .lookingAt())) {
             end = part.end();
         }
         if (end == 0 || end < parts.length()) {

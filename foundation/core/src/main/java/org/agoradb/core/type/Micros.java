@@ -1,10 +1,10 @@
 package org.agoradb.core.type;
 
-import java.time.temporal.ChronoUnit;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 
 /** Timestamps as microseconds since 1970, which is how they are stored and sent. */
 public final class Micros {

@@ -1,11 +1,11 @@
 package org.agoradb.core.type;
 
 import com.google.protobuf.ByteString;
+import java.nio.charset.StandardCharsets;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import org.jspecify.annotations.Nullable;
-import java.nio.charset.StandardCharsets;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one hash that places rows, in tables and in exchanges alike. Equal values hash alike whatever their type: 2,

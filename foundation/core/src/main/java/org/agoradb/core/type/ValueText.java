@@ -1,28 +1,28 @@
 package org.agoradb.core.type;
 
-import org.agoradb.core.error.AgoraException;
-import java.math.BigDecimal;
 import com.google.protobuf.ByteString;
-import java.util.HexFormat;
+import java.io.ByteArrayOutputStream;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.util.HexFormat;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import java.math.MathContext;
-import java.util.regex.Pattern;
-import org.agoradb.core.error.Problem;
-import java.math.RoundingMode;
-import java.nio.charset.StandardCharsets;
 import java.util.UUID;
-
-import java.io.ByteArrayOutputStream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
 
 /** Values as PostgreSQL reads and writes them. */
 public final class ValueText {
     private static final Pattern INTEGER = Pattern.compile("[+-]?\\d{1,100}");
-    private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d{1,1000}(\\.\\d{0,1000})?|\\.\\d{1,1000})([eE][+-]?\\d{1,6})?");
+    private static final Pattern NUMBER =
+            Pattern.compile("[+-]?(\\d{1,1000}(\\.\\d{0,1000})?|\\.\\d{1,1000})([eE][+-]?\\d{1,6})?");
     private static final Pattern UUID_DIGITS = Pattern.compile("\\{?((?:\\p{XDigit}{4}-?){7}\\p{XDigit}{4})}?");
     private static final int QUOTED_IN_ERRORS = 200;
 
@@ -54,8 +54,10 @@ public final class ValueText {
         return switch (type.kind()) {
             case UNKNOWN, CHAR, VARCHAR, TEXT -> text;
             case BOOLEAN -> parseBoolean(text);
-            case SMALLINT, INTEGER, BIGINT -> new BigDecimal(match(INTEGER, text, type).group());
-            case DECIMAL, NUMERIC -> new BigDecimal(match(NUMBER, text, SqlType.NUMERIC).group());
+            case SMALLINT, INTEGER, BIGINT ->
+                new BigDecimal(match(INTEGER, text, type).group());
+            case DECIMAL, NUMERIC ->
+                new BigDecimal(match(NUMBER, text, SqlType.NUMERIC).group());
             case REAL, DOUBLE -> parseFloat(text, type);
             case BYTEA -> parseBytes(text);
             case UUID -> parseUuid(text);
@@ -86,7 +88,8 @@ public final class ValueText {
         int exponent = digits.precision() - digits.scale() - 1;
         return exponent >= -4 && exponent < (real ? 6 : 15)
                 ? digits.toPlainString()
-                : String.format(Locale.ROOT, "%se%+03d", digits.movePointLeft(exponent).toPlainString(), exponent);
+                : String.format(
+                        Locale.ROOT, "%se%+03d", digits.movePointLeft(exponent).toPlainString(), exponent);
     }
 
     private static Boolean parseBoolean(String text) {
@@ -116,7 +119,8 @@ public final class ValueText {
     private static ByteString parseBytes(String text) {
         try {
             if (text.startsWith("\\x")) {
-                return ByteString.copyFrom(HexFormat.of().parseHex(text.substring(2).replace(" ", "")));
+                return ByteString.copyFrom(
+                        HexFormat.of().parseHex(text.substring(2).replace(" ", "")));
             }
             ByteArrayOutputStream bytes = new ByteArrayOutputStream();
             int from = 0;

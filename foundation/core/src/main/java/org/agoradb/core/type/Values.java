@@ -1,15 +1,15 @@
 package org.agoradb.core.type;
 
-import java.util.Arrays;
-import java.math.BigDecimal;
 import com.google.protobuf.ByteString;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import org.jspecify.annotations.Nullable;
-import java.util.UUID;
 import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Orders values and tells their types. */
 public final class Values {

@@ -1,16 +1,14 @@
 package org.agoradb.core.wire;
 
 import com.google.common.base.Throwables;
-
-import org.agoradb.core.error.AgoraException;
-import java.util.Objects;
-import org.agoradb.core.error.Problem;
-import org.agoradb.core.id.SiteId;
-
 import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.grpc.protobuf.ProtoUtils;
+import java.util.Objects;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.SiteId;
 import org.agoradb.proto.Failure;
 
 /** Errors as they cross a call. */
@@ -58,15 +56,15 @@ public final class Failures {
             case CANCELLED -> Problem.CANCELLED.with("a cancelled call to " + site);
             case DEADLINE_EXCEEDED -> Problem.UNREACHABLE.with(site, "it did not answer in time");
             case RESOURCE_EXHAUSTED -> Problem.PAST_LIMIT.with("a message to or from " + site + " is too large");
-            default -> Problem.UNREACHABLE
-                    .with(site, reason(status))
-                    .causedBy(failure);
+            default -> Problem.UNREACHABLE.with(site, reason(status)).causedBy(failure);
         };
     }
 
     private static String reason(Status status) {
         Throwable cause = status.getCause();
-        String reason = cause == null ? status.getDescription() : Throwables.getRootCause(cause).getMessage();
+        String reason = cause == null
+                ? status.getDescription()
+                : Throwables.getRootCause(cause).getMessage();
         return Objects.toString(reason, status.getCode().name());
     }
 

@@ -1,8 +1,7 @@
 package org.agoradb.core.wire;
 
-import org.agoradb.core.id.SiteId;
-
 import io.grpc.Channel;
+import org.agoradb.core.id.SiteId;
 
 /** The way to other sites, and to this one. */
 public interface Peers {

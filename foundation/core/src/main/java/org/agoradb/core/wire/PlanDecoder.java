@@ -1,41 +1,41 @@
 package org.agoradb.core.wire;
 
-import org.agoradb.core.plan.Operator.Aggregate;
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import org.agoradb.core.plan.Expression.Call;
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.plan.Operator.Constants;
-import org.agoradb.core.plan.Expression;
-import org.agoradb.core.plan.Operator.Filter;
-import org.agoradb.core.plan.Frame;
 import java.util.HashMap;
-import org.agoradb.core.plan.Operator.Join;
 import java.util.List;
-import org.agoradb.core.plan.Expression.Literal;
 import java.util.Map;
-import org.agoradb.core.plan.Measure;
-import org.agoradb.core.plan.Operator;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.agoradb.core.error.Problem;
-import org.agoradb.core.plan.Operator.Project;
 import org.agoradb.core.id.QualifiedName;
+import org.agoradb.core.id.TableId;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Expression.Call;
+import org.agoradb.core.plan.Expression.Literal;
+import org.agoradb.core.plan.Expression.Subquery;
+import org.agoradb.core.plan.Frame;
+import org.agoradb.core.plan.Measure;
+import org.agoradb.core.plan.Operator;
+import org.agoradb.core.plan.Operator.Aggregate;
+import org.agoradb.core.plan.Operator.Constants;
+import org.agoradb.core.plan.Operator.Filter;
+import org.agoradb.core.plan.Operator.Join;
+import org.agoradb.core.plan.Operator.Project;
 import org.agoradb.core.plan.Operator.Receive;
 import org.agoradb.core.plan.Operator.Recursion;
 import org.agoradb.core.plan.Operator.Reference;
-import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.plan.Operator.Series;
-import org.agoradb.core.plan.SetFunction;
 import org.agoradb.core.plan.Operator.SetOperation;
 import org.agoradb.core.plan.Operator.Sort;
-import org.agoradb.core.plan.SortKey;
-import org.agoradb.core.plan.Expression.Subquery;
-import org.agoradb.core.id.TableId;
 import org.agoradb.core.plan.Operator.Window;
 import org.agoradb.core.plan.Operator.With;
-import static java.util.Objects.requireNonNull;
-
+import org.agoradb.core.plan.ScalarFunction;
+import org.agoradb.core.plan.SetFunction;
+import org.agoradb.core.plan.SortKey;
 import org.agoradb.proto.Plan;
 import org.agoradb.proto.Plan.Node;
 
@@ -52,66 +52,104 @@ final class PlanDecoder {
             PlanDecoder decoder = new PlanDecoder();
             for (Plan.Column column : plan.getColumnsList()) {
                 decoder.columns.put(
-                        column.getId(), new Column(column.getId(), column.getName(), ValueCodec.decodeType(column.getType())));
+                        column.getId(),
+                        new Column(column.getId(), column.getName(), ValueCodec.decodeType(column.getType())));
             }
             plan.getNodesList().forEach(node -> decoder.nodes.add(decoder.decode(node)));
             return root.cast(decoder.nodes.get(plan.getNodesCount() - 1));
         } catch (IllegalArgumentException | IndexOutOfBoundsException | ClassCastException e) {
-            throw Problem.MALFORMED_MESSAGE.with("a plan cannot be read: " + e.getMessage()).causedBy(e);
+            throw Problem.MALFORMED_MESSAGE
+                    .with("a plan cannot be read: " + e.getMessage())
+                    .causedBy(e);
         }
     }
 
     private Object decode(Node node) {
-        List<Operator> inputs = node.getInputsList().stream().map(at -> (Operator) nodes.get(at)).toList();
+        List<Operator> inputs = node.getInputsList().stream()
+                .map(at -> (Operator) nodes.get(at))
+                .toList();
         List<Expression> expressions = expressions(node.getExpressionsList());
         List<Column> own = columns(node.getColumnsList());
         return switch (node.getKindCase()) {
             case SCAN -> scan(node.getScan(), own);
-            case RECEIVE -> new Receive(node.getReceive().getExchange(), own, node.getReceive().getRows(), node.getReceive().getDistinctList());
-            case CONSTANTS -> new Constants(own, node.getConstants().getRowsList().stream().map(ValueCodec::decodeRow).toList());
+            case RECEIVE ->
+                new Receive(
+                        node.getReceive().getExchange(),
+                        own,
+                        node.getReceive().getRows(),
+                        node.getReceive().getDistinctList());
+            case CONSTANTS ->
+                new Constants(
+                        own,
+                        node.getConstants().getRowsList().stream()
+                                .map(ValueCodec::decodeRow)
+                                .toList());
             case SERIES -> new Series(own.get(0), expressions);
             case FILTER -> new Filter(inputs.get(0), expressions.get(0));
             case PROJECT -> new Project(inputs.get(0), own, expressions);
             case JOIN -> new Join(Join.Kind.valueOf(node.getJoin()), inputs.get(0), inputs.get(1), expressions.get(0));
-            case AGGREGATE -> new Aggregate(
-                    inputs.get(0),
-                    columns(node.getAggregate().getKeysList()),
-                    lists(node.getAggregate().getGroupingSetsList()),
-                    measures(node.getAggregate().getMeasuresList(), own));
+            case AGGREGATE ->
+                new Aggregate(
+                        inputs.get(0),
+                        columns(node.getAggregate().getKeysList()),
+                        lists(node.getAggregate().getGroupingSetsList()),
+                        measures(node.getAggregate().getMeasuresList(), own));
             case WINDOW -> window(node.getWindow(), inputs.get(0), own);
-            case SORT -> new Sort(
-                    inputs.get(0),
-                    keys(node.getSort().getKeysList()),
-                    node.getSort().getOffset(),
-                    node.getSort().hasLimit() ? OptionalLong.of(node.getSort().getLimit()) : OptionalLong.empty());
-            case SET_OPERATION -> new SetOperation(
-                    SetOperation.Kind.valueOf(node.getSetOperation().getKind()), inputs, lists(node.getSetOperation().getSourcesList()), own);
-            case WITH -> new With(node.getWith().getName(), inputs.get(0), lists(node.getWith().getSourcesList()).get(0), inputs.get(1));
-            case RECURSION -> new Recursion(
-                    node.getRecursion().getName(),
-                    inputs.get(0),
-                    inputs.get(1),
-                    lists(node.getRecursion().getSourcesList()),
-                    node.getRecursion().getDistinct(),
-                    own);
+            case SORT ->
+                new Sort(
+                        inputs.get(0),
+                        keys(node.getSort().getKeysList()),
+                        node.getSort().getOffset(),
+                        node.getSort().hasLimit()
+                                ? OptionalLong.of(node.getSort().getLimit())
+                                : OptionalLong.empty());
+            case SET_OPERATION ->
+                new SetOperation(
+                        SetOperation.Kind.valueOf(node.getSetOperation().getKind()),
+                        inputs,
+                        lists(node.getSetOperation().getSourcesList()),
+                        own);
+            case WITH ->
+                new With(
+                        node.getWith().getName(),
+                        inputs.get(0),
+                        lists(node.getWith().getSourcesList()).get(0),
+                        inputs.get(1));
+            case RECURSION ->
+                new Recursion(
+                        node.getRecursion().getName(),
+                        inputs.get(0),
+                        inputs.get(1),
+                        lists(node.getRecursion().getSourcesList()),
+                        node.getRecursion().getDistinct(),
+                        own);
             case REFERENCE -> new Reference(node.getReference(), own);
             case COLUMN -> column(node.getColumn());
-            case LITERAL -> new Literal(ValueCodec.decodeType(node.getLiteral().getType()), ValueCodec.decode(node.getLiteral().getValue()));
-            case CALL -> new Call(
-                    ScalarFunction.valueOf(node.getCall().getFunction()), ValueCodec.decodeType(node.getCall().getType()), expressions);
-            case SUBQUERY -> new Subquery(
-                    Subquery.Kind.valueOf(node.getSubquery().getKind()),
-                    inputs.get(0),
-                    own,
-                    expressions,
-                    ScalarFunction.valueOf(node.getSubquery().getComparison()));
+            case LITERAL ->
+                new Literal(
+                        ValueCodec.decodeType(node.getLiteral().getType()),
+                        ValueCodec.decode(node.getLiteral().getValue()));
+            case CALL ->
+                new Call(
+                        ScalarFunction.valueOf(node.getCall().getFunction()),
+                        ValueCodec.decodeType(node.getCall().getType()),
+                        expressions);
+            case SUBQUERY ->
+                new Subquery(
+                        Subquery.Kind.valueOf(node.getSubquery().getKind()),
+                        inputs.get(0),
+                        own,
+                        expressions,
+                        ScalarFunction.valueOf(node.getSubquery().getComparison()));
             case KIND_NOT_SET -> throw new IllegalArgumentException("a node is of an unknown kind");
         };
     }
 
     private static Scan scan(Plan.Scan scan, List<Column> own) {
         List<List<Object>> keys = scan.getKeysList().stream()
-                .map(key -> key.getValuesList().stream().map(value -> requireNonNull(ValueCodec.decode(value))).toList())
+                .map(key -> key.getValuesList().stream()
+                        .map(value -> requireNonNull(ValueCodec.decode(value)))
+                        .toList())
                 .toList();
         return new Scan(
                 TableId.parse(scan.getTable()),
@@ -129,7 +167,12 @@ final class PlanDecoder {
                 bound(window.getStart()),
                 bound(window.getEnd()),
                 Frame.Exclusion.valueOf(window.getExclusion()));
-        return new Window(input, columns(window.getPartitionList()), keys(window.getOrderList()), frame, measures(window.getMeasuresList(), own));
+        return new Window(
+                input,
+                columns(window.getPartitionList()),
+                keys(window.getOrderList()),
+                frame,
+                measures(window.getMeasuresList(), own));
     }
 
     private Frame.Bound bound(Plan.Bound bound) {
@@ -153,7 +196,9 @@ final class PlanDecoder {
     }
 
     private List<SortKey> keys(List<Plan.SortKey> keys) {
-        return keys.stream().map(key -> new SortKey(column(key.getColumn()), key.getDescending(), key.getNullsFirst())).toList();
+        return keys.stream()
+                .map(key -> new SortKey(column(key.getColumn()), key.getDescending(), key.getNullsFirst()))
+                .toList();
     }
 
     private List<Expression> expressions(List<Integer> positions) {

@@ -1,33 +1,32 @@
 package org.agoradb.core.wire;
 
-import org.agoradb.core.plan.Operator.Aggregate;
 import java.util.ArrayList;
-import org.agoradb.core.plan.Expression.Call;
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.plan.Operator.Constants;
-import org.agoradb.core.plan.Expression;
-import org.agoradb.core.plan.Operator.Filter;
-import org.agoradb.core.plan.Frame;
 import java.util.HashSet;
-import org.agoradb.core.plan.Operator.Join;
 import java.util.List;
+import java.util.Set;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Expression.Call;
 import org.agoradb.core.plan.Expression.Literal;
+import org.agoradb.core.plan.Expression.Subquery;
+import org.agoradb.core.plan.Frame;
 import org.agoradb.core.plan.Measure;
 import org.agoradb.core.plan.Operator;
+import org.agoradb.core.plan.Operator.Aggregate;
+import org.agoradb.core.plan.Operator.Constants;
+import org.agoradb.core.plan.Operator.Filter;
+import org.agoradb.core.plan.Operator.Join;
 import org.agoradb.core.plan.Operator.Project;
 import org.agoradb.core.plan.Operator.Receive;
 import org.agoradb.core.plan.Operator.Recursion;
 import org.agoradb.core.plan.Operator.Reference;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.plan.Operator.Series;
-import java.util.Set;
 import org.agoradb.core.plan.Operator.SetOperation;
 import org.agoradb.core.plan.Operator.Sort;
-import org.agoradb.core.plan.SortKey;
-import org.agoradb.core.plan.Expression.Subquery;
 import org.agoradb.core.plan.Operator.Window;
 import org.agoradb.core.plan.Operator.With;
-
+import org.agoradb.core.plan.SortKey;
 import org.agoradb.proto.Plan;
 import org.agoradb.proto.Plan.Node;
 
@@ -62,10 +61,13 @@ final class PlanEncoder {
                             .setRows(receive.rows())
                             .addAllDistinct(receive.distinct()));
         } else if (operator instanceof Constants constants) {
-            Plan.Constants.Builder rows = node.addAllColumns(ids(constants.columns())).getConstantsBuilder();
+            Plan.Constants.Builder rows =
+                    node.addAllColumns(ids(constants.columns())).getConstantsBuilder();
             constants.rows().forEach(row -> rows.addRows(ValueCodec.encodeRow(row)));
         } else if (operator instanceof Series series) {
-            node.addColumns(id(series.column())).addAllExpressions(addAll(series.arguments())).setSeries(Plan.Plain.getDefaultInstance());
+            node.addColumns(id(series.column()))
+                    .addAllExpressions(addAll(series.arguments()))
+                    .setSeries(Plan.Plain.getDefaultInstance());
         } else if (operator instanceof Filter filter) {
             node.addExpressions(add(filter.condition())).setFilter(Plan.Plain.getDefaultInstance());
         } else if (operator instanceof Project project) {
@@ -82,11 +84,14 @@ final class PlanEncoder {
         } else if (operator instanceof Window window) {
             node.setWindow(window(window).addAllMeasures(measures(window.measures(), node)));
         } else if (operator instanceof Sort sort) {
-            Plan.Sort.Builder order = node.getSortBuilder().addAllKeys(keys(sort.keys())).setOffset(sort.offset());
+            Plan.Sort.Builder order =
+                    node.getSortBuilder().addAllKeys(keys(sort.keys())).setOffset(sort.offset());
             sort.limit().ifPresent(order::setLimit);
         } else if (operator instanceof SetOperation set) {
             node.addAllColumns(ids(set.columns()))
-                    .setSetOperation(Plan.Combination.newBuilder().setKind(set.kind().name()).addAllSources(lists(set.sources())));
+                    .setSetOperation(Plan.Combination.newBuilder()
+                            .setKind(set.kind().name())
+                            .addAllSources(lists(set.sources())));
         } else if (operator instanceof With with) {
             node.setWith(Plan.Named.newBuilder().setName(with.name()).addAllSources(lists(List.of(with.sources()))));
         } else if (operator instanceof Recursion recursion) {
@@ -110,7 +115,9 @@ final class PlanEncoder {
                     .setType(ValueCodec.encodeType(literal.type()))
                     .setValue(ValueCodec.encode(literal.value())));
         } else if (expression instanceof Call call) {
-            node.setCall(Plan.Call.newBuilder().setFunction(call.function().name()).setType(ValueCodec.encodeType(call.type())));
+            node.setCall(Plan.Call.newBuilder()
+                    .setFunction(call.function().name())
+                    .setType(ValueCodec.encodeType(call.type())));
         } else if (expression instanceof Subquery subquery) {
             node.addInputs(add(subquery.plan()))
                     .addAllColumns(ids(subquery.results()))
@@ -137,8 +144,11 @@ final class PlanEncoder {
                 .setTableName(scan.name().name())
                 .addAllFragments(scan.fragments())
                 .addAllColumnIds(scan.columnIds());
-        scan.lookup().ifPresent(lookup -> encoded.setIndex(lookup.index())
-                .addAllKeys(lookup.keys().stream().map(ValueCodec::encodeRow).toList()));
+        scan.lookup()
+                .ifPresent(lookup -> encoded.setIndex(lookup.index())
+                        .addAllKeys(lookup.keys().stream()
+                                .map(ValueCodec::encodeRow)
+                                .toList()));
         return encoded;
     }
 
@@ -153,7 +163,8 @@ final class PlanEncoder {
     }
 
     private Plan.Bound.Builder bound(Frame.Bound bound) {
-        Plan.Bound.Builder encoded = Plan.Bound.newBuilder().setKind(bound.edge().name());
+        Plan.Bound.Builder encoded =
+                Plan.Bound.newBuilder().setKind(bound.edge().name());
         bound.offset().ifPresent(offset -> encoded.setOffset(add(offset)));
         return encoded;
     }
@@ -186,7 +197,9 @@ final class PlanEncoder {
     }
 
     private List<Plan.Ids> lists(List<List<Column>> lists) {
-        return lists.stream().map(list -> Plan.Ids.newBuilder().addAllIds(ids(list)).build()).toList();
+        return lists.stream()
+                .map(list -> Plan.Ids.newBuilder().addAllIds(ids(list)).build())
+                .toList();
     }
 
     private List<Integer> ids(List<Column> columns) {

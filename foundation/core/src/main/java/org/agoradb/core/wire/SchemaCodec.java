@@ -1,27 +1,26 @@
 package org.agoradb.core.wire;
 
-import org.agoradb.core.schema.CheckDefinition;
-import java.util.stream.Collectors;
-import org.agoradb.core.schema.ColumnDefinition;
-import org.agoradb.core.plan.Expression;
-import org.agoradb.core.schema.Fragment;
-import org.agoradb.core.schema.FragmentStatistics;
 import java.util.HashMap;
-import org.agoradb.core.schema.IndexDefinition;
 import java.util.Map;
-import org.agoradb.core.plan.Operator;
 import java.util.Optional;
-import org.agoradb.core.type.PartitionHash;
-import org.agoradb.core.schema.Placement;
+import java.util.stream.Collectors;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.QualifiedName;
-import org.agoradb.core.schema.Relation;
 import org.agoradb.core.id.SiteId;
-import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.id.TableId;
-import org.agoradb.core.schema.ViewDefinition;
-
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Operator;
+import org.agoradb.core.schema.CheckDefinition;
+import org.agoradb.core.schema.ColumnDefinition;
+import org.agoradb.core.schema.Fragment;
+import org.agoradb.core.schema.FragmentStatistics;
 import org.agoradb.core.schema.FragmentStatistics.ColumnStatistics;
+import org.agoradb.core.schema.IndexDefinition;
+import org.agoradb.core.schema.Placement;
+import org.agoradb.core.schema.Relation;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.schema.ViewDefinition;
+import org.agoradb.core.type.PartitionHash;
 import org.agoradb.proto.RelationSpec;
 import org.agoradb.proto.StatisticsSpec;
 import org.agoradb.proto.TableSpec;
@@ -33,16 +32,24 @@ public final class SchemaCodec {
 
     /** A table or a view. */
     public static RelationSpec encode(Relation relation) {
-        RelationSpec.Builder spec = RelationSpec.newBuilder().setSchema(relation.name().schema()).setName(relation.name().name());
+        RelationSpec.Builder spec = RelationSpec.newBuilder()
+                .setSchema(relation.name().schema())
+                .setName(relation.name().name());
         if (relation instanceof TableDefinition table) {
-            return spec.setId(table.id().toString()).setVersion(table.version()).setTable(table(table)).build();
+            return spec.setId(table.id().toString())
+                    .setVersion(table.version())
+                    .setTable(table(table))
+                    .build();
         }
         ViewDefinition view = (ViewDefinition) relation;
         return spec.setId(view.id().toString())
                 .setVersion(view.version())
                 .setView(ViewSpec.newBuilder()
                         .setPlan(PlanEncoder.encode(view.plan()))
-                        .addAllDependencies(view.dependencies().stream().map(TableId::toString).sorted().toList()))
+                        .addAllDependencies(view.dependencies().stream()
+                                .map(TableId::toString)
+                                .sorted()
+                                .toList()))
                 .build();
     }
 
@@ -55,7 +62,9 @@ public final class SchemaCodec {
                     spec.getVersion(),
                     name,
                     PlanDecoder.decode(spec.getView().getPlan(), Operator.class),
-                    spec.getView().getDependenciesList().stream().map(TableId::parse).collect(Collectors.toSet()));
+                    spec.getView().getDependenciesList().stream()
+                            .map(TableId::parse)
+                            .collect(Collectors.toSet()));
         }
         TableSpec table = spec.getTable();
         return new TableDefinition(
@@ -65,34 +74,45 @@ public final class SchemaCodec {
                 table.getColumnsList().stream().map(SchemaCodec::column).toList(),
                 table.getIndexesList().stream()
                         .map(index -> new IndexDefinition(
-                                index.getId(), index.getName(), IndexDefinition.Kind.valueOf(index.getKind()), index.getColumnsList()))
+                                index.getId(),
+                                index.getName(),
+                                IndexDefinition.Kind.valueOf(index.getKind()),
+                                index.getColumnsList()))
                         .toList(),
                 table.getChecksList().stream()
-                        .map(check -> new CheckDefinition(check.getName(), PlanDecoder.decode(check.getCondition(), Expression.class)))
+                        .map(check -> new CheckDefinition(
+                                check.getName(), PlanDecoder.decode(check.getCondition(), Expression.class)))
                         .toList(),
                 placement(table),
                 table.getNextId());
     }
 
     public static StatisticsSpec encode(FragmentStatistics statistics) {
-        StatisticsSpec.Builder spec = StatisticsSpec.newBuilder().setRows(statistics.rows()).setBytes(statistics.bytes());
-        statistics.columns().forEach((id, column) -> spec.putColumns(
-                id,
-                StatisticsSpec.Column.newBuilder()
-                        .setDistinct(column.distinct())
-                        .setNulls(column.nulls())
-                        .setMin(ValueCodec.encode(column.min()))
-                        .setMax(ValueCodec.encode(column.max()))
-                        .build()));
+        StatisticsSpec.Builder spec =
+                StatisticsSpec.newBuilder().setRows(statistics.rows()).setBytes(statistics.bytes());
+        statistics
+                .columns()
+                .forEach((id, column) -> spec.putColumns(
+                        id,
+                        StatisticsSpec.Column.newBuilder()
+                                .setDistinct(column.distinct())
+                                .setNulls(column.nulls())
+                                .setMin(ValueCodec.encode(column.min()))
+                                .setMax(ValueCodec.encode(column.max()))
+                                .build()));
         return spec.build();
     }
 
     public static FragmentStatistics decode(StatisticsSpec spec) {
         Map<Integer, ColumnStatistics> columns = new HashMap<>();
-        spec.getColumnsMap().forEach((id, column) -> columns.put(
-                id,
-                new ColumnStatistics(
-                        column.getDistinct(), column.getNulls(), ValueCodec.decode(column.getMin()), ValueCodec.decode(column.getMax()))));
+        spec.getColumnsMap()
+                .forEach((id, column) -> columns.put(
+                        id,
+                        new ColumnStatistics(
+                                column.getDistinct(),
+                                column.getNulls(),
+                                ValueCodec.decode(column.getMin()),
+                                ValueCodec.decode(column.getMax()))));
         return new FragmentStatistics(spec.getRows(), spec.getBytes(), columns);
     }
 
@@ -104,7 +124,11 @@ public final class SchemaCodec {
                 .setNextId(table.nextId());
         table.columns().forEach(column -> spec.addColumns(column(column)));
         for (IndexDefinition index : table.indexes()) {
-            spec.addIndexesBuilder().setId(index.id()).setName(index.name()).setKind(index.kind().name()).addAllColumns(index.columns());
+            spec.addIndexesBuilder()
+                    .setId(index.id())
+                    .setName(index.name())
+                    .setKind(index.kind().name())
+                    .addAllColumns(index.columns());
         }
         for (CheckDefinition check : table.checks()) {
             spec.addChecksBuilder().setName(check.name()).setCondition(PlanEncoder.encode(check.condition()));
@@ -127,10 +151,11 @@ public final class SchemaCodec {
                 .setType(ValueCodec.encodeType(column.type()))
                 .setNotNull(column.notNull());
         column.defaultValue().ifPresent(value -> spec.setDefaultValue(PlanEncoder.encode(value)));
-        column.identity().ifPresent(identity -> spec.getIdentityBuilder()
-                .setAlways(identity.always())
-                .setStart(identity.start())
-                .setIncrement(identity.increment()));
+        column.identity()
+                .ifPresent(identity -> spec.getIdentityBuilder()
+                        .setAlways(identity.always())
+                        .setStart(identity.start())
+                        .setIncrement(identity.increment()));
         return spec;
     }
 
@@ -141,9 +166,12 @@ public final class SchemaCodec {
                 spec.getName(),
                 ValueCodec.decodeType(spec.getType()),
                 spec.getNotNull(),
-                spec.hasDefaultValue() ? Optional.of(PlanDecoder.decode(spec.getDefaultValue(), Expression.class)) : Optional.empty(),
+                spec.hasDefaultValue()
+                        ? Optional.of(PlanDecoder.decode(spec.getDefaultValue(), Expression.class))
+                        : Optional.empty(),
                 spec.hasIdentity()
-                        ? Optional.of(new ColumnDefinition.Identity(identity.getAlways(), identity.getStart(), identity.getIncrement()))
+                        ? Optional.of(new ColumnDefinition.Identity(
+                                identity.getAlways(), identity.getStart(), identity.getIncrement()))
                         : Optional.empty());
     }
 

@@ -1,14 +1,13 @@
 package org.agoradb.core.wire;
 
-import org.agoradb.core.type.HashRange;
 import java.util.List;
-import org.agoradb.core.plan.Operator;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.agoradb.core.id.SiteId;
-import org.agoradb.core.plan.Task;
 import org.agoradb.core.id.TaskId;
-
+import org.agoradb.core.plan.Operator;
+import org.agoradb.core.plan.Task;
+import org.agoradb.core.type.HashRange;
 import org.agoradb.proto.TaskSpec;
 
 /** Tasks on the wire. */
@@ -26,7 +25,8 @@ public final class TaskCodec {
         for (Task.Input input : task.inputs()) {
             spec.addInputsBuilder()
                     .setExchange(input.exchange())
-                    .addAllProducers(input.producers().stream().map(TaskId::number).toList());
+                    .addAllProducers(
+                            input.producers().stream().map(TaskId::number).toList());
         }
         for (Task.Route route : task.output().routes()) {
             spec.addRoutesBuilder()
@@ -39,17 +39,23 @@ public final class TaskCodec {
 
     public static Task decode(TaskSpec spec) {
         List<Task.Input> inputs = spec.getInputsList().stream()
-                .map(input -> new Task.Input(input.getExchange(), input.getProducersList().stream().map(TaskId::new).toList()))
+                .map(input -> new Task.Input(
+                        input.getExchange(),
+                        input.getProducersList().stream().map(TaskId::new).toList()))
                 .toList();
         List<Task.Route> routes = spec.getRoutesList().stream()
-                .map(route -> new Task.Route(new TaskId(route.getConsumer()), new HashRange(route.getHashFrom(), route.getHashTo())))
+                .map(route -> new Task.Route(
+                        new TaskId(route.getConsumer()), new HashRange(route.getHashFrom(), route.getHashTo())))
                 .toList();
         return new Task(
                 new TaskId(spec.getId()),
                 spec.getStride(),
                 PlanDecoder.decode(spec.getPlan(), Operator.class),
                 inputs,
-                new Task.Output(spec.getExchange(), spec.hasKey() ? OptionalInt.of(spec.getKey()) : OptionalInt.empty(), routes),
+                new Task.Output(
+                        spec.getExchange(),
+                        spec.hasKey() ? OptionalInt.of(spec.getKey()) : OptionalInt.empty(),
+                        routes),
                 spec.getHolder().isEmpty() ? Optional.empty() : Optional.of(new SiteId(spec.getHolder())));
     }
 }

@@ -1,26 +1,25 @@
 package org.agoradb.core.wire;
 
-import java.util.ArrayList;
+import com.google.protobuf.ByteString;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import com.google.protobuf.ByteString;
+import java.nio.ByteBuffer;
 import java.time.Instant;
-import org.agoradb.core.type.Interval;
-import java.util.List;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import org.agoradb.core.type.Micros;
-import org.jspecify.annotations.Nullable;
-import org.agoradb.core.type.SqlType;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
-
-import java.nio.ByteBuffer;
+import org.agoradb.core.type.Interval;
+import org.agoradb.core.type.Micros;
+import org.agoradb.core.type.SqlType;
 import org.agoradb.proto.DecimalValue;
 import org.agoradb.proto.IntervalValue;
 import org.agoradb.proto.Row;
 import org.agoradb.proto.Type;
 import org.agoradb.proto.Value;
+import org.jspecify.annotations.Nullable;
 
 /** Types, values and rows on the wire. */
 public final class ValueCodec {
@@ -101,8 +100,10 @@ public final class ValueCodec {
             case KIND_NOT_SET -> null;
             case BOOLEAN -> value.getBoolean();
             case INTEGER -> value.getInteger();
-            case DECIMAL -> new BigDecimal(
-                    new BigInteger(value.getDecimal().getUnscaled().toByteArray()), value.getDecimal().getScale());
+            case DECIMAL ->
+                new BigDecimal(
+                        new BigInteger(value.getDecimal().getUnscaled().toByteArray()),
+                        value.getDecimal().getScale());
             case REAL -> value.getReal();
             case DOUBLE_PRECISION -> value.getDoublePrecision();
             case TEXT -> value.getText();
@@ -115,8 +116,11 @@ public final class ValueCodec {
             case TIME -> Micros.toTime(value.getTime());
             case TIMESTAMP -> Micros.toTimestamp(value.getTimestamp());
             case TIMESTAMP_TZ -> Micros.toInstant(value.getTimestampTz());
-            case INTERVAL -> new Interval(
-                    value.getInterval().getMonths(), value.getInterval().getDays(), value.getInterval().getMicros());
+            case INTERVAL ->
+                new Interval(
+                        value.getInterval().getMonths(),
+                        value.getInterval().getDays(),
+                        value.getInterval().getMicros());
         };
     }
 }
