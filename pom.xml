@@ -410,6 +410,8 @@
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-Werror</arg>
+                <!-- JavaCC marks what it deprecates only in comments. -->
+                <arg>-Xlint:-dep-ann</arg>
                 <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true</arg>
               </compilerArgs>
             </configuration>

@@ -54,9 +54,10 @@
         <version>1.0</version>
         <dependencies>
           <dependency>
-            <groupId>org.freemarker</groupId>
-            <artifactId>freemarker</artifactId>
-            <version>2.3.34</version>
+            <!-- The plugin's own FMPP asks for ranges of versions, so its builds would not be repeatable. -->
+            <groupId>net.sourceforge.fmpp</groupId>
+            <artifactId>fmpp</artifactId>
+            <version>0.9.16</version>
           </dependency>
         </dependencies>
         <executions>

@@ -1,27 +1,27 @@
 package org.agoradb.optimizer;
 
-import org.agoradb.optimizer.bind.Binding;
-import org.agoradb.core.command.Change;
-import org.agoradb.optimizer.change.ChangeBinder;
-import org.agoradb.optimizer.bind.Coercion;
-import org.agoradb.core.command.Command;
-import org.agoradb.optimizer.syntax.Ddl;
-import org.agoradb.optimizer.define.DefinitionBinder;
-import org.agoradb.optimizer.rewrite.Folding;
-import org.agoradb.optimizer.rewrite.Ids;
 import java.util.List;
-import org.agoradb.optimizer.rewrite.Lists;
-import org.jspecify.annotations.Nullable;
-import org.agoradb.core.plan.Operator;
 import java.util.Optional;
-import org.agoradb.optimizer.plan.Planner;
-import org.agoradb.core.error.Problem;
+import org.agoradb.core.command.Change;
+import org.agoradb.core.command.Command;
 import org.agoradb.core.command.Query;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.plan.Operator;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.optimizer.bind.Binding;
+import org.agoradb.optimizer.bind.Coercion;
 import org.agoradb.optimizer.bind.QueryBinder;
 import org.agoradb.optimizer.bind.Scope;
+import org.agoradb.optimizer.change.ChangeBinder;
+import org.agoradb.optimizer.define.DefinitionBinder;
+import org.agoradb.optimizer.plan.Planner;
+import org.agoradb.optimizer.rewrite.Folding;
+import org.agoradb.optimizer.rewrite.Ids;
+import org.agoradb.optimizer.rewrite.Lists;
+import org.agoradb.optimizer.syntax.Ddl;
 import org.agoradb.optimizer.syntax.Selection;
 import org.agoradb.optimizer.syntax.Statement;
-import org.agoradb.core.schema.TableDefinition;
+import org.jspecify.annotations.Nullable;
 
 /** One statement on its way from syntax to command. */
 final class Compilation {
@@ -40,7 +40,8 @@ final class Compilation {
     Command command(Statement statement) {
         if (statement instanceof Selection selection) {
             Operator plan = new QueryBinder(binding).query(selection, Scope.root());
-            return planner.query(Coercion.conform(plan, binding.ids(), (position, value) -> Coercion.padded(value)), plan.columns());
+            return planner.query(
+                    Coercion.conform(plan, binding.ids(), (position, value) -> Coercion.padded(value)), plan.columns());
         } else if (statement instanceof Statement.Write write) {
             return new ChangeBinder(binding, planner, write).bind(List.of());
         } else if (statement instanceof Ddl ddl) {
@@ -48,38 +49,57 @@ final class Compilation {
         } else if (statement instanceof Statement.Explain explain) {
             return explain(explain.mode(), command(explain.subject()));
         } else if (statement instanceof Statement.Analyze analyze) {
-            return new Command.Analyze(analyze.tables().isEmpty() ? allTables() : Lists.map(analyze.tables(), binding::table));
+            return new Command.Analyze(
+                    analyze.tables().isEmpty() ? allTables() : Lists.map(analyze.tables(), binding::table));
         }
         return ((Statement.Ready) statement).command();
     }
 
     /** Rows that could see or clash with each other's effects must be inserted one by one. */
     Optional<Command> batch(Statement statement, List<? extends List<? extends @Nullable Object>> batch) {
-        return statement instanceof Statement.Write write && write.with().isEmpty() && write.returning().isEmpty() && isPlain(write.action()) && !batch.isEmpty()
-                ? Optional.of(new ChangeBinder(binding, planner, write).bind(batch)).filter(command -> !readsTables(command))
+        return statement instanceof Statement.Write write
+                        && write.with().isEmpty()
+                        && write.returning().isEmpty()
+                        && isPlain(write.action())
+                        && !batch.isEmpty()
+                ? Optional.of(new ChangeBinder(binding, planner, write).bind(batch))
+                        .filter(command -> !readsTables(command))
                 : Optional.empty();
     }
 
     private static boolean isPlain(Statement.Action action) {
-        return action instanceof Statement.Insert insert && insert.onConflict().isEmpty() && insert.source().orElse(null) instanceof Selection.Values;
+        return action instanceof Statement.Insert insert
+                && insert.onConflict().isEmpty()
+                && insert.source().orElse(null) instanceof Selection.Values;
     }
 
     private static boolean readsTables(Command command) {
-        Change change = command instanceof Command.Numbered numbered ? numbered.startingAt().apply(0) : (Change) command;
-        return change.source() instanceof Query query && query.pushed().tasks().stream().anyMatch(task -> task.holder().isPresent());
+        Change change = command instanceof Command.Numbered numbered
+                ? numbered.startingAt().apply(0)
+                : (Change) command;
+        return change.source() instanceof Query query
+                && query.pushed().tasks().stream()
+                        .anyMatch(task -> task.holder().isPresent());
     }
 
     /** A write is explained by the query that finds its rows. */
     private static Command explain(Command.Explain.Mode mode, Command subject) {
         if (subject instanceof Query query) {
             return new Command.Explain(mode, query);
-        } else if (mode != Command.Explain.Mode.ANALYZE && subject instanceof Change change && change.source() instanceof Query query) {
+        } else if (mode != Command.Explain.Mode.ANALYZE
+                && subject instanceof Change change
+                && change.source() instanceof Query query) {
             return new Command.Explain(mode, query);
         }
-        throw Problem.NOT_SUPPORTED.with("explaining this statement").hint("EXPLAIN takes a query; without ANALYZE, also a write that reads a table.");
+        throw Problem.NOT_SUPPORTED
+                .with("explaining this statement")
+                .hint("EXPLAIN takes a query; without ANALYZE, also a write that reads a table.");
     }
 
     private List<TableDefinition> allTables() {
-        return context.definitions().relations(context.schema()).stream().filter(TableDefinition.class::isInstance).map(TableDefinition.class::cast).toList();
+        return context.definitions().relations(context.schema()).stream()
+                .filter(TableDefinition.class::isInstance)
+                .map(TableDefinition.class::cast)
+                .toList();
     }
 }

@@ -1,9 +1,9 @@
 package org.agoradb.optimizer;
 
-import org.agoradb.core.schema.Definitions;
 import java.time.Instant;
 import java.util.List;
 import org.agoradb.core.id.SiteId;
+import org.agoradb.core.schema.Definitions;
 import org.agoradb.core.schema.Statistics;
 
 /**
@@ -13,4 +13,10 @@ import org.agoradb.core.schema.Statistics;
  * @param schema the session's default
  * @param now the statement's time, the same on every site
  */
-public record Context(Definitions definitions, Statistics statistics, SiteId home, List<SiteId> sitesUp, String schema, Instant now) {}
+public record Context(
+        Definitions definitions,
+        Statistics statistics,
+        SiteId home,
+        List<SiteId> sitesUp,
+        String schema,
+        Instant now) {}

@@ -1,24 +1,24 @@
 package org.agoradb.optimizer;
 
-import org.agoradb.core.command.Command;
-import org.agoradb.core.schema.Definitions;
-import org.agoradb.core.schema.FragmentStatistics;
 import java.time.Instant;
-import org.agoradb.optimizer.syntax.Limit;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.agoradb.optimizer.parse.Parser;
-import org.agoradb.optimizer.explain.PlanText;
-import org.agoradb.core.id.QualifiedName;
-import org.agoradb.core.command.Query;
-import org.agoradb.core.schema.Relation;
-import org.agoradb.core.id.SiteId;
 import java.util.function.Supplier;
-import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.command.Command;
+import org.agoradb.core.command.Query;
+import org.agoradb.core.id.QualifiedName;
+import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TableId;
 import org.agoradb.core.plan.Task;
+import org.agoradb.core.schema.Definitions;
+import org.agoradb.core.schema.FragmentStatistics;
+import org.agoradb.core.schema.Relation;
+import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.schema.ViewDefinition;
+import org.agoradb.optimizer.explain.PlanText;
+import org.agoradb.optimizer.parse.Parser;
+import org.agoradb.optimizer.syntax.Limit;
+import org.jspecify.annotations.Nullable;
 
 /** The optimizer's front door. It keeps no state, so any number of threads may share it. */
 public final class Optimizer {
@@ -27,7 +27,8 @@ public final class Optimizer {
     }
 
     /** All of a batch as one change, if the statement is a plain {@code INSERT} of {@code VALUES}. */
-    public Optional<Command> planBatch(String sql, List<? extends List<? extends @Nullable Object>> batch, Context context) {
+    public Optional<Command> planBatch(
+            String sql, List<? extends List<? extends @Nullable Object>> batch, Context context) {
         return withinLimits(() -> new Compilation(context, List.of()).batch(new Parser(sql).parse(), batch));
     }
 
@@ -49,7 +50,13 @@ public final class Optimizer {
         plan(
                 "SELECT a, avg(b) FROM (VALUES (1, 2.5)) x (a, b) JOIN generate_series(1, 2) n ON a = n WHERE a IN (SELECT 1 UNION SELECT 2) GROUP BY a ORDER BY 2",
                 List.of(),
-                new Context(new NoDefinitions(), fragment -> FragmentStatistics.EMPTY, site, List.of(site), "public", Instant.EPOCH));
+                new Context(
+                        new NoDefinitions(),
+                        fragment -> FragmentStatistics.EMPTY,
+                        site,
+                        List.of(site),
+                        "public",
+                        Instant.EPOCH));
     }
 
     /** The stated limits come first. Some ways of nesting multiply them, and end here. */

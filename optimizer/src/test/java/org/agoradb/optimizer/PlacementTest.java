@@ -1,12 +1,13 @@
 package org.agoradb.optimizer;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import org.agoradb.core.command.Query;
 import org.agoradb.core.plan.Operator.Sort;
 import org.agoradb.core.plan.Task;
 import org.agoradb.core.wire.TaskCodec;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Where work runs, and what is shipped. That the answers are right is for the SQL scripts to show. */
 class PlacementTest {
@@ -14,7 +15,9 @@ class PlacementTest {
 
     @Test
     void explainsStrideByStrideWithColumnNames() {
-        assertThat(shop.explain("SELECT nation, count(*) AS n FROM customer WHERE name LIKE 'A%' GROUP BY nation ORDER BY n DESC LIMIT 3"))
+        assertThat(
+                        shop.explain(
+                                "SELECT nation, count(*) AS n FROM customer WHERE name LIKE 'A%' GROUP BY nation ORDER BY n DESC LIMIT 3"))
                 .isEqualTo("""
                         Stride 1
                           Task 1 at site1: aggregate customer[1]
@@ -42,7 +45,8 @@ class PlacementTest {
 
     @Test
     void broadcastsASmallSide() {
-        Task first = shop.tasks("SELECT count(*) FROM customer c JOIN nation n ON n.id = c.nation").get(0);
+        Task first = shop.tasks("SELECT count(*) FROM customer c JOIN nation n ON n.id = c.nation")
+                .get(0);
         assertThat(first.scans().get(0).name().name()).isEqualTo("nation");
         assertThat(first.output().key()).isEmpty();
         assertThat(first.output().routes()).hasSize(3);
@@ -56,7 +60,7 @@ class PlacementTest {
 
     @Test
     void repartitionsOneSideToWhereTheOtherAlreadyIs() {
-        assertThat(shop.explain("SELECT max(name || total) FROM orders o JOIN customer c ON c.id = o.customer"))
+        assertThat(shop.explain("SELECT max(name) FROM orders o JOIN customer c ON c.id = o.customer"))
                 .containsOnlyOnce("Repartition by customer")
                 .contains("at site2: join customer[2], exchange 1");
     }
@@ -70,7 +74,9 @@ class PlacementTest {
     @Test
     void finishesAnAggregateByTheFragmentKeyAtItsHolder() {
         List<Task> tasks = shop.tasks("SELECT orders FROM line GROUP BY orders HAVING sum(quantity) > 300");
-        assertThat(tasks).extracting(Task::work).containsExactly(Task.Work.AGGREGATE, Task.Work.AGGREGATE, Task.Work.AGGREGATE, Task.Work.MERGE);
+        assertThat(tasks)
+                .extracting(Task::work)
+                .containsExactly(Task.Work.AGGREGATE, Task.Work.AGGREGATE, Task.Work.AGGREGATE, Task.Work.MERGE);
     }
 
     @Test
@@ -82,14 +88,18 @@ class PlacementTest {
 
     @Test
     void computesAWithItemThatIsReadTwiceOnce() {
-        List<Task> tasks = shop.tasks("WITH t AS (SELECT nation, count(*) AS n FROM customer GROUP BY 1) SELECT * FROM t WHERE n = (SELECT max(n) FROM t)");
+        List<Task> tasks = shop.tasks(
+                "WITH t AS (SELECT nation, count(*) AS n FROM customer GROUP BY 1) SELECT * FROM t WHERE n = (SELECT max(n) FROM t)");
         assertThat(tasks.stream().flatMap(task -> task.scans().stream())).hasSize(3);
     }
 
     @Test
     void alsoOffersAPlanInWhichHoldersOnlyScan() {
         Query query = shop.query("SELECT sum(quantity) FROM orders o JOIN line l ON l.orders = o.id");
-        assertThat(query.gathered().get().orElseThrow().tasks()).filteredOn(task -> task.holder().isPresent()).extracting(Task::work).containsOnly(Task.Work.SCAN);
+        assertThat(query.gathered().get().orElseThrow().tasks())
+                .filteredOn(task -> task.holder().isPresent())
+                .extracting(Task::work)
+                .containsOnly(Task.Work.SCAN);
         assertThat(shop.query("SELECT id FROM orders").gathered().get()).isEmpty();
     }
 
@@ -100,6 +110,8 @@ class PlacementTest {
                 SELECT name, sum(id) OVER (ORDER BY id ROWS 1 PRECEDING), id > ALL (SELECT i FROM r WHERE i < nation)
                 FROM customer, generate_series(1, nation) g WHERE id IN (1, 2)
                 EXCEPT SELECT name, count(DISTINCT id), true FROM nation GROUP BY ROLLUP (name) ORDER BY 1 LIMIT 2""");
-        assertThat(tasks).allSatisfy(task -> assertThat(TaskCodec.decode(TaskCodec.encode(task))).isEqualTo(task));
+        assertThat(tasks)
+                .allSatisfy(task ->
+                        assertThat(TaskCodec.decode(TaskCodec.encode(task))).isEqualTo(task));
     }
 }

@@ -1,28 +1,28 @@
 package org.agoradb.optimizer;
 
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
-import org.agoradb.core.error.AgoraException;
-import java.util.Arrays;
-import org.agoradb.core.schema.ColumnDefinition;
-import org.agoradb.core.command.Command;
-import org.agoradb.core.command.Definition;
-import org.agoradb.core.schema.Definitions;
-import org.agoradb.core.schema.FragmentStatistics;
-import java.util.HashMap;
+
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.agoradb.core.id.QualifiedName;
+import org.agoradb.core.command.Command;
+import org.agoradb.core.command.Definition;
 import org.agoradb.core.command.Query;
-import org.agoradb.core.schema.Relation;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.id.QualifiedName;
 import org.agoradb.core.id.SiteId;
-import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.id.TableId;
 import org.agoradb.core.plan.Task;
-import org.agoradb.core.schema.ViewDefinition;
-
+import org.agoradb.core.schema.ColumnDefinition;
+import org.agoradb.core.schema.Definitions;
+import org.agoradb.core.schema.FragmentStatistics;
 import org.agoradb.core.schema.FragmentStatistics.ColumnStatistics;
+import org.agoradb.core.schema.Relation;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.schema.ViewDefinition;
 
 /** A catalog made by the optimizer's own commands, with stated statistics, on three sites that do not exist. */
 final class Shop implements Definitions {
@@ -34,10 +34,29 @@ final class Shop implements Definitions {
 
     Shop() {
         table("nation (id INT PRIMARY KEY, name TEXT) AT site1", 25, 25, 25);
-        table("customer (id INT PRIMARY KEY, nation INT, name TEXT) FRAGMENT BY HASH (id) INTO 3", 3_000_000, 3_000_000, 25, 3_000_000);
-        table("orders (id INT PRIMARY KEY, customer INT, total DECIMAL(12,2)) FRAGMENT BY HASH (id) INTO 3", 30_000_000, 30_000_000, 3_000_000, 100_000);
-        table("line (orders INT, part INT, quantity INT) FRAGMENT BY HASH (orders) INTO 3", 90_000_000, 30_000_000, 1_000_000, 50);
-        table("reading (day DATE, value INT) FRAGMENT BY RANGE (day) SPLIT AT ('2026-01-01', '2026-07-01')", 3000, 500, 1000);
+        table(
+                "customer (id INT PRIMARY KEY, nation INT, name TEXT) FRAGMENT BY HASH (id) INTO 3",
+                3_000_000,
+                3_000_000,
+                25,
+                3_000_000);
+        table(
+                "orders (id INT PRIMARY KEY, customer INT, total DECIMAL(12,2)) FRAGMENT BY HASH (id) INTO 3",
+                30_000_000,
+                30_000_000,
+                3_000_000,
+                100_000);
+        table(
+                "line (orders INT, part INT, quantity INT) FRAGMENT BY HASH (orders) INTO 3",
+                90_000_000,
+                30_000_000,
+                1_000_000,
+                50);
+        table(
+                "reading (day DATE, value INT) FRAGMENT BY RANGE (day) SPLIT AT ('2026-01-01', '2026-07-01')",
+                3000,
+                500,
+                1000);
     }
 
     /** {@code distinct} has the number of values of each column; an integer's run from 1. */
@@ -49,7 +68,10 @@ final class Shop implements Definitions {
         for (int i = 0; i < distinct.length; i++) {
             ColumnDefinition column = table.columns().get(i);
             boolean counted = column.type().isInteger();
-            columns.put(column.id(), new ColumnStatistics(Math.min(share, distinct[i]), 0, counted ? 1L : null, counted ? distinct[i] : null));
+            columns.put(
+                    column.id(),
+                    new ColumnStatistics(
+                            Math.min(share, distinct[i]), 0, counted ? 1L : null, counted ? distinct[i] : null));
         }
         statistics.put(table.id(), new FragmentStatistics(share, 0, columns));
     }
@@ -59,7 +81,13 @@ final class Shop implements Definitions {
     }
 
     Context context() {
-        return new Context(this, fragment -> statistics.getOrDefault(fragment.table(), FragmentStatistics.EMPTY), SITES.get(0), SITES, "public", Instant.EPOCH);
+        return new Context(
+                this,
+                fragment -> statistics.getOrDefault(fragment.table(), FragmentStatistics.EMPTY),
+                SITES.get(0),
+                SITES,
+                "public",
+                Instant.EPOCH);
     }
 
     Query query(String sql) {
@@ -90,7 +118,10 @@ final class Shop implements Definitions {
 
     @Override
     public Optional<TableDefinition> table(TableId id) {
-        return relations.values().stream().map(TableDefinition.class::cast).filter(table -> table.id().equals(id)).findFirst();
+        return relations.values().stream()
+                .map(TableDefinition.class::cast)
+                .filter(table -> table.id().equals(id))
+                .findFirst();
     }
 
     @Override

@@ -1,23 +1,22 @@
 package org.agoradb.optimizer.bind;
 
-import org.agoradb.optimizer.rewrite.Folding;
-
-import org.agoradb.core.schema.Definitions;
-import org.agoradb.optimizer.syntax.Expr;
-import org.agoradb.core.plan.Expression;
-import org.agoradb.optimizer.rewrite.Ids;
-import org.agoradb.optimizer.syntax.Limit;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.agoradb.core.error.Problem;
-import org.agoradb.core.id.QualifiedName;
-import org.agoradb.core.schema.Relation;
 import java.util.Set;
+import org.agoradb.core.error.Problem;
 import org.agoradb.core.error.Spelling;
+import org.agoradb.core.id.QualifiedName;
+import org.agoradb.core.id.TableId;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.schema.Definitions;
+import org.agoradb.core.schema.Relation;
 import org.agoradb.core.schema.SystemTable;
 import org.agoradb.core.schema.TableDefinition;
-import org.agoradb.core.id.TableId;
+import org.agoradb.optimizer.rewrite.Folding;
+import org.agoradb.optimizer.rewrite.Ids;
+import org.agoradb.optimizer.syntax.Expr;
+import org.agoradb.optimizer.syntax.Limit;
+import org.jspecify.annotations.Nullable;
 
 /** What all parts of one statement share while they are bound. */
 public final class Binding {
@@ -29,7 +28,12 @@ public final class Binding {
     private List<? extends @Nullable Object> parameters;
     private int terms;
 
-    public Binding(Definitions definitions, String schema, List<? extends @Nullable Object> parameters, Folding folding, Ids ids) {
+    public Binding(
+            Definitions definitions,
+            String schema,
+            List<? extends @Nullable Object> parameters,
+            Folding folding,
+            Ids ids) {
         this.definitions = definitions;
         this.schema = schema;
         this.parameters = parameters;
@@ -97,7 +101,9 @@ public final class Binding {
     public Relation relation(Expr.Name name) {
         QualifiedName qualified = qualified(name);
         Relation relation = definitions.relation(qualified).orElseThrow(() -> {
-            List<String> known = definitions.relations(qualified.schema()).stream().map(other -> other.name().name()).toList();
+            List<String> known = definitions.relations(qualified.schema()).stream()
+                    .map(other -> other.name().name())
+                    .toList();
             return name.place().mark(Problem.NO_SUCH_TABLE.with(name).hint(Spelling.suggestion(name.last(), known)));
         });
         if (!(relation instanceof SystemTable)) {

@@ -1,28 +1,28 @@
 package org.agoradb.optimizer.bind;
 
-import java.util.ArrayList;
-import java.util.function.BiFunction;
-import java.math.BigDecimal;
-import org.agoradb.core.plan.Expression.Call;
-import org.agoradb.core.type.Casts;
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.plan.Expression;
-import org.agoradb.optimizer.rewrite.Ids;
-import java.util.List;
-import org.agoradb.core.plan.Expression.Literal;
-import org.jspecify.annotations.Nullable;
-import org.agoradb.core.plan.Operator;
-import java.util.Optional;
-import org.agoradb.core.error.Problem;
-import org.agoradb.core.plan.Operator.Project;
-import org.agoradb.core.plan.ScalarFunction;
-import java.util.Set;
-import org.agoradb.core.type.SqlType;
-import org.agoradb.core.type.ValueText;
-import org.agoradb.core.type.Values;
 import static java.util.stream.Collectors.toSet;
 
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Expression.Call;
+import org.agoradb.core.plan.Expression.Literal;
+import org.agoradb.core.plan.Operator;
+import org.agoradb.core.plan.Operator.Project;
+import org.agoradb.core.plan.ScalarFunction;
+import org.agoradb.core.type.Casts;
+import org.agoradb.core.type.SqlType;
 import org.agoradb.core.type.SqlType.Kind;
+import org.agoradb.core.type.ValueText;
+import org.agoradb.core.type.Values;
+import org.agoradb.optimizer.rewrite.Ids;
+import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL's rules for when a value may change its type, and to which. */
 public final class Coercion {
@@ -30,7 +30,9 @@ public final class Coercion {
 
     /** A literal of the narrowest type that holds the value. */
     static Literal literal(@Nullable Object value) {
-        if (value instanceof BigDecimal number && number.signum() != 0 && Math.abs((long) number.precision() - number.scale()) > SqlType.MAX_DIGITS) {
+        if (value instanceof BigDecimal number
+                && number.signum() != 0
+                && Math.abs((long) number.precision() - number.scale()) > SqlType.MAX_DIGITS) {
             return new Literal(SqlType.DOUBLE, Casts.cast(number.toString(), SqlType.DOUBLE));
         }
         SqlType type = Values.typeOf(value);
@@ -42,7 +44,9 @@ public final class Coercion {
         SqlType common = SqlType.UNKNOWN;
         for (Expression value : values) {
             SqlType known = common;
-            common = common(known, value.type()).orElseThrow(() -> Problem.TYPE_MISMATCH.with(construct + " types " + known + " and " + value.type() + " cannot be matched"));
+            common = common(known, value.type())
+                    .orElseThrow(() -> Problem.TYPE_MISMATCH.with(
+                            construct + " types " + known + " and " + value.type() + " cannot be matched"));
         }
         for (Expression value : values) {
             if (value.type().is(Kind.UNKNOWN) && !value.equals(Literal.nullOf(SqlType.UNKNOWN))) {
@@ -62,7 +66,8 @@ public final class Coercion {
         } else if (a.isText() && b.isText()) {
             return Optional.of(a.kind() == b.kind() ? unbounded(a) : SqlType.TEXT);
         }
-        boolean related = a.kind() == b.kind() || (a.isNumber() && b.isNumber()) || (a.isPointInTime() && b.isPointInTime());
+        boolean related =
+                a.kind() == b.kind() || (a.isNumber() && b.isNumber()) || (a.isPointInTime() && b.isPointInTime());
         return related ? Optional.of(unbounded(wider)) : Optional.empty();
     }
 
@@ -86,7 +91,9 @@ public final class Coercion {
     static Expression typed(Expression value, SqlType neighbour) {
         if (!value.type().is(Kind.UNKNOWN)) {
             return value;
-        } else if (neighbour.isDecimal() && value instanceof Literal literal && literal.value() instanceof String text) {
+        } else if (neighbour.isDecimal()
+                && value instanceof Literal literal
+                && literal.value() instanceof String text) {
             return literal(ValueText.parse(text, neighbour));
         }
         return convert(value, neighbour.is(Kind.UNKNOWN) ? SqlType.TEXT : unbounded(neighbour));
@@ -102,7 +109,9 @@ public final class Coercion {
         if (exact instanceof Literal literal && literal.value() instanceof Long number) {
             return literal(BigDecimal.valueOf(number));
         }
-        return exact.type().isDecimal() ? exact : convert(exact, SqlType.decimal(exact.type().precision(), 0));
+        return exact.type().isDecimal()
+                ? exact
+                : convert(exact, SqlType.decimal(exact.type().precision(), 0));
     }
 
     /** A conversion that is known to be allowed. */
@@ -110,8 +119,11 @@ public final class Coercion {
         if (value.type().equals(type)) {
             return value;
         }
-        boolean harmless = value instanceof Literal literal && (literal.value() == null || value.type().is(Kind.UNKNOWN));
-        return harmless ? new Literal(type, Casts.cast(((Literal) value).value(), type)) : new Call(ScalarFunction.CAST, type, value);
+        boolean harmless = value instanceof Literal literal
+                && (literal.value() == null || value.type().is(Kind.UNKNOWN));
+        return harmless
+                ? new Literal(type, Casts.cast(((Literal) value).value(), type))
+                : new Call(ScalarFunction.CAST, type, value);
     }
 
     static Expression cast(Expression value, SqlType type) {
@@ -128,7 +140,9 @@ public final class Coercion {
     /** A value as it is stored in a column. */
     public static Expression assign(Expression value, String column, SqlType type) {
         if (!isAssignable(value.type(), type)) {
-            throw Problem.TYPE_MISMATCH.with("column \"" + column + "\" is of type " + type + " but expression is of type " + value.type()).hint("Cast the expression.");
+            throw Problem.TYPE_MISMATCH
+                    .with("column \"" + column + "\" is of type " + type + " but expression is of type " + value.type())
+                    .hint("Cast the expression.");
         } else if (value.type().equals(type)) {
             return value;
         } else if (value instanceof Literal literal && !value.type().is(Kind.NUMERIC)) {
@@ -143,14 +157,16 @@ public final class Coercion {
                 || to.isText()
                 || (from.isNumber() && to.isNumber())
                 || (from.isPointInTime() && to.isPointInTime())
-                || (to.is(Kind.TIME) && (from.is(Kind.TIMESTAMP) || from.is(Kind.TIMESTAMPTZ) || from.is(Kind.INTERVAL)))
+                || (to.is(Kind.TIME)
+                        && (from.is(Kind.TIMESTAMP) || from.is(Kind.TIMESTAMPTZ) || from.is(Kind.INTERVAL)))
                 || (from.is(Kind.TIME) && to.is(Kind.INTERVAL));
     }
 
     static Expression condition(Expression value, String construct) {
         Expression truth = typed(value, SqlType.BOOLEAN);
         if (!truth.type().is(Kind.BOOLEAN)) {
-            throw Problem.TYPE_MISMATCH.with("argument of " + construct + " must be type boolean, not type " + value.type());
+            throw Problem.TYPE_MISMATCH.with(
+                    "argument of " + construct + " must be type boolean, not type " + value.type());
         }
         return truth;
     }
@@ -160,24 +176,36 @@ public final class Coercion {
         SqlType known = SqlType.UNKNOWN;
         for (Expression value : values) {
             SqlType left = known;
-            known = common(left, value.type()).orElseThrow(() -> Operators.missing(left + " " + operator + " " + value.type()));
+            known = common(left, value.type())
+                    .orElseThrow(() -> Operators.missing(left + " " + operator + " " + value.type()));
         }
         SqlType neighbour = known;
-        List<Expression> typed = values.stream().map(value -> typed(value, neighbour)).toList();
+        List<Expression> typed =
+                values.stream().map(value -> typed(value, neighbour)).toList();
         SqlType common = common(typed, operator);
         Set<Kind> kinds = typed.stream().map(value -> value.type().kind()).collect(toSet());
         if (common.isInteger() || (common.isText() && !kinds.equals(Set.of(Kind.CHAR, Kind.VARCHAR)))) {
             return typed;
         }
-        SqlType target = common.isText() ? new SqlType(Kind.CHAR, 0, 0) : common.is(Kind.REAL) && kinds.size() > 1 ? SqlType.DOUBLE : common;
-        return typed.stream().map(value -> value.type().kind() == target.kind() && !target.isDecimal() ? value : convert(value, target)).toList();
+        SqlType target = common.isText()
+                ? new SqlType(Kind.CHAR, 0, 0)
+                : common.is(Kind.REAL) && kinds.size() > 1 ? SqlType.DOUBLE : common;
+        return typed.stream()
+                .map(value ->
+                        value.type().kind() == target.kind() && !target.isDecimal() ? value : convert(value, target))
+                .toList();
     }
 
     /** A value as a client sees it: {@code CHAR(n)} gets its trailing blanks back. */
     public static Expression padded(Expression value) {
         SqlType type = value.type();
         return type.is(Kind.CHAR) && type.precision() > 0
-                ? new Call(ScalarFunction.RPAD, SqlType.varchar(type.precision()), value, Literal.of(type.precision()), Literal.of(" "))
+                ? new Call(
+                        ScalarFunction.RPAD,
+                        SqlType.varchar(type.precision()),
+                        value,
+                        Literal.of(type.precision()),
+                        Literal.of(" "))
                 : value;
     }
 

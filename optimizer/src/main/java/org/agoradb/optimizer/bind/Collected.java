@@ -1,20 +1,20 @@
 package org.agoradb.optimizer.bind;
 
 import java.util.ArrayList;
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.plan.Expression;
-import org.agoradb.core.plan.Frame;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.agoradb.core.plan.Expression.Literal;
 import java.util.Map;
+import java.util.function.Function;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Expression.Literal;
+import org.agoradb.core.plan.Frame;
 import org.agoradb.core.plan.Measure;
-import org.agoradb.optimizer.syntax.Over;
 import org.agoradb.core.plan.Operator.Series;
 import org.agoradb.core.plan.SetFunction;
 import org.agoradb.core.plan.SortKey;
+import org.agoradb.optimizer.syntax.Over;
 
 /** The calls that one level of a query makes over many rows. Each stands in its expression as the column that it gives. */
 final class Collected {
@@ -30,13 +30,27 @@ final class Collected {
     boolean takesWindows;
 
     /** A measure whose inputs are not yet columns. */
-    record SetCall(SetFunction function, List<Expression> arguments, boolean distinct, Expression filter, List<Ordering> order) {
+    record SetCall(
+            SetFunction function,
+            List<Expression> arguments,
+            boolean distinct,
+            Expression filter,
+            List<Ordering> order) {
         Measure measure(Column result, Function<Expression, Column> column) {
             List<Expression> inputs = new ArrayList<>();
             for (Expression argument : arguments) {
-                inputs.add(argument instanceof Literal && function != SetFunction.GROUPING ? argument : column.apply(argument));
+                inputs.add(
+                        argument instanceof Literal && function != SetFunction.GROUPING
+                                ? argument
+                                : column.apply(argument));
             }
-            return new Measure(result, function, inputs, distinct, filter instanceof Literal ? filter : column.apply(filter), Ordering.keys(order, column));
+            return new Measure(
+                    result,
+                    function,
+                    inputs,
+                    distinct,
+                    filter instanceof Literal ? filter : column.apply(filter),
+                    Ordering.keys(order, column));
         }
     }
 
@@ -44,7 +58,9 @@ final class Collected {
 
     record Ordering(Expression value, boolean descending, boolean nullsFirst) {
         static List<SortKey> keys(List<Ordering> order, Function<Expression, Column> column) {
-            return order.stream().map(key -> new SortKey(column.apply(key.value), key.descending, key.nullsFirst)).toList();
+            return order.stream()
+                    .map(key -> new SortKey(column.apply(key.value), key.descending, key.nullsFirst))
+                    .toList();
         }
     }
 

@@ -1,35 +1,34 @@
 package org.agoradb.optimizer.bind;
 
-import java.util.Optional;
-
-import org.agoradb.optimizer.rewrite.Folding;
-import org.agoradb.optimizer.rewrite.Rewriting;
-
-import org.agoradb.core.error.AgoraException;
-import java.util.ArrayList;
-import java.util.function.BiFunction;
-import org.agoradb.core.plan.Expression.Call;
-import org.agoradb.core.plan.Conditions;
-import org.agoradb.optimizer.syntax.Expr;
-import org.agoradb.core.plan.Expression;
-import java.util.function.Function;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.agoradb.optimizer.rewrite.Lists;
-import org.agoradb.core.plan.Expression.Literal;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import org.agoradb.core.plan.Operator;
-import org.agoradb.core.error.Problem;
-import org.agoradb.core.plan.ScalarFunction;
-import org.agoradb.optimizer.syntax.Selection;
-import org.agoradb.core.plan.Operator.Series;
-import java.util.Set;
-import org.agoradb.core.error.Spelling;
-import org.agoradb.core.type.SqlType;
-import org.agoradb.core.plan.Expression.Subquery;
 import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.error.Spelling;
+import org.agoradb.core.plan.Conditions;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Expression.Call;
+import org.agoradb.core.plan.Expression.Literal;
+import org.agoradb.core.plan.Expression.Subquery;
+import org.agoradb.core.plan.Operator;
+import org.agoradb.core.plan.Operator.Series;
+import org.agoradb.core.plan.ScalarFunction;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.optimizer.rewrite.Folding;
+import org.agoradb.optimizer.rewrite.Lists;
+import org.agoradb.optimizer.rewrite.Rewriting;
+import org.agoradb.optimizer.syntax.Expr;
+import org.agoradb.optimizer.syntax.Selection;
+import org.jspecify.annotations.Nullable;
 
 /** Binds the expressions of one scope. */
 public final class ExpressionBinder {
@@ -63,7 +62,9 @@ public final class ExpressionBinder {
 
     /** The value of an expression that reads no row. */
     public @Nullable Object constant(Expr expr, String name, SqlType type) {
-        return expr.place().blame(() -> Folding.valueOf(binding.fold(Coercion.assign(bind(expr), name, type)), name)).value();
+        return expr.place()
+                .blame(() -> Folding.valueOf(binding.fold(Coercion.assign(bind(expr), name, type)), name))
+                .value();
     }
 
     private Expression meaning(Expr expr) {
@@ -102,20 +103,27 @@ public final class ExpressionBinder {
     }
 
     private Expression operation(String operator, List<Expr> operands) {
-        Function<Expr, Expression> truth = operand -> Coercion.condition(bind(operand), operator.toUpperCase(Locale.ROOT));
+        Function<Expr, Expression> truth =
+                operand -> Coercion.condition(bind(operand), operator.toUpperCase(Locale.ROOT));
         return switch (operator) {
             case "and" -> Conditions.and(Lists.map(operands, truth));
             case "or" -> Conditions.or(Lists.map(operands, truth));
             case "not" -> Conditions.not(truth.apply(operands.get(0)));
             case "is null" -> Conditions.test(ScalarFunction.IS_NULL, Coercion.settled(bind(operands.get(0))));
-            case "=", "<>", "<", "<=", ">", ">=", "is not distinct from" -> comparison(Operators.named(operator), operands.get(0), operands.get(1));
-            case "in" -> operands.get(0) instanceof Expr.Row
-                    ? Conditions.or(Lists.map(operands.subList(1, operands.size()), row -> comparison(ScalarFunction.EQUAL, operands.get(0), row)))
-                    : new Call(ScalarFunction.IN, SqlType.BOOLEAN, Coercion.comparable(bind(operands), "="));
-            case "like", "ilike", "similar" -> Operators.pattern(operator, bind(operands.get(0)), bind(operands.get(1)), bind(operands.get(2)));
-            default -> operands.size() == 1
-                    ? Operators.prefix(operator, bind(operands.get(0)))
-                    : Operators.infix(operator, bind(operands.get(0)), bind(operands.get(1)));
+            case "=", "<>", "<", "<=", ">", ">=", "is not distinct from" ->
+                comparison(Operators.named(operator), operands.get(0), operands.get(1));
+            case "in" ->
+                operands.get(0) instanceof Expr.Row
+                        ? Conditions.or(Lists.map(
+                                operands.subList(1, operands.size()),
+                                row -> comparison(ScalarFunction.EQUAL, operands.get(0), row)))
+                        : new Call(ScalarFunction.IN, SqlType.BOOLEAN, Coercion.comparable(bind(operands), "="));
+            case "like", "ilike", "similar" ->
+                Operators.pattern(operator, bind(operands.get(0)), bind(operands.get(1)), bind(operands.get(2)));
+            default ->
+                operands.size() == 1
+                        ? Operators.prefix(operator, bind(operands.get(0)))
+                        : Operators.infix(operator, bind(operands.get(0)), bind(operands.get(1)));
         };
     }
 
@@ -123,15 +131,21 @@ public final class ExpressionBinder {
         int width = Math.max(width(left), width(right));
         List<Expression> a = fields(left, width);
         List<Expression> b = fields(right, width);
-        BiFunction<ScalarFunction, Integer, Expression> test = (function, i) -> Operators.compare(function, a.get(i), b.get(i));
+        BiFunction<ScalarFunction, Integer, Expression> test =
+                (function, i) -> Operators.compare(function, a.get(i), b.get(i));
         if (comparison == comparison.mirrored()) {
-            List<Expression> tests = IntStream.range(0, width).mapToObj(i -> test.apply(comparison, i)).toList();
+            List<Expression> tests = IntStream.range(0, width)
+                    .mapToObj(i -> test.apply(comparison, i))
+                    .toList();
             return comparison == ScalarFunction.NOT_EQUAL ? Conditions.or(tests) : Conditions.and(tests);
         }
-        ScalarFunction strictly = comparison == ScalarFunction.LESS || comparison == ScalarFunction.LESS_OR_EQUAL ? ScalarFunction.LESS : ScalarFunction.GREATER;
+        ScalarFunction strictly = comparison == ScalarFunction.LESS || comparison == ScalarFunction.LESS_OR_EQUAL
+                ? ScalarFunction.LESS
+                : ScalarFunction.GREATER;
         Expression result = test.apply(comparison, width - 1);
         for (int i = width - 2; i >= 0; i--) {
-            result = Conditions.or(List.of(test.apply(strictly, i), Conditions.and(List.of(test.apply(ScalarFunction.EQUAL, i), result))));
+            result = Conditions.or(List.of(
+                    test.apply(strictly, i), Conditions.and(List.of(test.apply(ScalarFunction.EQUAL, i), result))));
         }
         return result;
     }
@@ -162,11 +176,13 @@ public final class ExpressionBinder {
         if (operands.size() > 1 && comparison != ScalarFunction.EQUAL) {
             throw Problem.NOT_SUPPORTED.with("comparing a row with a subquery other than by IN or NOT IN");
         }
-        Operator plan = Coercion.conform(ofWidth(subquery(quantified.query()), operands.size()), binding.ids(), (i, result) -> {
-            List<Expression> pair = Coercion.comparable(List.of(operands.get(i), result), quantified.comparison());
-            operands.set(i, pair.get(0));
-            return pair.get(1);
-        });
+        Operator plan =
+                Coercion.conform(ofWidth(subquery(quantified.query()), operands.size()), binding.ids(), (i, result) -> {
+                    List<Expression> pair =
+                            Coercion.comparable(List.of(operands.get(i), result), quantified.comparison());
+                    operands.set(i, pair.get(0));
+                    return pair.get(1);
+                });
         Expression any = new Subquery(Subquery.Kind.ANY, plan, plan.columns(), operands, comparison);
         return quantified.all() ? Conditions.not(any) : any;
     }
@@ -177,7 +193,8 @@ public final class ExpressionBinder {
 
     private static Operator ofWidth(Operator plan, int width) {
         if (plan.columns().size() != width) {
-            throw Problem.SYNTAX.with("subquery has too " + (plan.columns().size() > width ? "many" : "few") + " columns");
+            throw Problem.SYNTAX.with(
+                    "subquery has too " + (plan.columns().size() > width ? "many" : "few") + " columns");
         }
         return plan;
     }
@@ -185,18 +202,26 @@ public final class ExpressionBinder {
     private Expression choice(Expr.Case choice) {
         List<Expression> results = bind(Lists.join(choice.thens(), List.of(choice.otherwise())));
         SqlType type = Coercion.common(results, "CASE");
-        Optional<Expression> subject = choice.subject().filter(expr -> !(expr instanceof Expr.Row)).map(this::bind).filter(Rewriting::isVolatile);
+        Optional<Expression> subject = choice.subject()
+                .filter(expr -> !(expr instanceof Expr.Row))
+                .map(this::bind)
+                .filter(Rewriting::isVolatile);
         List<Expression> tests = subject.isPresent()
                 ? Coercion.comparable(Lists.join(bind(choice.whens()), List.of(subject.get())), "=")
-                : Lists.map(choice.whens(), when -> choice.subject().isPresent()
-                        ? comparison(ScalarFunction.EQUAL, choice.subject().get(), when)
-                        : Coercion.condition(bind(when), "CASE/WHEN"));
+                : Lists.map(
+                        choice.whens(),
+                        when -> choice.subject().isPresent()
+                                ? comparison(
+                                        ScalarFunction.EQUAL, choice.subject().get(), when)
+                                : Coercion.condition(bind(when), "CASE/WHEN"));
         List<Expression> operands = new ArrayList<>(tests.subList(choice.whens().size(), tests.size()));
         for (int i = 0; i < choice.whens().size(); i++) {
             operands.addAll(List.of(tests.get(i), Coercion.convert(results.get(i), type)));
         }
         operands.add(Coercion.convert(results.get(results.size() - 1), type));
-        return subject.isPresent() ? new Call(ScalarFunction.CASE_OF, type, operands) : LazyBranches.of(new Call(ScalarFunction.CASE, type, operands));
+        return subject.isPresent()
+                ? new Call(ScalarFunction.CASE_OF, type, operands)
+                : LazyBranches.of(new Call(ScalarFunction.CASE, type, operands));
     }
 
     private Expression invocation(Expr.Invocation invocation) {
@@ -208,7 +233,8 @@ public final class ExpressionBinder {
         } else if (name.equals("generate_series")) {
             return series(invocation);
         }
-        List<Expression> arguments = Lists.map(bind(invocation.arguments()), argument -> argument.isPure() ? binding.fold(argument) : argument);
+        List<Expression> arguments = Lists.map(
+                bind(invocation.arguments()), argument -> argument.isPure() ? binding.fold(argument) : argument);
         Expression call = Functions.find(name, arguments).orElseThrow(() -> noSuchFunction(name, arguments));
         if (!invocation.modifiers().equals(Expr.Modifiers.NONE)) {
             throw Problem.WRONG_OBJECT_TYPE.with(name, "an aggregate or window function");
@@ -233,7 +259,12 @@ public final class ExpressionBinder {
         known.addAll(SetFunctions.NAMES);
         known.add("generate_series");
         return Problem.NO_SUCH_FUNCTION
-                .with(arguments.stream().map(argument -> argument.type().toString()).collect(joining(", ", name + "(", ")")))
-                .hint(known.contains(name) ? "No form of " + name + " takes these arguments. An explicit cast may be needed." : Spelling.suggestion(name, known));
+                .with(arguments.stream()
+                        .map(argument -> argument.type().toString())
+                        .collect(joining(", ", name + "(", ")")))
+                .hint(
+                        known.contains(name)
+                                ? "No form of " + name + " takes these arguments. An explicit cast may be needed."
+                                : Spelling.suggestion(name, known));
     }
 }

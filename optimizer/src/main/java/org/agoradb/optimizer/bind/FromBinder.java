@@ -1,34 +1,33 @@
 package org.agoradb.optimizer.bind;
 
 import java.util.ArrayList;
-import org.agoradb.core.plan.Expression.Call;
 import java.util.Collections;
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.plan.Conditions;
-import org.agoradb.core.plan.Operator.Constants;
-import org.agoradb.optimizer.syntax.Expr;
-import org.agoradb.core.plan.Expression;
-import org.agoradb.optimizer.syntax.From;
-import org.agoradb.core.schema.IndexDefinition;
-import org.agoradb.core.type.Interval;
-import org.agoradb.core.plan.Operator.Join;
 import java.util.List;
-import org.agoradb.optimizer.rewrite.Lists;
-import org.agoradb.core.plan.Expression.Literal;
 import java.util.Objects;
-import org.agoradb.core.plan.Operator;
 import java.util.Optional;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Conditions;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Expression.Call;
+import org.agoradb.core.plan.Expression.Literal;
+import org.agoradb.core.plan.Operator;
+import org.agoradb.core.plan.Operator.Constants;
+import org.agoradb.core.plan.Operator.Join;
 import org.agoradb.core.plan.Operator.Project;
 import org.agoradb.core.plan.Operator.Reference;
-import org.agoradb.core.schema.Relation;
-import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.plan.Operator.Series;
-import org.agoradb.core.type.SqlType;
+import org.agoradb.core.plan.ScalarFunction;
+import org.agoradb.core.schema.IndexDefinition;
+import org.agoradb.core.schema.Relation;
 import org.agoradb.core.schema.TableDefinition;
-
+import org.agoradb.core.type.Interval;
+import org.agoradb.core.type.SqlType;
 import org.agoradb.optimizer.bind.Scope.Field;
 import org.agoradb.optimizer.bind.Scope.Sources;
+import org.agoradb.optimizer.rewrite.Lists;
+import org.agoradb.optimizer.syntax.Expr;
+import org.agoradb.optimizer.syntax.From;
 
 /** Binds a {@code FROM} clause. */
 public final class FromBinder {
@@ -50,7 +49,11 @@ public final class FromBinder {
         Input all = first;
         for (From item : items) {
             Input next = item(item, all.sources);
-            all = all.sources.equals(Sources.NONE) ? next : new Input(new Join(Join.Kind.INNER, all.plan, next.plan, Literal.TRUE), all.sources.and(next.sources));
+            all = all.sources.equals(Sources.NONE)
+                    ? next
+                    : new Input(
+                            new Join(Join.Kind.INNER, all.plan, next.plan, Literal.TRUE),
+                            all.sources.and(next.sources));
         }
         return all;
     }
@@ -60,7 +63,8 @@ public final class FromBinder {
         if (item instanceof From.Table table) {
             return table(table.name());
         } else if (item instanceof From.Derived derived) {
-            Operator plan = new QueryBinder(binding).query(derived.query(), derived.lateral() ? outer.inner(earlier) : outer);
+            Operator plan =
+                    new QueryBinder(binding).query(derived.query(), derived.lateral() ? outer.inner(earlier) : outer);
             return new Input(plan, Sources.of("", plan.columns()));
         } else if (item instanceof From.Generated generated) {
             return generated.function().place().blame(() -> generated(generated.function(), earlier));
@@ -72,9 +76,11 @@ public final class FromBinder {
     }
 
     private Input table(Expr.Name name) {
-        Optional<Scope.Definition> definition = name.qualifier().isEmpty() ? outer.definition(name.last()) : Optional.empty();
+        Optional<Scope.Definition> definition =
+                name.qualifier().isEmpty() ? outer.definition(name.last()) : Optional.empty();
         if (definition.isPresent()) {
-            Operator plan = new Reference(definition.get().name(), Lists.map(definition.get().columns(), binding.ids()::like));
+            Operator plan = new Reference(
+                    definition.get().name(), Lists.map(definition.get().columns(), binding.ids()::like));
             return new Input(plan, Sources.of(name.last(), plan.columns()));
         }
         Relation relation = binding.relation(name);
@@ -83,9 +89,13 @@ public final class FromBinder {
         if (relation instanceof TableDefinition table) {
             table.indexes().stream()
                     .filter(index -> index.kind() == IndexDefinition.Kind.PRIMARY)
-                    .forEach(index -> index.columns().forEach(id -> key.add(plan.columns().get(table.position(id)))));
+                    .forEach(index ->
+                            index.columns().forEach(id -> key.add(plan.columns().get(table.position(id)))));
         }
-        return new Input(plan, Sources.of(new Scope.Source(name.last(), Sources.of("", plan.columns()).bare(), key)));
+        return new Input(
+                plan,
+                Sources.of(new Scope.Source(
+                        name.last(), Sources.of("", plan.columns()).bare(), key)));
     }
 
     private Input generated(Expr.Invocation function, Sources earlier) {
@@ -95,20 +105,26 @@ public final class FromBinder {
             plan = series(binding, expressions.bind(function.arguments()));
         } else {
             Expression value = Coercion.settled(expressions.bind(function));
-            plan = new Project(Constants.UNIT, List.of(binding.ids().column(function.name(), value.type())), List.of(value));
+            plan = new Project(
+                    Constants.UNIT, List.of(binding.ids().column(function.name(), value.type())), List.of(value));
         }
         return new Input(plan, Sources.of(function.name(), plan.columns()));
     }
 
     static Series series(Binding binding, List<Expression> arguments) {
-        SqlType type = arguments.size() < 2 ? SqlType.TEXT : Coercion.common(arguments.subList(0, 2), "generate_series");
+        SqlType type =
+                arguments.size() < 2 ? SqlType.TEXT : Coercion.common(arguments.subList(0, 2), "generate_series");
         SqlType moment = type.is(SqlType.Kind.TIMESTAMP) ? SqlType.TIMESTAMP : SqlType.TIMESTAMPTZ;
-        List<Expression> given = Lists.map(arguments, argument -> argument.type().isPointInTime() ? Coercion.convert(argument, moment) : argument);
+        List<Expression> given = Lists.map(
+                arguments, argument -> argument.type().isPointInTime() ? Coercion.convert(argument, moment) : argument);
         List<Expression> bounds = (type.isInteger()
-                        ? Overloads.fitted(given.size() == 2 ? Lists.join(given, List.of(Literal.of(1))) : given, Collections.nCopies(3, SqlType.BIGINT))
+                        ? Overloads.fitted(
+                                given.size() == 2 ? Lists.join(given, List.of(Literal.of(1))) : given,
+                                Collections.nCopies(3, SqlType.BIGINT))
                         : Overloads.fitted(given, List.of(moment, moment, SqlType.INTERVAL)))
                 .orElseThrow(() -> ExpressionBinder.noSuchFunction("generate_series", arguments));
-        if (binding.fold(bounds.get(2)) instanceof Literal step && (Objects.equals(step.value(), 0L) || Objects.equals(step.value(), new Interval(0, 0, 0)))) {
+        if (binding.fold(bounds.get(2)) instanceof Literal step
+                && (Objects.equals(step.value(), 0L) || Objects.equals(step.value(), new Interval(0, 0, 0)))) {
             throw Problem.BAD_ARGUMENT.with("step size cannot equal zero");
         }
         return new Series(binding.ids().column("generate_series", type.isInteger() ? type : moment), bounds);
@@ -116,18 +132,24 @@ public final class FromBinder {
 
     private static Input aliased(From.Aliased aliased, Input input) {
         List<Field> fields = new ArrayList<>(input.sources.bare());
-        List<String> names = aliased.item() instanceof From.Generated && aliased.columns().isEmpty() ? List.of(aliased.name()) : aliased.columns();
+        List<String> names =
+                aliased.item() instanceof From.Generated && aliased.columns().isEmpty()
+                        ? List.of(aliased.name())
+                        : aliased.columns();
         checkNames(aliased.name(), names, fields.size());
         for (int i = 0; i < names.size(); i++) {
             fields.set(i, new Field(names.get(i), fields.get(i).value()));
         }
-        List<Column> key = aliased.item() instanceof From.Table ? input.sources.qualified().get(0).key() : List.of();
+        List<Column> key = aliased.item() instanceof From.Table
+                ? input.sources.qualified().get(0).key()
+                : List.of();
         return new Input(input.plan, Sources.of(new Scope.Source(aliased.name(), fields, key)));
     }
 
     static void checkNames(String table, List<String> names, int available) {
         if (names.size() > available) {
-            throw Problem.BAD_COLUMN_REFERENCE.with("\"" + table + "\" has " + available + " columns available but " + names.size() + " columns specified");
+            throw Problem.BAD_COLUMN_REFERENCE.with("\"" + table + "\" has " + available + " columns available but "
+                    + names.size() + " columns specified");
         }
     }
 
@@ -137,14 +159,22 @@ public final class FromBinder {
         Input right = item(join.right(), mayBeLateral ? earlier.and(left.sources) : earlier);
         Sources both = left.sources.and(right.sources);
         List<Expression> conditions = new ArrayList<>();
-        join.on().ifPresent(on -> conditions.add(new ExpressionBinder(binding, outer.inner(both)).in("JOIN/ON").condition(on)));
+        join.on()
+                .ifPresent(on -> conditions.add(new ExpressionBinder(binding, outer.inner(both))
+                        .in("JOIN/ON")
+                        .condition(on)));
         List<String> shared = join.natural()
-                ? left.sources.bare().stream().map(Field::name).filter(name -> Scope.find(right.sources.bare(), name).isPresent()).toList()
+                ? left.sources.bare().stream()
+                        .map(Field::name)
+                        .filter(name -> Scope.find(right.sources.bare(), name).isPresent())
+                        .toList()
                 : join.using();
         List<Field> fields = new ArrayList<>();
         for (String name : shared) {
             Expr.Name column = new Expr.Name(List.of(name), join.place());
-            List<Expression> pair = List.of(Scope.root().inner(left.sources).resolve(column), Scope.root().inner(right.sources).resolve(column));
+            List<Expression> pair = List.of(
+                    Scope.root().inner(left.sources).resolve(column),
+                    Scope.root().inner(right.sources).resolve(column));
             conditions.add(Operators.compare(ScalarFunction.EQUAL, pair.get(0), pair.get(1)));
             fields.add(new Field(name, merged(pair, join.preserved())));
         }
@@ -162,6 +192,8 @@ public final class FromBinder {
     private static Expression merged(List<Expression> pair, From.Side preserved) {
         SqlType type = Coercion.common(pair, "JOIN/USING");
         List<Expression> alike = Lists.map(pair, value -> Coercion.convert(value, type));
-        return preserved == From.Side.BOTH ? new Call(ScalarFunction.COALESCE, type, alike) : alike.get(preserved == From.Side.RIGHT ? 1 : 0);
+        return preserved == From.Side.BOTH
+                ? new Call(ScalarFunction.COALESCE, type, alike)
+                : alike.get(preserved == From.Side.RIGHT ? 1 : 0);
     }
 }

@@ -1,20 +1,5 @@
 package org.agoradb.optimizer.bind;
 
-import org.agoradb.core.plan.Expression.Call;
-import org.agoradb.core.plan.Expression;
-import java.util.List;
-import org.agoradb.optimizer.rewrite.Lists;
-import org.agoradb.core.plan.Expression.Literal;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
-import org.agoradb.core.error.Problem;
-import org.agoradb.core.plan.ScalarFunction;
-import java.util.Set;
-import org.agoradb.core.type.SqlType;
-import java.util.stream.Stream;
-import org.agoradb.core.function.TimeField;
-
 import static org.agoradb.core.type.SqlType.BIGINT;
 import static org.agoradb.core.type.SqlType.BOOLEAN;
 import static org.agoradb.core.type.SqlType.BYTEA;
@@ -29,6 +14,21 @@ import static org.agoradb.core.type.SqlType.TIMESTAMP;
 import static org.agoradb.core.type.SqlType.TIMESTAMPTZ;
 import static org.agoradb.optimizer.bind.Overloads.ANY;
 import static org.agoradb.optimizer.bind.Overloads.EXACT;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.function.TimeField;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Expression.Call;
+import org.agoradb.core.plan.Expression.Literal;
+import org.agoradb.core.plan.ScalarFunction;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.optimizer.rewrite.Lists;
 
 /** The scalar functions that a statement can name, and the calls that each comes down to. */
 final class Functions {
@@ -75,7 +75,10 @@ final class Functions {
 
     private static Expression alike(ScalarFunction function, List<Expression> values) {
         SqlType type = Coercion.common(values, function.name());
-        return new Call(function, type, values.stream().map(value -> Coercion.convert(value, type)).toList());
+        return new Call(
+                function,
+                type,
+                values.stream().map(value -> Coercion.convert(value, type)).toList());
     }
 
     private static Expression nullIf(Expression first, Expression second) {
@@ -86,24 +89,42 @@ final class Functions {
     }
 
     private void numbers() {
-        table.variadic("abs", in -> in.size() == 1 && in.get(0).type().isNumber() ? Optional.of(new Call(ScalarFunction.ABS, in.get(0).type(), in)) : Optional.empty());
+        table.variadic(
+                "abs",
+                in -> in.size() == 1 && in.get(0).type().isNumber()
+                        ? Optional.of(new Call(ScalarFunction.ABS, in.get(0).type(), in))
+                        : Optional.empty());
         for (String name : List.of("ceil", "floor", "round", "trunc", "sign")) {
             // PostgreSQL takes an integer for a float here.
-            table.variadic(name, in -> in.size() == 1 && in.get(0).type().isDecimal() ? Optional.of(rounded(function(name), in, 0)) : Optional.empty());
+            table.variadic(
+                    name,
+                    in -> in.size() == 1 && in.get(0).type().isDecimal()
+                            ? Optional.of(rounded(function(name), in, 0))
+                            : Optional.empty());
         }
         for (String name : List.of("round", "trunc")) {
             table.define(name, in -> rounded(function(name), in, places(in.get(1))), EXACT, INTEGER);
         }
         table.variadic("ceiling", in -> table.find("ceil", in));
         calls("round trunc", DOUBLE, DOUBLE, INTEGER);
-        calls("abs ceil floor round trunc sign sqrt cbrt exp ln log degrees radians sin cos tan cot asin acos atan sinh cosh tanh", DOUBLE, DOUBLE);
+        calls(
+                "abs ceil floor round trunc sign sqrt cbrt exp ln log degrees radians sin cos tan cot asin acos atan sinh cosh tanh",
+                DOUBLE,
+                DOUBLE);
         table.call("log10", ScalarFunction.LOG, DOUBLE, DOUBLE);
         table.define("log", in -> Operators.infix("/", use("ln", in.get(1)), use("ln", in.get(0))), DOUBLE, DOUBLE);
-        table.variadic("power pow", in -> in.stream().anyMatch(value -> value.type().isDecimal())
-                ? Overloads.fitted(in, List.of(EXACT, EXACT)).map(exact -> new Call(ScalarFunction.POWER, NUMERIC, exact))
-                : Optional.empty());
+        table.variadic(
+                "power pow",
+                in -> in.stream().anyMatch(value -> value.type().isDecimal())
+                        ? Overloads.fitted(in, List.of(EXACT, EXACT))
+                                .map(exact -> new Call(ScalarFunction.POWER, NUMERIC, exact))
+                        : Optional.empty());
         table.call("power pow", ScalarFunction.POWER, DOUBLE, DOUBLE, DOUBLE);
-        table.variadic("mod", in -> in.size() == 2 ? Operators.arithmetic(ScalarFunction.MODULO, in.get(0), in.get(1)) : Optional.empty());
+        table.variadic(
+                "mod",
+                in -> in.size() == 2
+                        ? Operators.arithmetic(ScalarFunction.MODULO, in.get(0), in.get(1))
+                        : Optional.empty());
         calls("div", SqlType.decimal(SqlType.MAX_DIGITS, 0), EXACT, EXACT);
         calls("gcd lcm", BIGINT, BIGINT, BIGINT);
         calls("atan2", DOUBLE, DOUBLE, DOUBLE);
@@ -114,7 +135,9 @@ final class Functions {
 
     /** The places that rounding leaves; -1 when they are not known until it runs. */
     private static int places(Expression digits) {
-        return digits instanceof Literal literal && literal.value() instanceof Long count && count <= NUMERIC.scale() ? (int) Math.max(0, count) : -1;
+        return digits instanceof Literal literal && literal.value() instanceof Long count && count <= NUMERIC.scale()
+                ? (int) Math.max(0, count)
+                : -1;
     }
 
     private static Expression rounded(ScalarFunction function, List<Expression> in, int places) {
@@ -127,16 +150,29 @@ final class Functions {
 
     private void texts() {
         table.call("length char_length character_length", ScalarFunction.LENGTH, INTEGER, TEXT);
-        table.define("octet_length", in -> new Call(ScalarFunction.OCTET_LENGTH, INTEGER, Coercion.padded(in.get(0))), TEXT);
+        table.define(
+                "octet_length", in -> new Call(ScalarFunction.OCTET_LENGTH, INTEGER, Coercion.padded(in.get(0))), TEXT);
         calls("length octet_length", INTEGER, BYTEA);
-        table.variadic("bit_length", in -> table.find("octet_length", in).map(bytes -> Operators.infix("*", bytes, Literal.of(Byte.SIZE))));
+        table.variadic(
+                "bit_length",
+                in -> table.find("octet_length", in).map(bytes -> Operators.infix("*", bytes, Literal.of(Byte.SIZE))));
         calls("lower upper initcap reverse md5", TEXT, TEXT);
         for (SqlType type : List.of(TEXT, BYTEA)) {
-            table.variadic("substring substr", in -> in.size() == 2 && !in.get(1).type().isInteger()
-                    ? Optional.empty()
-                    : Overloads.fitted(in, in.size() == 2 ? List.of(type, INTEGER) : List.of(type, INTEGER, INTEGER)).map(fit -> new Call(ScalarFunction.SUBSTRING, type, fit)));
+            table.variadic(
+                    "substring substr",
+                    in -> in.size() == 2 && !in.get(1).type().isInteger()
+                            ? Optional.empty()
+                            : Overloads.fitted(
+                                            in,
+                                            in.size() == 2 ? List.of(type, INTEGER) : List.of(type, INTEGER, INTEGER))
+                                    .map(fit -> new Call(ScalarFunction.SUBSTRING, type, fit)));
         }
-        table.define("overlay", in -> use("overlay", in.get(0), in.get(1), in.get(2), use("length", in.get(1))), TEXT, TEXT, INTEGER);
+        table.define(
+                "overlay",
+                in -> use("overlay", in.get(0), in.get(1), in.get(2), use("length", in.get(1))),
+                TEXT,
+                TEXT,
+                INTEGER);
         table.define("overlay", this::overlay, TEXT, TEXT, INTEGER, INTEGER);
         calls("left right repeat", TEXT, TEXT, INTEGER);
         table.call("strpos position", ScalarFunction.STRPOS, INTEGER, TEXT, TEXT);
@@ -149,15 +185,26 @@ final class Functions {
         calls("split_part", TEXT, TEXT, TEXT, INTEGER);
         calls("ascii", INTEGER, TEXT);
         calls("chr", TEXT, INTEGER);
-        table.variadic("to_hex", in -> Overloads.fitted(in, List.of(BIGINT)).map(wide -> new Call(ScalarFunction.TO_HEX, TEXT,
-                Operators.infix("&", wide.get(0), Literal.of(in.get(0).type().equals(BIGINT) ? -1 : 0xFFFF_FFFFL)))));
+        table.variadic(
+                "to_hex",
+                in -> Overloads.fitted(in, List.of(BIGINT))
+                        .map(wide -> new Call(
+                                ScalarFunction.TO_HEX,
+                                TEXT,
+                                Operators.infix(
+                                        "&",
+                                        wide.get(0),
+                                        Literal.of(in.get(0).type().equals(BIGINT) ? -1 : 0xFFFF_FFFFL)))));
         calls("md5", TEXT, BYTEA);
         calls("sha256", BYTEA, BYTEA);
         table.call("encode convert_from", ScalarFunction.ENCODE, TEXT, BYTEA, TEXT);
         table.call("decode convert_to", ScalarFunction.DECODE, BYTEA, TEXT, TEXT);
         table.variadic("concat", in -> table.find("concat_ws", Lists.join(List.of(Literal.of("")), in)));
-        table.variadic("concat_ws", in -> in.size() < 2 ? Optional.empty() : Optional.of(ofTexts(ScalarFunction.CONCAT_WS, in)));
-        table.variadic("format", in -> in.isEmpty() ? Optional.empty() : Optional.of(ofTexts(ScalarFunction.FORMAT, in)));
+        table.variadic(
+                "concat_ws",
+                in -> in.size() < 2 ? Optional.empty() : Optional.of(ofTexts(ScalarFunction.CONCAT_WS, in)));
+        table.variadic(
+                "format", in -> in.isEmpty() ? Optional.empty() : Optional.of(ofTexts(ScalarFunction.FORMAT, in)));
         table.define("quote_nullable", in -> use("format", Literal.of("%L"), in.get(0)), ANY);
         table.define("quote_literal", in -> nullIf(use("quote_nullable", in.get(0)), Literal.of("NULL")), ANY);
         table.define("quote_ident", in -> use("format", Literal.of("%I"), in.get(0)), TEXT);
@@ -166,12 +213,21 @@ final class Functions {
 
     private Expression overlay(List<Expression> in) {
         Expression before = use("substr", in.get(0), Literal.of(1), Operators.infix("-", in.get(2), Literal.of(1)));
-        return Operators.infix("||", Operators.infix("||", before, in.get(1)), use("substr", in.get(0), Operators.infix("+", in.get(2), in.get(3))));
+        return Operators.infix(
+                "||",
+                Operators.infix("||", before, in.get(1)),
+                use("substr", in.get(0), Operators.infix("+", in.get(2), in.get(3))));
     }
 
     /** A call on any values as they are shown, which for a truth value is one letter. */
     private static Expression ofTexts(ScalarFunction function, List<Expression> values) {
-        return new Call(function, TEXT, values.stream().map(value -> Coercion.convert(Coercion.padded(value), value.type().equals(BOOLEAN) ? SqlType.varchar(1) : TEXT)).toList());
+        return new Call(
+                function,
+                TEXT,
+                values.stream()
+                        .map(value -> Coercion.convert(
+                                Coercion.padded(value), value.type().equals(BOOLEAN) ? SqlType.varchar(1) : TEXT))
+                        .toList());
     }
 
     private void patterns() {
@@ -179,9 +235,23 @@ final class Functions {
         table.defaulting("regexp_like", 2, "");
         table.define("regexp_replace", in -> flagged(ScalarFunction.REGEXP_REPLACE, TEXT, in), TEXT, TEXT, TEXT, TEXT);
         table.defaulting("regexp_replace", 3, "");
-        table.define("regexp_count", in -> new Call(ScalarFunction.REGEXP_COUNT, INTEGER, in.get(0), in.get(1), Literal.of("")), TEXT, TEXT);
+        table.define(
+                "regexp_count",
+                in -> new Call(ScalarFunction.REGEXP_COUNT, INTEGER, in.get(0), in.get(1), Literal.of("")),
+                TEXT,
+                TEXT);
         table.define("regexp_substr", in -> matched(in, 0), TEXT, TEXT);
-        table.define("substring", in -> matched(in, constant(in.get(1), "pattern").replaceAll("\\\\.|\\[[^]]*]|\\(\\?", "").contains("(") ? 1 : 0), TEXT, TEXT);
+        table.define(
+                "substring",
+                in -> matched(
+                        in,
+                        constant(in.get(1), "pattern")
+                                        .replaceAll("\\\\.|\\[[^]]*]|\\(\\?", "")
+                                        .contains("(")
+                                ? 1
+                                : 0),
+                TEXT,
+                TEXT);
     }
 
     private static Expression matched(List<Expression> in, int group) {
@@ -205,7 +275,8 @@ final class Functions {
 
     private void times() {
         table.define("now current_timestamp statement_timestamp transaction_timestamp", in -> NOW);
-        Map.of("current_date", DATE, "localtimestamp", TIMESTAMP, "localtime current_time", TIME).forEach((names, type) -> table.define(names, in -> Coercion.convert(NOW, type)));
+        Map.of("current_date", DATE, "localtimestamp", TIMESTAMP, "localtime current_time", TIME)
+                .forEach((names, type) -> table.define(names, in -> Coercion.convert(NOW, type)));
         table.define("date", in -> Coercion.cast(in.get(0), DATE), ANY);
         table.variadic("extract", in -> in.size() == 2 ? extracted(in.get(0), in.get(1)) : Optional.empty());
         table.variadic("date_part", in -> table.find("extract", in).map(part -> Coercion.convert(part, DOUBLE)));
@@ -217,7 +288,12 @@ final class Functions {
             calls("date_bin", type, INTERVAL, type, type);
             calls("timezone", type.equals(TIMESTAMP) ? TIMESTAMPTZ : TIMESTAMP, TEXT, type);
         }
-        table.define("date_trunc", in -> use("timezone", in.get(2), use("date_trunc", in.get(0), use("timezone", in.get(2), in.get(1)))), TEXT, TIMESTAMPTZ, TEXT);
+        table.define(
+                "date_trunc",
+                in -> use("timezone", in.get(2), use("date_trunc", in.get(0), use("timezone", in.get(2), in.get(1)))),
+                TEXT,
+                TIMESTAMPTZ,
+                TEXT);
         calls("age", INTERVAL, TIMESTAMPTZ, TIMESTAMPTZ);
         table.define("age", in -> use("age", use("current_date"), in.get(0)), TIMESTAMPTZ);
         calls("make_date", DATE, INTEGER, INTEGER, INTEGER);
@@ -235,7 +311,8 @@ final class Functions {
 
     private static Optional<Expression> extracted(Expression field, Expression moment) {
         SqlType from = moment.type();
-        if (!Coercion.settled(field).type().isText() || !(from.isPointInTime() || from.is(SqlType.Kind.TIME) || from.equals(INTERVAL))) {
+        if (!Coercion.settled(field).type().isText()
+                || !(from.isPointInTime() || from.is(SqlType.Kind.TIME) || from.equals(INTERVAL))) {
             return Optional.empty();
         }
         SqlType type = NUMERIC;

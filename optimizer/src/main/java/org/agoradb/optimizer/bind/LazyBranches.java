@@ -1,19 +1,19 @@
 package org.agoradb.optimizer.bind;
 
-import org.agoradb.core.plan.Operator.Aggregate;
 import java.util.ArrayList;
-import org.agoradb.core.plan.Expression.Call;
+import java.util.List;
 import org.agoradb.core.plan.Conditions;
 import org.agoradb.core.plan.Expression;
-import org.agoradb.core.plan.Operator.Filter;
-import java.util.List;
+import org.agoradb.core.plan.Expression.Call;
 import org.agoradb.core.plan.Expression.Literal;
-import org.agoradb.core.plan.Operator;
-import org.agoradb.core.plan.Operator.Project;
-import org.agoradb.optimizer.rewrite.Rewriting;
-import org.agoradb.core.plan.ScalarFunction;
-import org.agoradb.core.plan.Operator.Sort;
 import org.agoradb.core.plan.Expression.Subquery;
+import org.agoradb.core.plan.Operator;
+import org.agoradb.core.plan.Operator.Aggregate;
+import org.agoradb.core.plan.Operator.Filter;
+import org.agoradb.core.plan.Operator.Project;
+import org.agoradb.core.plan.Operator.Sort;
+import org.agoradb.core.plan.ScalarFunction;
+import org.agoradb.optimizer.rewrite.Rewriting;
 
 /**
  * An executor runs a subquery for every row, even in a branch of {@code CASE} that the row does not take, and would
@@ -26,7 +26,13 @@ final class LazyBranches {
         List<Expression> operands = new ArrayList<>(choice.operands());
         for (int i = 1; i < operands.size(); i++) {
             int position = i;
-            operands.set(i, Rewriting.subqueries(operands.get(i), subquery -> mayGiveSeveral(subquery) ? guarded(subquery, reaching(choice, position)) : subquery));
+            operands.set(
+                    i,
+                    Rewriting.subqueries(
+                            operands.get(i),
+                            subquery -> mayGiveSeveral(subquery)
+                                    ? guarded(subquery, reaching(choice, position))
+                                    : subquery));
         }
         return new Call(ScalarFunction.CASE, choice.type(), operands);
     }
@@ -42,7 +48,10 @@ final class LazyBranches {
     }
 
     private static Expression guarded(Subquery subquery, Expression guard) {
-        return guard.isPure() ? Subquery.scalar(new Filter(subquery.plan(), guard), subquery.results().get(0)) : subquery;
+        return guard.isPure()
+                ? Subquery.scalar(
+                        new Filter(subquery.plan(), guard), subquery.results().get(0))
+                : subquery;
     }
 
     private static boolean mayGiveSeveral(Subquery subquery) {
@@ -50,7 +59,8 @@ final class LazyBranches {
         while (top instanceof Project || top instanceof Filter) {
             top = top.inputs().get(0);
         }
-        boolean single = (top instanceof Aggregate aggregate && aggregate.keys().isEmpty()) || (top instanceof Sort sort && sort.limit().orElse(2) < 2);
+        boolean single = (top instanceof Aggregate aggregate && aggregate.keys().isEmpty())
+                || (top instanceof Sort sort && sort.limit().orElse(2) < 2);
         return subquery.kind() == Subquery.Kind.SCALAR && !single;
     }
 }

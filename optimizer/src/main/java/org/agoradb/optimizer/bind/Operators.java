@@ -1,21 +1,21 @@
 package org.agoradb.optimizer.bind;
 
-import org.agoradb.core.error.AgoraException;
-import org.agoradb.core.plan.Expression.Call;
-import org.agoradb.core.plan.Conditions;
-import org.agoradb.core.plan.Expression;
-import java.util.List;
-import org.agoradb.core.plan.Expression.Literal;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
-import org.agoradb.core.error.Problem;
-import org.agoradb.core.plan.ScalarFunction;
-import org.agoradb.core.type.SqlType;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.plan.Conditions;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Expression.Call;
+import org.agoradb.core.plan.Expression.Literal;
+import org.agoradb.core.plan.ScalarFunction;
+import org.agoradb.core.type.SqlType;
 import org.agoradb.core.type.SqlType.Kind;
 
 /** Finds what an operator means for its operands' types. */
@@ -39,7 +39,9 @@ final class Operators {
 
     static Expression prefix(String operator, Expression operand) {
         SqlType type = operand.type();
-        if (operator.equals("~") ? !type.isInteger() : !(type.isNumber() || type.is(Kind.INTERVAL) || operand.equals(Literal.nullOf(SqlType.UNKNOWN)))) {
+        if (operator.equals("~")
+                ? !type.isInteger()
+                : !(type.isNumber() || type.is(Kind.INTERVAL) || operand.equals(Literal.nullOf(SqlType.UNKNOWN)))) {
             throw missing(operator + " " + type);
         } else if (operator.equals("+") || type.is(Kind.UNKNOWN)) {
             return operand;
@@ -56,24 +58,36 @@ final class Operators {
             case "+", "-", "*", "/", "%" -> arithmetic(named(operator), left, right);
             case "^" -> Functions.find("power", List.of(left, right));
             case "||" -> append(Coercion.typed(left, bytesOrText(right)), Coercion.typed(right, bytesOrText(left)));
-            case "&", "|", "#", "<<", ">>" -> bitwise(named(operator), Coercion.typed(left, SqlType.INTEGER), Coercion.typed(right, SqlType.INTEGER));
+            case "&", "|", "#", "<<", ">>" ->
+                bitwise(named(operator), Coercion.typed(left, SqlType.INTEGER), Coercion.typed(right, SqlType.INTEGER));
             default -> match(operator, left, right);
         };
         return meaning.orElseThrow(() -> missing(left.type() + " " + operator + " " + right.type()));
     }
 
     static Expression pattern(String operator, Expression value, Expression pattern, Expression escape) {
-        List<Expression> texts = Stream.of(value, pattern, escape).map(Coercion::settled).toList();
+        List<Expression> texts =
+                Stream.of(value, pattern, escape).map(Coercion::settled).toList();
         if (!texts.stream().allMatch(text -> text.type().isText())) {
             throw missing(value.type() + " " + operator.toUpperCase(Locale.ROOT) + " " + pattern.type());
         }
         // The trailing blanks of a CHAR count here, but cannot matter to a pattern that ends open and names no blank.
-        boolean blind = pattern instanceof Literal literal && literal.value() instanceof String text && text.matches("[^_ \\\\]*%");
+        boolean blind = pattern instanceof Literal literal
+                && literal.value() instanceof String text
+                && text.matches("[^_ \\\\]*%");
         Expression subject = blind ? texts.get(0) : Coercion.padded(texts.get(0));
         if (operator.equals("similar")) {
-            return Conditions.test(ScalarFunction.REGEXP_LIKE, subject, new Call(ScalarFunction.SIMILAR_TO_REGEXP, SqlType.TEXT, texts.subList(1, 3)), Literal.of(""));
+            return Conditions.test(
+                    ScalarFunction.REGEXP_LIKE,
+                    subject,
+                    new Call(ScalarFunction.SIMILAR_TO_REGEXP, SqlType.TEXT, texts.subList(1, 3)),
+                    Literal.of(""));
         }
-        return Conditions.test(operator.equals("like") ? ScalarFunction.LIKE : ScalarFunction.ILIKE, subject, texts.get(1), texts.get(2));
+        return Conditions.test(
+                operator.equals("like") ? ScalarFunction.LIKE : ScalarFunction.ILIKE,
+                subject,
+                texts.get(1),
+                texts.get(2));
     }
 
     /** One of {@code ~} and {@code ~~}, each perhaps negated by {@code !} and blind to letter case by {@code *}. */
@@ -92,14 +106,16 @@ final class Operators {
     private static Optional<Expression> append(Expression left, Expression right) {
         SqlType type = right.type().is(Kind.BYTEA) ? bytesOrText(left) : SqlType.TEXT;
         return type.is(Kind.BYTEA) || left.type().isText() || right.type().isText()
-                ? Optional.of(new Call(ScalarFunction.APPEND, type, Coercion.convert(left, type), Coercion.convert(right, type)))
+                ? Optional.of(new Call(
+                        ScalarFunction.APPEND, type, Coercion.convert(left, type), Coercion.convert(right, type)))
                 : Optional.empty();
     }
 
     private static Optional<Expression> bitwise(ScalarFunction function, Expression left, Expression right) {
         boolean shift = function == ScalarFunction.SHIFT_LEFT || function == ScalarFunction.SHIFT_RIGHT;
         return left.type().isInteger() && right.type().isInteger()
-                ? Optional.of(new Call(function, shift ? left.type() : Coercion.common(List.of(left, right), ""), left, right))
+                ? Optional.of(new Call(
+                        function, shift ? left.type() : Coercion.common(List.of(left, right), ""), left, right))
                 : Optional.empty();
     }
 
@@ -108,7 +124,8 @@ final class Operators {
         Expression right = Coercion.typed(second, guess(function, left.type()));
         if (!left.type().isNumber() || !right.type().isNumber()) {
             boolean commutes = function == ScalarFunction.ADD || function == ScalarFunction.MULTIPLY;
-            return temporal(function, left, right).or(() -> commutes ? temporal(function, right, left) : Optional.empty());
+            return temporal(function, left, right)
+                    .or(() -> commutes ? temporal(function, right, left) : Optional.empty());
         }
         SqlType common = Coercion.common(List.of(left, right), "");
         if (common.isDecimal()) {
@@ -126,7 +143,8 @@ final class Operators {
     private static SqlType guess(ScalarFunction function, SqlType other) {
         if (other.is(Kind.UNKNOWN)) {
             return SqlType.INTEGER;
-        } else if (other.is(Kind.INTERVAL) && (function == ScalarFunction.MULTIPLY || function == ScalarFunction.DIVIDE)) {
+        } else if (other.is(Kind.INTERVAL)
+                && (function == ScalarFunction.MULTIPLY || function == ScalarFunction.DIVIDE)) {
             return SqlType.DOUBLE;
         }
         return function == ScalarFunction.ADD && !other.isNumber() ? SqlType.INTERVAL : other;
@@ -136,11 +154,16 @@ final class Operators {
         if (function == ScalarFunction.DIVIDE) {
             return SqlType.NUMERIC;
         } else if (function != ScalarFunction.MULTIPLY) {
-            return Coercion.decimal(kind, Math.max(Coercion.wholeDigits(a), Coercion.wholeDigits(b)) + 1, Math.max(a.scale(), b.scale()));
+            return Coercion.decimal(
+                    kind,
+                    Math.max(Coercion.wholeDigits(a), Coercion.wholeDigits(b)) + 1,
+                    Math.max(a.scale(), b.scale()));
         }
         int places = a.scale() + b.scale();
         boolean exact = places <= MOST_PRODUCT_PLACES || a.precision() + b.precision() <= SqlType.MAX_DIGITS;
-        return exact ? Coercion.decimal(kind, Coercion.wholeDigits(a) + Coercion.wholeDigits(b), places) : SqlType.NUMERIC;
+        return exact
+                ? Coercion.decimal(kind, Coercion.wholeDigits(a) + Coercion.wholeDigits(b), places)
+                : SqlType.NUMERIC;
     }
 
     private static Optional<Expression> temporal(ScalarFunction function, Expression left, Expression right) {
@@ -148,17 +171,26 @@ final class Operators {
         SqlType b = right.type();
         if (function != ScalarFunction.ADD && function != ScalarFunction.SUBTRACT) {
             boolean scales = function != ScalarFunction.MODULO && a.is(Kind.INTERVAL) && b.isNumber();
-            return scales ? Optional.of(new Call(function, a, left, Coercion.convert(right, SqlType.DOUBLE))) : Optional.empty();
+            return scales
+                    ? Optional.of(new Call(function, a, left, Coercion.convert(right, SqlType.DOUBLE)))
+                    : Optional.empty();
         } else if (a.is(Kind.DATE) && b.isInteger()) {
             return Optional.of(new Call(function, a, left, Coercion.convert(right, SqlType.INTEGER)));
         } else if (b.is(Kind.INTERVAL) && (a.isPointInTime() || a.is(Kind.TIME) || a.is(Kind.INTERVAL))) {
-            SqlType type = a.is(Kind.INTERVAL) ? a : new SqlType(a.is(Kind.DATE) ? Kind.TIMESTAMP : a.kind(), SqlType.FRACTION_DIGITS, 0);
+            SqlType type = a.is(Kind.INTERVAL)
+                    ? a
+                    : new SqlType(a.is(Kind.DATE) ? Kind.TIMESTAMP : a.kind(), SqlType.FRACTION_DIGITS, 0);
             return Optional.of(new Call(function, type, Coercion.convert(left, type), right));
         } else if (a.isPointInTime() && b.is(Kind.TIME)) {
             return temporal(function, left, Coercion.convert(right, SqlType.INTERVAL));
         }
         return Coercion.common(a, b)
-                .filter(common -> function == ScalarFunction.SUBTRACT && (common.isPointInTime() || common.is(Kind.TIME)))
-                .map(common -> new Call(function, common.is(Kind.DATE) ? SqlType.INTEGER : SqlType.INTERVAL, Coercion.convert(left, common), Coercion.convert(right, common)));
+                .filter(common ->
+                        function == ScalarFunction.SUBTRACT && (common.isPointInTime() || common.is(Kind.TIME)))
+                .map(common -> new Call(
+                        function,
+                        common.is(Kind.DATE) ? SqlType.INTEGER : SqlType.INTERVAL,
+                        Coercion.convert(left, common),
+                        Coercion.convert(right, common)));
     }
 }

@@ -1,21 +1,20 @@
 package org.agoradb.optimizer.bind;
 
 import java.util.ArrayList;
-import org.agoradb.core.plan.Expression.Call;
-import org.agoradb.core.plan.Expression;
-import java.util.function.Function;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
-import org.agoradb.optimizer.rewrite.Lists;
 import java.util.Map;
 import java.util.Optional;
-import org.agoradb.core.plan.ScalarFunction;
 import java.util.Set;
-import org.agoradb.core.type.SqlType;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Expression.Call;
+import org.agoradb.core.plan.ScalarFunction;
+import org.agoradb.core.type.SqlType;
 import org.agoradb.core.type.SqlType.Kind;
+import org.agoradb.optimizer.rewrite.Lists;
 
 /**
  * Functions by name, each with its forms in order of preference. As a parameter, {@link #ANY} takes any type and
@@ -38,11 +37,17 @@ final class Overloads {
 
     /** A form that leaves out the last parameter of another. */
     void defaulting(String name, int given, Object last) {
-        variadic(name, arguments -> arguments.size() == given ? find(name, Lists.join(arguments, List.of(Coercion.literal(last)))) : Optional.empty());
+        variadic(
+                name,
+                arguments -> arguments.size() == given
+                        ? find(name, Lists.join(arguments, List.of(Coercion.literal(last))))
+                        : Optional.empty());
     }
 
     void variadic(String names, Function<List<Expression>, Optional<Expression>> form) {
-        Stream.of(names.split(" ")).forEach(name -> forms.computeIfAbsent(name, key -> new ArrayList<>()).add(form));
+        Stream.of(names.split(" "))
+                .forEach(name ->
+                        forms.computeIfAbsent(name, key -> new ArrayList<>()).add(form));
     }
 
     Set<String> names() {
@@ -50,12 +55,20 @@ final class Overloads {
     }
 
     Optional<Expression> find(String name, List<Expression> arguments) {
-        return forms.getOrDefault(name, List.of()).stream().flatMap(form -> form.apply(arguments).stream()).findFirst();
+        return forms.getOrDefault(name, List.of()).stream()
+                .flatMap(form -> form.apply(arguments).stream())
+                .findFirst();
     }
 
     static Optional<List<Expression>> fitted(List<Expression> arguments, List<SqlType> parameters) {
-        boolean fit = arguments.size() == parameters.size() && IntStream.range(0, arguments.size()).allMatch(i -> takes(parameters.get(i), arguments.get(i).type()));
-        return fit ? Optional.of(IntStream.range(0, arguments.size()).mapToObj(i -> fitted(arguments.get(i), parameters.get(i))).toList()) : Optional.empty();
+        boolean fit = arguments.size() == parameters.size()
+                && IntStream.range(0, arguments.size())
+                        .allMatch(i -> takes(parameters.get(i), arguments.get(i).type()));
+        return fit
+                ? Optional.of(IntStream.range(0, arguments.size())
+                        .mapToObj(i -> fitted(arguments.get(i), parameters.get(i)))
+                        .toList())
+                : Optional.empty();
     }
 
     private static boolean takes(SqlType parameter, SqlType argument) {

@@ -1,33 +1,30 @@
 package org.agoradb.optimizer.bind;
 
-import org.agoradb.optimizer.rewrite.Rewriting;
-
-import java.util.ArrayList;
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.schema.ColumnDefinition;
-import org.agoradb.core.plan.Operator.Constants;
-import org.agoradb.optimizer.rewrite.Copier;
-import org.agoradb.optimizer.syntax.Expr;
-import org.agoradb.core.plan.Expression;
-import org.agoradb.core.schema.Fragment;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.agoradb.core.plan.Operator;
-import java.util.Optional;
-import org.agoradb.core.error.Problem;
-import org.agoradb.core.plan.Operator.Project;
-import org.agoradb.core.schema.Relation;
-import org.agoradb.core.plan.Operator.Scan;
-import org.agoradb.core.error.Spelling;
-import org.agoradb.core.type.SqlType;
 import com.google.common.collect.Streams;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.error.Spelling;
+import org.agoradb.core.id.TableId;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Operator;
+import org.agoradb.core.plan.Operator.Constants;
+import org.agoradb.core.plan.Operator.Project;
+import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.schema.ColumnDefinition;
+import org.agoradb.core.schema.Fragment;
+import org.agoradb.core.schema.Relation;
 import org.agoradb.core.schema.SystemTable;
 import org.agoradb.core.schema.TableDefinition;
-import org.agoradb.core.id.TableId;
-import java.util.UUID;
 import org.agoradb.core.schema.ViewDefinition;
-
-import com.google.common.collect.Streams;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.optimizer.rewrite.Copier;
+import org.agoradb.optimizer.rewrite.Rewriting;
+import org.agoradb.optimizer.syntax.Expr;
 
 /** Plans that read tables, views and system tables, and copies of what the catalog keeps. */
 public final class Relations {
@@ -48,8 +45,15 @@ public final class Relations {
     }
 
     public static ColumnDefinition column(TableDefinition table, Expr.Name name) {
-        return table.column(name.last()).orElseThrow(() -> name.place()
-                .mark(Problem.NO_SUCH_COLUMN.with(name).hint(Spelling.suggestion(name.last(), table.columns().stream().map(ColumnDefinition::name).toList()))));
+        return table.column(name.last())
+                .orElseThrow(() -> name.place()
+                        .mark(Problem.NO_SUCH_COLUMN
+                                .with(name)
+                                .hint(Spelling.suggestion(
+                                        name.last(),
+                                        table.columns().stream()
+                                                .map(ColumnDefinition::name)
+                                                .toList()))));
     }
 
     /** Every column of a table, then its rows' fragment and id if {@code addressed}. */
@@ -61,7 +65,9 @@ public final class Relations {
             ids.add(column.id());
         }
         if (addressed) {
-            columns.addAll(List.of(binding.ids().column("fragment", SqlType.INTEGER), binding.ids().column("row_id", SqlType.BIGINT)));
+            columns.addAll(List.of(
+                    binding.ids().column("fragment", SqlType.INTEGER),
+                    binding.ids().column("row_id", SqlType.BIGINT)));
             ids.addAll(List.of(Scan.FRAGMENT, Scan.ROW_ID));
         }
         binding.count(columns.size());
@@ -73,19 +79,36 @@ public final class Relations {
             return scan(table, false);
         }
         List<Column> columns = relation instanceof SystemTable system
-                ? Streams.zip(system.columnNames().stream(), system.columnTypes().stream(), binding.ids()::column).toList()
-                : ((ViewDefinition) relation).plan().columns().stream().map(binding.ids()::like).toList();
+                ? Streams.zip(system.columnNames().stream(), system.columnTypes().stream(), binding.ids()::column)
+                        .toList()
+                : ((ViewDefinition) relation)
+                        .plan().columns().stream().map(binding.ids()::like).toList();
         // A stored view names the views that it reads as if they were tables, so that replacing one changes it too.
-        Scan mention = new Scan(id(relation), 0, relation.name(), List.of(), columns, IntStream.rangeClosed(1, columns.size()).boxed().toList(), Optional.empty());
+        Scan mention = new Scan(
+                id(relation),
+                0,
+                relation.name(),
+                List.of(),
+                columns,
+                IntStream.rangeClosed(1, columns.size()).boxed().toList(),
+                Optional.empty());
         return binding.isStored() ? mention : expanded(mention, relation);
     }
 
     private Operator expanded(Scan mention, Relation relation) {
         Operator whole = relation instanceof SystemTable system
-                ? new Constants(Streams.zip(system.columnNames().stream(), system.columnTypes().stream(), binding.ids()::column).toList(), system.rows().get())
+                ? new Constants(
+                        Streams.zip(system.columnNames().stream(), system.columnTypes().stream(), binding.ids()::column)
+                                .toList(),
+                        system.rows().get())
                 : current(new Copier(binding.ids()).input(((ViewDefinition) relation).plan()));
         binding.count(whole.all(Operator.class).size());
-        return new Project(whole, mention.columns(), mention.columnIds().stream().<Expression>map(id -> whole.columns().get(id - 1)).toList());
+        return new Project(
+                whole,
+                mention.columns(),
+                mention.columnIds().stream()
+                        .<Expression>map(id -> whole.columns().get(id - 1))
+                        .toList());
     }
 
     /** A stored plan over today's definitions and fragments. */
@@ -94,12 +117,24 @@ public final class Relations {
             if (!(operator instanceof Scan scan)) {
                 return operator;
             }
-            Relation relation = binding.definitions().table(scan.table()).<Relation>map(table -> table)
-                    .or(() -> binding.definitions().relations(scan.name().schema()).stream().filter(other -> !scan.table().equals(SYSTEM) && id(other).equals(scan.table())).findFirst())
+            Relation relation = binding.definitions()
+                    .table(scan.table())
+                    .<Relation>map(table -> table)
+                    .or(() -> binding.definitions().relations(scan.name().schema()).stream()
+                            .filter(other ->
+                                    !scan.table().equals(SYSTEM) && id(other).equals(scan.table()))
+                            .findFirst())
                     .or(() -> binding.definitions().relation(scan.name()).filter(SystemTable.class::isInstance))
                     .orElseThrow(() -> Problem.NO_SUCH_TABLE.with(scan.name()));
             return relation instanceof TableDefinition table
-                    ? new Scan(table.id(), table.version(), table.name(), fragments(table), scan.columns(), scan.columnIds(), Optional.empty())
+                    ? new Scan(
+                            table.id(),
+                            table.version(),
+                            table.name(),
+                            fragments(table),
+                            scan.columns(),
+                            scan.columnIds(),
+                            Optional.empty())
                     : expanded(scan, relation);
         });
     }

@@ -2,20 +2,20 @@ package org.agoradb.optimizer.bind;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import org.agoradb.core.plan.Column;
-import org.agoradb.optimizer.syntax.Expr;
-import org.agoradb.core.plan.Expression;
 import java.util.HashMap;
 import java.util.List;
-import org.agoradb.optimizer.rewrite.Lists;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.agoradb.core.error.Problem;
-import org.agoradb.core.plan.Reads;
 import java.util.Set;
-import org.agoradb.core.error.Spelling;
 import java.util.stream.Stream;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.error.Spelling;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Reads;
+import org.agoradb.optimizer.rewrite.Lists;
+import org.agoradb.optimizer.syntax.Expr;
+import org.jspecify.annotations.Nullable;
 
 /** The names that one level of a query can see: its own sources, then those of the levels around it. */
 public final class Scope {
@@ -35,7 +35,12 @@ public final class Scope {
         public static final Sources NONE = new Sources(List.of(), List.of());
 
         public static Sources of(String alias, List<Column> columns) {
-            return of(new Source(alias, columns.stream().map(column -> new Field(column.name(), column)).toList(), List.of()));
+            return of(new Source(
+                    alias,
+                    columns.stream()
+                            .map(column -> new Field(column.name(), column))
+                            .toList(),
+                    List.of()));
         }
 
         static Sources of(Source source) {
@@ -75,7 +80,8 @@ public final class Scope {
     }
 
     Optional<Definition> definition(String name) {
-        return levels().flatMap(level -> Stream.ofNullable(level.definitions.get(name))).findFirst();
+        return levels().flatMap(level -> Stream.ofNullable(level.definitions.get(name)))
+                .findFirst();
     }
 
     Sources sources() {
@@ -88,11 +94,16 @@ public final class Scope {
 
     /** The innermost level that gives one of these columns; this one if there are none. */
     Scope owner(Set<Column> columns) {
-        return levels().filter(level -> !Collections.disjoint(level.columns(), columns)).findFirst().orElse(this);
+        return levels().filter(level -> !Collections.disjoint(level.columns(), columns))
+                .findFirst()
+                .orElse(this);
     }
 
     Set<Column> columns() {
-        return Reads.of(Stream.concat(sources.bare.stream(), sources.qualified.stream().flatMap(source -> source.fields.stream())).map(Field::value).toList());
+        return Reads.of(Stream.concat(
+                        sources.bare.stream(), sources.qualified.stream().flatMap(source -> source.fields.stream()))
+                .map(Field::value)
+                .toList());
     }
 
     boolean hasOwn(String name) {
@@ -100,14 +111,17 @@ public final class Scope {
     }
 
     Expression resolve(Expr.Name name) {
-        List<List<Field>> candidates = name.qualifier().isEmpty() ? levels().map(level -> level.sources.bare).toList() : List.of(fields(name.qualifier()));
+        List<List<Field>> candidates = name.qualifier().isEmpty()
+                ? levels().map(level -> level.sources.bare).toList()
+                : List.of(fields(name.qualifier()));
         for (List<Field> fields : candidates) {
             Optional<Field> found = find(fields, name.last());
             if (found.isPresent()) {
                 return found.get().value;
             }
         }
-        List<String> known = candidates.stream().flatMap(List::stream).map(Field::name).toList();
+        List<String> known =
+                candidates.stream().flatMap(List::stream).map(Field::name).toList();
         throw Problem.NO_SUCH_COLUMN.with(name).hint(Spelling.suggestion(name.last(), known));
     }
 
@@ -126,11 +140,15 @@ public final class Scope {
             return sources.bare;
         }
         String alias = qualifier.get(qualifier.size() - 1);
-        List<Source> visible = levels().flatMap(level -> level.sources.qualified.stream()).toList();
+        List<Source> visible =
+                levels().flatMap(level -> level.sources.qualified.stream()).toList();
         return visible.stream()
                 .filter(source -> source.alias.equals(alias))
                 .findFirst()
-                .orElseThrow(() -> Problem.NO_SUCH_SOURCE.with(alias).hint(Spelling.suggestion(alias, visible.stream().map(Source::alias).toList())))
+                .orElseThrow(() -> Problem.NO_SUCH_SOURCE
+                        .with(alias)
+                        .hint(Spelling.suggestion(
+                                alias, visible.stream().map(Source::alias).toList())))
                 .fields;
     }
 

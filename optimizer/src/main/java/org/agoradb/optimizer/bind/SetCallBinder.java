@@ -1,35 +1,32 @@
 package org.agoradb.optimizer.bind;
 
-import org.agoradb.core.plan.Expression.Call;
-import org.agoradb.core.plan.ScalarFunction;
-
-import org.agoradb.optimizer.rewrite.Folding;
-
 import java.util.Collections;
-import org.agoradb.core.plan.Column;
-import org.agoradb.optimizer.syntax.Expr;
-import org.agoradb.core.plan.Expression;
-import org.agoradb.core.plan.Frame;
-import org.agoradb.core.type.Interval;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.agoradb.optimizer.rewrite.Lists;
-import org.agoradb.core.plan.Expression.Literal;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import org.agoradb.optimizer.syntax.Over;
-import org.agoradb.core.error.Problem;
-import org.agoradb.core.plan.Reads;
-import org.agoradb.optimizer.syntax.Selection;
 import java.util.Set;
-import org.agoradb.core.plan.SetFunction;
+import org.agoradb.core.error.Problem;
 import org.agoradb.core.error.Spelling;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Expression.Call;
+import org.agoradb.core.plan.Expression.Literal;
+import org.agoradb.core.plan.Frame;
+import org.agoradb.core.plan.Reads;
+import org.agoradb.core.plan.ScalarFunction;
+import org.agoradb.core.plan.SetFunction;
+import org.agoradb.core.type.Interval;
 import org.agoradb.core.type.SqlType;
 import org.agoradb.core.type.Values;
-
 import org.agoradb.optimizer.bind.Collected.Ordering;
 import org.agoradb.optimizer.bind.Collected.SetCall;
+import org.agoradb.optimizer.rewrite.Folding;
+import org.agoradb.optimizer.rewrite.Lists;
+import org.agoradb.optimizer.syntax.Expr;
+import org.agoradb.optimizer.syntax.Over;
+import org.agoradb.optimizer.syntax.Selection;
 
 /** Binds one call of an aggregate or window function, and collects it in the query level that computes it. */
 final class SetCallBinder {
@@ -50,21 +47,39 @@ final class SetCallBinder {
         Expr.Modifiers modifiers = call.modifiers();
         check(function, modifiers);
         boolean average = call.name().equals("avg");
-        boolean ofRows = function == SetFunction.COUNT && call.arguments().size() == 1 && call.arguments().get(0) instanceof Expr.Star;
+        boolean ofRows = function == SetFunction.COUNT
+                && call.arguments().size() == 1
+                && call.arguments().get(0) instanceof Expr.Star;
         List<Expression> written = ofRows ? List.of() : expressions.bind(call.arguments());
-        List<Expression> arguments = Lists.map(written, argument -> average && argument.type().isFloat() ? Coercion.convert(argument, SqlType.DOUBLE) : argument);
+        List<Expression> arguments = Lists.map(
+                written,
+                argument ->
+                        average && argument.type().isFloat() ? Coercion.convert(argument, SqlType.DOUBLE) : argument);
         List<Ordering> order = order(modifiers.order(), function == SetFunction.PERCENTILE_CONT);
         List<Expression> typing = modifiers.withinGroup() ? Lists.map(order, Ordering::value) : arguments;
-        SetFunctions.Form form = SetFunctions.form(function, arguments, typing.isEmpty() ? SqlType.UNKNOWN : Coercion.settled(typing.get(0)).type())
+        SetFunctions.Form form = SetFunctions.form(
+                        function,
+                        arguments,
+                        typing.isEmpty()
+                                ? SqlType.UNKNOWN
+                                : Coercion.settled(typing.get(0)).type())
                 .orElseThrow(() -> ExpressionBinder.noSuchFunction(call.name(), written));
-        Expression filter = modifiers.filter().map(expr -> Coercion.condition(expressions.bind(expr), "FILTER")).orElse(Literal.TRUE);
-        List<Expression> inputs = modifiers.withinGroup() ? Lists.map(form.arguments(), this::fraction) : Lists.map(form.arguments(), argument -> guarded(binding.fold(argument), filter));
+        Expression filter = modifiers
+                .filter()
+                .map(expr -> Coercion.condition(expressions.bind(expr), "FILTER"))
+                .orElse(Literal.TRUE);
+        List<Expression> inputs = modifiers.withinGroup()
+                ? Lists.map(form.arguments(), this::fraction)
+                : Lists.map(form.arguments(), argument -> guarded(binding.fold(argument), filter));
         boolean ordered = modifiers.withinGroup() || function == SetFunction.STRING_AGG;
-        Column result = collect(new SetCall(function, inputs, modifiers.distinct(), filter, ordered ? order : List.of()), form.result());
+        Column result = collect(
+                new SetCall(function, inputs, modifiers.distinct(), filter, ordered ? order : List.of()),
+                form.result());
         if (!average) {
             return result;
         }
-        Column count = collect(new SetCall(SetFunction.COUNT, inputs, modifiers.distinct(), filter, List.of()), SqlType.BIGINT);
+        Column count = collect(
+                new SetCall(SetFunction.COUNT, inputs, modifiers.distinct(), filter, List.of()), SqlType.BIGINT);
         return Operators.infix("/", result.type().isInteger() ? Coercion.asDecimal(result) : result, count);
     }
 
@@ -72,11 +87,18 @@ final class SetCallBinder {
         boolean windowed = modifiers.over().isPresent();
         if (function.isWindowOnly() && !windowed) {
             throw Problem.WRONG_OBJECT_TYPE.with(call.name(), "allowed without an OVER clause");
-        } else if (modifiers.withinGroup() != SetFunctions.isOrderedSet(function) || (modifiers.withinGroup() && modifiers.order().size() != 1)) {
-            throw Problem.WRONG_OBJECT_TYPE.with(call.name(), modifiers.withinGroup() ? "an ordered-set aggregate of those columns" : "allowed without WITHIN GROUP");
-        } else if (windowed && (modifiers.distinct() || !modifiers.order().isEmpty() || function == SetFunction.GROUPING)) {
+        } else if (modifiers.withinGroup() != SetFunctions.isOrderedSet(function)
+                || (modifiers.withinGroup() && modifiers.order().size() != 1)) {
+            throw Problem.WRONG_OBJECT_TYPE.with(
+                    call.name(),
+                    modifiers.withinGroup()
+                            ? "an ordered-set aggregate of those columns"
+                            : "allowed without WITHIN GROUP");
+        } else if (windowed
+                && (modifiers.distinct() || !modifiers.order().isEmpty() || function == SetFunction.GROUPING)) {
             throw Problem.NOT_SUPPORTED.with("DISTINCT, ORDER BY or GROUPING in a window function");
-        } else if ((function.isWindowOnly() || function == SetFunction.GROUPING) && (modifiers.filter().isPresent() || modifiers.distinct())) {
+        } else if ((function.isWindowOnly() || function == SetFunction.GROUPING)
+                && (modifiers.filter().isPresent() || modifiers.distinct())) {
             throw Problem.NOT_SUPPORTED.with("FILTER or DISTINCT in " + call.name());
         } else if (function == SetFunction.COUNT && call.arguments().isEmpty()) {
             throw Problem.WRONG_OBJECT_TYPE.with("count()", "a way to count rows; count(*) is");
@@ -101,12 +123,17 @@ final class SetCallBinder {
     private List<Ordering> order(List<Selection.Order> keys, boolean interpolated) {
         return Lists.map(keys, key -> {
             Expression value = Coercion.settled(expressions.bind(key.value()));
-            return new Ordering(interpolated && value.type().isNumber() ? Coercion.convert(value, SqlType.DOUBLE) : value, key.descending(), key.nullsFirst());
+            return new Ordering(
+                    interpolated && value.type().isNumber() ? Coercion.convert(value, SqlType.DOUBLE) : value,
+                    key.descending(),
+                    key.nullsFirst());
         });
     }
 
     private Column collect(SetCall measure, SqlType type) {
-        Set<Column> read = Reads.of(Lists.join(Lists.join(measure.arguments(), List.of(measure.filter())), Lists.map(measure.order(), Ordering::value)));
+        Set<Column> read = Reads.of(Lists.join(
+                Lists.join(measure.arguments(), List.of(measure.filter())),
+                Lists.map(measure.order(), Ordering::value)));
         Optional<Over> over = call.modifiers().over();
         // An aggregate over nothing but an outer query's columns is that query's.
         Collected level = (over.isPresent() ? scope : scope.owner(read)).collected();
@@ -123,10 +150,12 @@ final class SetCallBinder {
         } else if (!Collections.disjoint(read, level.aggregates.values())) {
             throw Problem.GROUPING.with("aggregate function calls cannot be nested");
         }
-        if (level.windows.values().stream().anyMatch(others -> !Collections.disjoint(read, others.values())) || level.series.stream().anyMatch(series -> read.contains(series.column()))) {
+        if (level.windows.values().stream().anyMatch(others -> !Collections.disjoint(read, others.values()))
+                || level.series.stream().anyMatch(series -> read.contains(series.column()))) {
             throw Problem.WINDOWING.with(call.name() + " cannot take the result of a window function or a series");
         }
-        return calls.computeIfAbsent(measure, key -> binding.ids().column(key.function().name().toLowerCase(Locale.ROOT), type));
+        return calls.computeIfAbsent(
+                measure, key -> binding.ids().column(key.function().name().toLowerCase(Locale.ROOT), type));
     }
 
     private Over resolved(Over over, int depth) {
@@ -136,36 +165,57 @@ final class SetCallBinder {
         Map<String, Over> named = scope.collected().namedWindows;
         Over found = named.get(over.base().get());
         if (found == null || depth > named.size()) {
-            throw Problem.NO_SUCH_OBJECT.with("window", over.base().get()).hint(Spelling.suggestion(over.base().get(), named.keySet()));
+            throw Problem.NO_SUCH_OBJECT
+                    .with("window", over.base().get())
+                    .hint(Spelling.suggestion(over.base().get(), named.keySet()));
         }
         Over base = resolved(found, depth + 1);
-        if (!over.partition().isEmpty() || (!over.order().isEmpty() && !base.order().isEmpty())) {
-            throw Problem.WINDOWING.with("cannot override a clause of window \"" + over.base().get() + "\"");
+        if (!over.partition().isEmpty()
+                || (!over.order().isEmpty() && !base.order().isEmpty())) {
+            throw Problem.WINDOWING.with(
+                    "cannot override a clause of window \"" + over.base().get() + "\"");
         }
-        return new Over(Optional.empty(), base.partition(), Lists.join(base.order(), over.order()), over.extent().or(base::extent));
+        return new Over(
+                Optional.empty(),
+                base.partition(),
+                Lists.join(base.order(), over.order()),
+                over.extent().or(base::extent));
     }
 
     private Collected.Partitioning window(Over over) {
         List<Ordering> order = order(over.order(), false);
         Frame frame = over.extent()
-                .map(extent -> new Frame(extent.unit(), bound(extent.start(), extent.unit(), order), bound(extent.end(), extent.unit(), order), extent.exclusion()))
+                .map(extent -> new Frame(
+                        extent.unit(),
+                        bound(extent.start(), extent.unit(), order),
+                        bound(extent.end(), extent.unit(), order),
+                        extent.exclusion()))
                 .orElse(Frame.DEFAULT);
         Frame.Edge start = frame.start().edge();
         Frame.Edge end = frame.end().edge();
-        if (start.compareTo(end) > 0 || start == Frame.Edge.UNBOUNDED_FOLLOWING || end == Frame.Edge.UNBOUNDED_PRECEDING) {
+        if (start.compareTo(end) > 0
+                || start == Frame.Edge.UNBOUNDED_FOLLOWING
+                || end == Frame.Edge.UNBOUNDED_PRECEDING) {
             throw Problem.WINDOWING.with("a frame cannot end before it starts");
         } else if (frame.unit() == Frame.Unit.GROUPS && order.isEmpty()) {
             throw Problem.WINDOWING.with("GROUPS mode requires an ORDER BY clause");
         }
-        return new Collected.Partitioning(Lists.map(expressions.bind(over.partition()), Coercion::settled), order, frame);
+        return new Collected.Partitioning(
+                Lists.map(expressions.bind(over.partition()), Coercion::settled), order, frame);
     }
 
     private Frame.Bound bound(Over.Bound bound, Frame.Unit unit, List<Ordering> order) {
         return new Frame.Bound(bound.edge(), bound.offset().map(expr -> {
             SqlType type = unit == Frame.Unit.RANGE ? distance(order) : SqlType.BIGINT;
             Expression offset = Coercion.typed(expressions.bind(expr), type);
-            Literal literal = Folding.valueOf(binding.fold(type.isDecimal() && offset.type().isExact() ? offset : Coercion.assign(offset, "offset", type)), "a frame's offset");
-            if (literal.value() == null || Values.compare(literal.value(), type.isNumber() ? 0L : new Interval(0, 0, 0)) < 0) {
+            Literal literal = Folding.valueOf(
+                    binding.fold(
+                            type.isDecimal() && offset.type().isExact()
+                                    ? offset
+                                    : Coercion.assign(offset, "offset", type)),
+                    "a frame's offset");
+            if (literal.value() == null
+                    || Values.compare(literal.value(), type.isNumber() ? 0L : new Interval(0, 0, 0)) < 0) {
                 throw Problem.BAD_ARGUMENT.with("a frame's offset must not be null or negative");
             }
             return literal;

@@ -1,23 +1,35 @@
 package org.agoradb.optimizer.bind;
 
-import org.agoradb.core.plan.Expression;
+import static java.util.stream.Collectors.toSet;
+
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.agoradb.core.plan.Expression;
 import org.agoradb.core.plan.SetFunction;
 import org.agoradb.core.type.SqlType;
-import java.util.stream.Stream;
-import static java.util.stream.Collectors.toSet;
-
 import org.agoradb.core.type.SqlType.Kind;
 
 /** The types that each aggregate and window function takes and gives. */
 final class SetFunctions {
-    private static final Map<String, SetFunction> ALIASES = Map.of("avg", SetFunction.SUM, "every", SetFunction.BOOL_AND, "stddev", SetFunction.STDDEV_SAMP, "variance", SetFunction.VAR_SAMP);
+    private static final Map<String, SetFunction> ALIASES = Map.of(
+            "avg",
+            SetFunction.SUM,
+            "every",
+            SetFunction.BOOL_AND,
+            "stddev",
+            SetFunction.STDDEV_SAMP,
+            "variance",
+            SetFunction.VAR_SAMP);
 
-    static final Set<String> NAMES = Stream.concat(ALIASES.keySet().stream(), Stream.of(SetFunction.values()).map(function -> function.name().toLowerCase(Locale.ROOT))).collect(toSet());
+    static final Set<String> NAMES = Stream.concat(
+                    ALIASES.keySet().stream(),
+                    Stream.of(SetFunction.values())
+                            .map(function -> function.name().toLowerCase(Locale.ROOT)))
+            .collect(toSet());
 
     private SetFunctions() {}
 
@@ -29,7 +41,9 @@ final class SetFunctions {
     }
 
     static boolean isOrderedSet(SetFunction function) {
-        return function == SetFunction.PERCENTILE_CONT || function == SetFunction.PERCENTILE_DISC || function == SetFunction.MODE;
+        return function == SetFunction.PERCENTILE_CONT
+                || function == SetFunction.PERCENTILE_DISC
+                || function == SetFunction.MODE;
     }
 
     /** {@code first} is the type of the first argument, or of the order for a function that is {@code WITHIN GROUP}. */
@@ -38,23 +52,41 @@ final class SetFunctions {
         SqlType real = SqlType.DOUBLE;
         return switch (function) {
             case COUNT -> arguments.isEmpty() ? form(arguments, SqlType.BIGINT) : form(arguments, SqlType.BIGINT, any);
-            case SUM -> first.isNumber() || first.is(Kind.INTERVAL) ? form(arguments, sum(first), any) : Optional.empty();
+            case SUM ->
+                first.isNumber() || first.is(Kind.INTERVAL) ? form(arguments, sum(first), any) : Optional.empty();
             case MIN, MAX, FIRST_VALUE, LAST_VALUE -> form(arguments, first, any);
             case BOOL_AND, BOOL_OR -> form(arguments, SqlType.BOOLEAN, SqlType.BOOLEAN);
             case BIT_AND, BIT_OR, BIT_XOR -> first.isInteger() ? form(arguments, first, any) : Optional.empty();
             case STRING_AGG -> form(arguments, SqlType.TEXT, SqlType.TEXT, SqlType.TEXT);
             case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP -> form(arguments, real, real);
             case REGR_COUNT -> form(arguments, SqlType.BIGINT, real, real);
-            case CORR, COVAR_POP, COVAR_SAMP, REGR_AVGX, REGR_AVGY, REGR_INTERCEPT, REGR_R2, REGR_SLOPE, REGR_SXX, REGR_SXY, REGR_SYY -> form(arguments, real, real, real);
-            case PERCENTILE_CONT -> first.equals(real) || first.is(Kind.INTERVAL) ? form(arguments, first, real) : Optional.empty();
+            case CORR,
+                    COVAR_POP,
+                    COVAR_SAMP,
+                    REGR_AVGX,
+                    REGR_AVGY,
+                    REGR_INTERCEPT,
+                    REGR_R2,
+                    REGR_SLOPE,
+                    REGR_SXX,
+                    REGR_SXY,
+                    REGR_SYY -> form(arguments, real, real, real);
+            case PERCENTILE_CONT ->
+                first.equals(real) || first.is(Kind.INTERVAL) ? form(arguments, first, real) : Optional.empty();
             case PERCENTILE_DISC -> form(arguments, first, real);
             case MODE -> form(arguments, first);
-            case GROUPING -> arguments.isEmpty() || arguments.size() >= Integer.SIZE ? Optional.empty() : Optional.of(new Form(arguments, SqlType.INTEGER));
+            case GROUPING ->
+                arguments.isEmpty() || arguments.size() >= Integer.SIZE
+                        ? Optional.empty()
+                        : Optional.of(new Form(arguments, SqlType.INTEGER));
             case ROW_NUMBER, RANK, DENSE_RANK -> form(arguments, SqlType.BIGINT);
             case PERCENT_RANK, CUME_DIST -> form(arguments, real);
             case NTILE -> form(arguments, SqlType.INTEGER, SqlType.INTEGER);
             case NTH_VALUE -> form(arguments, first, any, SqlType.INTEGER);
-            case LAG, LEAD -> arguments.size() == 3 ? shifted(arguments) : form(arguments, first, any).or(() -> form(arguments, first, any, SqlType.INTEGER));
+            case LAG, LEAD ->
+                arguments.size() == 3
+                        ? shifted(arguments)
+                        : form(arguments, first, any).or(() -> form(arguments, first, any, SqlType.INTEGER));
         };
     }
 
@@ -64,7 +96,8 @@ final class SetFunctions {
 
     private static Optional<Form> shifted(List<Expression> arguments) {
         SqlType type = Coercion.common(List.of(arguments.get(0), arguments.get(2)), "lag and lead");
-        List<Expression> alike = List.of(Coercion.convert(arguments.get(0), type), arguments.get(1), Coercion.convert(arguments.get(2), type));
+        List<Expression> alike = List.of(
+                Coercion.convert(arguments.get(0), type), arguments.get(1), Coercion.convert(arguments.get(2), type));
         return form(alike, type, Overloads.ANY, SqlType.INTEGER, Overloads.ANY);
     }
 

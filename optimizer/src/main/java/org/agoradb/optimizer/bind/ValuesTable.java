@@ -1,21 +1,21 @@
 package org.agoradb.optimizer.bind;
 
 import java.util.ArrayList;
-import org.agoradb.core.plan.Expression.Call;
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.plan.Operator.Constants;
-import org.agoradb.core.plan.Expression;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.agoradb.optimizer.rewrite.Lists;
-import org.agoradb.core.plan.Expression.Literal;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Expression.Call;
+import org.agoradb.core.plan.Expression.Literal;
 import org.agoradb.core.plan.Operator;
+import org.agoradb.core.plan.Operator.Constants;
 import org.agoradb.core.plan.Operator.Project;
 import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.type.SqlType;
+import org.agoradb.optimizer.rewrite.Lists;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Builds the plan of a {@code VALUES} list. Its constants go in one table, however many rows it has; the few values
@@ -44,7 +44,9 @@ public final class ValuesTable {
         for (Expression written : values) {
             Expression value = binding.fold(written);
             if (!(value instanceof Literal)) {
-                computed.computeIfAbsent(row.size(), position -> new LinkedHashMap<>()).computeIfAbsent(value, key -> new ArrayList<>()).add(Literal.of(rows.size()));
+                computed.computeIfAbsent(row.size(), position -> new LinkedHashMap<>())
+                        .computeIfAbsent(value, key -> new ArrayList<>())
+                        .add(Literal.of(rows.size()));
             }
             row.add(value instanceof Literal literal ? literal.value() : null);
         }
@@ -63,9 +65,12 @@ public final class ValuesTable {
         List<Expression> values = new ArrayList<>(constants);
         computed.forEach((position, numbersByValue) -> {
             List<Expression> branches = new ArrayList<>();
-            numbersByValue.forEach((value, numbers) -> branches.addAll(List.of(new Call(ScalarFunction.IN, SqlType.BOOLEAN, Lists.join(List.of(number), numbers)), value)));
+            numbersByValue.forEach((value, numbers) -> branches.addAll(List.of(
+                    new Call(ScalarFunction.IN, SqlType.BOOLEAN, Lists.join(List.of(number), numbers)), value)));
             branches.add(constants.get(position));
-            values.set(position, new Call(ScalarFunction.CASE, columns.get(position).type(), branches));
+            values.set(
+                    position,
+                    new Call(ScalarFunction.CASE, columns.get(position).type(), branches));
         });
         return new Project(new Constants(Lists.join(constants, List.of(number)), rows), columns, values);
     }

@@ -1,34 +1,34 @@
 package org.agoradb.optimizer.change;
 
-import org.agoradb.core.plan.Operator.Aggregate;
-import org.agoradb.optimizer.bind.Binding;
-import org.agoradb.core.command.Change;
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.command.Command;
-import org.agoradb.core.plan.Conditions;
-import org.agoradb.core.plan.Operator.Constants;
-import org.agoradb.optimizer.syntax.Expr;
-import org.agoradb.core.plan.Expression;
-import org.agoradb.optimizer.bind.ExpressionBinder;
-import org.agoradb.optimizer.syntax.From;
-import org.agoradb.optimizer.bind.FromBinder;
-import java.util.function.Function;
-import org.agoradb.core.plan.Operator.Join;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.agoradb.core.command.Change;
+import org.agoradb.core.command.Command;
+import org.agoradb.core.command.RowSource;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Conditions;
+import org.agoradb.core.plan.Expression;
 import org.agoradb.core.plan.Expression.Literal;
 import org.agoradb.core.plan.Measure;
-import org.jspecify.annotations.Nullable;
 import org.agoradb.core.plan.Operator;
-import java.util.Optional;
-import org.agoradb.optimizer.plan.Planner;
-import org.agoradb.optimizer.bind.QueryBinder;
-import org.agoradb.optimizer.bind.Ranking;
-import org.agoradb.core.command.RowSource;
-import org.agoradb.optimizer.bind.Scope;
+import org.agoradb.core.plan.Operator.Aggregate;
+import org.agoradb.core.plan.Operator.Constants;
+import org.agoradb.core.plan.Operator.Join;
 import org.agoradb.core.plan.SetFunction;
 import org.agoradb.core.type.SqlType;
+import org.agoradb.optimizer.bind.Binding;
+import org.agoradb.optimizer.bind.ExpressionBinder;
+import org.agoradb.optimizer.bind.FromBinder;
+import org.agoradb.optimizer.bind.QueryBinder;
+import org.agoradb.optimizer.bind.Ranking;
+import org.agoradb.optimizer.bind.Scope;
+import org.agoradb.optimizer.plan.Planner;
+import org.agoradb.optimizer.syntax.Expr;
+import org.agoradb.optimizer.syntax.From;
 import org.agoradb.optimizer.syntax.Statement;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the command for one {@code INSERT}, {@code UPDATE} or {@code DELETE}. */
 public final class ChangeBinder {
@@ -46,7 +46,8 @@ public final class ChangeBinder {
 
     /** The {@code DELETE} of all a table's rows. */
     public static Change deleteAll(Binding binding, Planner planner, Expr.Name table) {
-        Statement.Write write = new Statement.Write(List.of(), table, table.last(), new Statement.Delete(List.of(), Optional.empty()), List.of());
+        Statement.Write write = new Statement.Write(
+                List.of(), table, table.last(), new Statement.Delete(List.of(), Optional.empty()), List.of());
         return (Change) new ChangeBinder(binding, planner, write).bind(List.of());
     }
 
@@ -57,14 +58,27 @@ public final class ChangeBinder {
             NewRows trial = rows.get();
             Operator plan = scoped(scope -> inserted(insert, trial.plan(scope, 0), scope));
             if (!trial.takesNumbers()) {
-                return change(plan, insert.onConflict().flatMap(Statement.OnConflict::update).isPresent(), true);
+                return change(
+                        plan,
+                        insert.onConflict()
+                                .flatMap(Statement.OnConflict::update)
+                                .isPresent(),
+                        true);
             }
-            return new Command.Numbered(target.table(), count(scoped(scope -> rows.get().plan(scope, 0))), first -> change(
-                    scoped(scope -> inserted(insert, rows.get().plan(scope, first), scope)),
-                    insert.onConflict().flatMap(Statement.OnConflict::update).isPresent(),
-                    true));
+            return new Command.Numbered(
+                    target.table(),
+                    count(scoped(scope -> rows.get().plan(scope, 0))),
+                    first -> change(
+                            scoped(scope -> inserted(insert, rows.get().plan(scope, first), scope)),
+                            insert.onConflict()
+                                    .flatMap(Statement.OnConflict::update)
+                                    .isPresent(),
+                            true));
         } else if (write.action() instanceof Statement.Update update) {
-            return change(scoped(scope -> changed(scope, update.from(), update.where(), Optional.of(update.assignments()))), true, true);
+            return change(
+                    scoped(scope -> changed(scope, update.from(), update.where(), Optional.of(update.assignments()))),
+                    true,
+                    true);
         }
         Statement.Delete delete = (Statement.Delete) write.action();
         return change(scoped(scope -> changed(scope, delete.using(), delete.where(), Optional.empty())), true, false);
@@ -76,13 +90,19 @@ public final class ChangeBinder {
 
     private Change change(Operator plan, boolean deletes, boolean inserts) {
         int returned = (deletes ? 2 : 0) + (inserts ? target.table().columns().size() : 0);
-        return new Change(target.table(), deletes, inserts, planner.source(plan), List.copyOf(plan.columns().subList(returned, plan.columns().size())));
+        return new Change(
+                target.table(),
+                deletes,
+                inserts,
+                planner.source(plan),
+                List.copyOf(plan.columns().subList(returned, plan.columns().size())));
     }
 
     private RowSource count(Operator rows) {
         Column count = binding.ids().column("count", SqlType.BIGINT);
         return planner.source(planner.constants(rows)
-                .<Operator>map(known -> new Constants(List.of(count), List.of(List.of((long) known.rows().size()))))
+                .<Operator>map(known -> new Constants(
+                        List.of(count), List.of(List.of((long) known.rows().size()))))
                 .orElseGet(() -> new Aggregate(rows, List.of(), List.of(new Measure(count, SetFunction.COUNT)))));
     }
 
@@ -92,21 +112,30 @@ public final class ChangeBinder {
         }
         Statement.OnConflict clause = insert.onConflict().get();
         Operator checked = target.checked(rows);
-        Operator proposed = planner.constants(checked).<Operator>map(known -> known).orElse(checked);
+        Operator proposed =
+                planner.constants(checked).<Operator>map(known -> known).orElse(checked);
         return clause.place().blame(() -> new Conflicts(binding, target, clause).resolve(proposed, scope));
     }
 
-    private Operator changed(Scope outer, List<From> others, Optional<Expr> where, Optional<List<Statement.Assignment>> assignments) {
+    private Operator changed(
+            Scope outer, List<From> others, Optional<Expr> where, Optional<List<Statement.Assignment>> assignments) {
         Target.Existing existing = target.read();
         FromBinder.Input joined = new FromBinder(binding, outer).product(FromBinder.Input.NONE, others);
-        ExpressionBinder expressions = new ExpressionBinder(binding, outer.inner(existing.sources().and(joined.sources())));
-        Operator candidates = others.isEmpty() ? existing.scan() : new Join(Join.Kind.INNER, existing.scan(), joined.plan(), Literal.TRUE);
-        Operator rows = Conditions.filter(candidates, where.map(expressions.in("WHERE")::condition).stream().toList());
+        ExpressionBinder expressions =
+                new ExpressionBinder(binding, outer.inner(existing.sources().and(joined.sources())));
+        Operator candidates = others.isEmpty()
+                ? existing.scan()
+                : new Join(Join.Kind.INNER, existing.scan(), joined.plan(), Literal.TRUE);
+        Operator rows = Conditions.filter(
+                candidates,
+                where.map(expressions.in("WHERE")::condition).stream().toList());
         if (!others.isEmpty()) {
             // A row that matches several times changes once.
             rows = new Ranking(binding.ids()).firstOfEach(rows, existing.address(), List.of(), Literal.FALSE);
         }
-        List<? extends Expression> values = assignments.isPresent() ? target.assigned(existing.values(), assignments.get(), expressions) : existing.values();
+        List<? extends Expression> values = assignments.isPresent()
+                ? target.assigned(existing.values(), assignments.get(), expressions)
+                : existing.values();
         return target.affected(rows, existing.address(), values, assignments.isPresent(), outer, joined.sources());
     }
 }

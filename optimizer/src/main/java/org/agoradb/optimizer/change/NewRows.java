@@ -1,30 +1,30 @@
 package org.agoradb.optimizer.change;
 
 import java.util.ArrayList;
-import org.agoradb.optimizer.bind.Binding;
-import org.agoradb.core.plan.Expression.Call;
-import org.agoradb.optimizer.bind.Coercion;
-import org.agoradb.core.schema.ColumnDefinition;
-import org.agoradb.optimizer.syntax.Expr;
-import org.agoradb.core.plan.Expression;
-import org.agoradb.optimizer.bind.ExpressionBinder;
 import java.util.List;
-import org.agoradb.optimizer.rewrite.Lists;
-import org.agoradb.core.plan.Expression.Literal;
-import org.jspecify.annotations.Nullable;
-import org.agoradb.core.plan.Operator;
+import java.util.function.Supplier;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Expression.Call;
+import org.agoradb.core.plan.Expression.Literal;
+import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Project;
+import org.agoradb.core.plan.Operator.Window;
+import org.agoradb.core.plan.ScalarFunction;
+import org.agoradb.core.schema.ColumnDefinition;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.optimizer.bind.Binding;
+import org.agoradb.optimizer.bind.Coercion;
+import org.agoradb.optimizer.bind.ExpressionBinder;
 import org.agoradb.optimizer.bind.QueryBinder;
 import org.agoradb.optimizer.bind.Ranking;
-import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.optimizer.bind.Scope;
-import org.agoradb.optimizer.syntax.Selection;
-import org.agoradb.core.type.SqlType;
-import org.agoradb.optimizer.syntax.Statement;
-import java.util.function.Supplier;
 import org.agoradb.optimizer.bind.ValuesTable;
-import org.agoradb.core.plan.Operator.Window;
+import org.agoradb.optimizer.rewrite.Lists;
+import org.agoradb.optimizer.syntax.Expr;
+import org.agoradb.optimizer.syntax.Selection;
+import org.agoradb.optimizer.syntax.Statement;
+import org.jspecify.annotations.Nullable;
 
 /** The rows that an {@code INSERT} proposes: a value for each of the table's columns, defaults and numbers included. */
 final class NewRows {
@@ -35,7 +35,11 @@ final class NewRows {
     private final List<ColumnDefinition> given;
     private boolean takesNumbers;
 
-    NewRows(Binding binding, Target target, Statement.Insert insert, List<? extends List<? extends @Nullable Object>> batch) {
+    NewRows(
+            Binding binding,
+            Target target,
+            Statement.Insert insert,
+            List<? extends List<? extends @Nullable Object>> batch) {
         this.binding = binding;
         this.target = target;
         this.insert = insert;
@@ -51,7 +55,9 @@ final class NewRows {
     /** {@code first} is the value of the table's counter for the first row. */
     Operator plan(Scope scope, long first) {
         Selection source = insert.source().orElse(new Selection.Values(List.of(List.of())));
-        return source instanceof Selection.Values values ? listed(values.rows(), scope, first) : selected(source, scope, first);
+        return source instanceof Selection.Values values
+                ? listed(values.rows(), scope, first)
+                : selected(source, scope, first);
     }
 
     private Operator listed(List<List<Expr>> rows, Scope scope, long first) {
@@ -69,9 +75,10 @@ final class NewRows {
                 for (ColumnDefinition column : columns) {
                     int position = positions.get(values.size());
                     Expr written = position < 0 || position >= row.size() ? null : row.get(position);
-                    values.add(written == null || written instanceof Expr.Default
-                            ? missing(column, () -> new Literal(SqlType.BIGINT, first + table.size()))
-                            : written.place().blame(() -> supplied(column, expressions.bind(written))));
+                    values.add(
+                            written == null || written instanceof Expr.Default
+                                    ? missing(column, () -> new Literal(SqlType.BIGINT, first + table.size()))
+                                    : written.place().blame(() -> supplied(column, expressions.bind(written))));
                 }
                 table.add(values);
             }
@@ -80,7 +87,8 @@ final class NewRows {
     }
 
     private Operator selected(Selection query, Scope scope, long first) {
-        Operator rows = new QueryBinder(binding).typed(query, scope, (i, value) -> i < given.size() ? supplied(given.get(i), value) : value);
+        Operator rows = new QueryBinder(binding)
+                .typed(query, scope, (i, value) -> i < given.size() ? supplied(given.get(i), value) : value);
         checkWidth(rows.columns().size(), rows.columns().size());
         Window numbered = new Ranking(binding.ids()).numbered(rows, List.of(), List.of());
         List<Expression> values = Lists.map(target.table().columns(), column -> {
@@ -103,7 +111,9 @@ final class NewRows {
     }
 
     private Expression supplied(ColumnDefinition column, Expression value) {
-        if (!insert.overriding() && column.identity().isPresent() && column.identity().get().always()) {
+        if (!insert.overriding()
+                && column.identity().isPresent()
+                && column.identity().get().always()) {
             throw Problem.GENERATED_ALWAYS.with(column.name()).hint("Use OVERRIDING SYSTEM VALUE to override.");
         }
         return Coercion.assign(value, column.name(), column.type());
@@ -115,7 +125,12 @@ final class NewRows {
         }
         takesNumbers = true;
         ColumnDefinition.Identity identity = column.identity().get();
-        return Coercion.convert(arithmetic(ScalarFunction.ADD, arithmetic(ScalarFunction.MULTIPLY, counter.get(), identity.increment()), identity.start()), column.type());
+        return Coercion.convert(
+                arithmetic(
+                        ScalarFunction.ADD,
+                        arithmetic(ScalarFunction.MULTIPLY, counter.get(), identity.increment()),
+                        identity.start()),
+                column.type());
     }
 
     private static Expression arithmetic(ScalarFunction function, Expression left, long right) {

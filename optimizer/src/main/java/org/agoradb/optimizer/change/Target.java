@@ -1,34 +1,34 @@
 package org.agoradb.optimizer.change;
 
 import java.util.ArrayList;
-import org.agoradb.optimizer.bind.Binding;
-import org.agoradb.core.plan.Expression.Call;
-import org.agoradb.core.schema.CheckDefinition;
-import org.agoradb.optimizer.bind.Coercion;
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.schema.ColumnDefinition;
-import org.agoradb.core.plan.Conditions;
-import org.agoradb.optimizer.syntax.Expr;
-import org.agoradb.core.plan.Expression;
-import org.agoradb.optimizer.bind.ExpressionBinder;
 import java.util.HashSet;
 import java.util.List;
-import org.agoradb.optimizer.rewrite.Lists;
-import org.agoradb.core.plan.Expression.Literal;
 import java.util.Map;
-import org.agoradb.core.plan.Operator;
+import java.util.Set;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Conditions;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Expression.Call;
+import org.agoradb.core.plan.Expression.Literal;
+import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Project;
-import org.agoradb.optimizer.bind.Relations;
-import org.agoradb.optimizer.rewrite.Rewriting;
-import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.plan.ScalarFunction;
+import org.agoradb.core.schema.CheckDefinition;
+import org.agoradb.core.schema.ColumnDefinition;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.optimizer.bind.Binding;
+import org.agoradb.optimizer.bind.Coercion;
+import org.agoradb.optimizer.bind.ExpressionBinder;
+import org.agoradb.optimizer.bind.Relations;
 import org.agoradb.optimizer.bind.Scope;
 import org.agoradb.optimizer.bind.SelectBinder;
-import java.util.Set;
-import org.agoradb.core.type.SqlType;
+import org.agoradb.optimizer.rewrite.Lists;
+import org.agoradb.optimizer.rewrite.Rewriting;
+import org.agoradb.optimizer.syntax.Expr;
 import org.agoradb.optimizer.syntax.Statement;
-import org.agoradb.core.schema.TableDefinition;
 
 /** The table that a statement changes, and the rules that its rows must follow. */
 final class Target {
@@ -52,7 +52,11 @@ final class Target {
     Existing read() {
         Scan scan = new Relations(binding).scan(table, true);
         List<Column> values = scan.columns().subList(0, table.columns().size());
-        return new Existing(scan, values, scan.columns().subList(values.size(), scan.columns().size()), Scope.Sources.of(write.alias(), values));
+        return new Existing(
+                scan,
+                values,
+                scan.columns().subList(values.size(), scan.columns().size()),
+                Scope.Sources.of(write.alias(), values));
     }
 
     List<Column> newColumns() {
@@ -84,10 +88,14 @@ final class Target {
             values.set(table.position(column.id()), value.place().blame(() -> {
                 if (value instanceof Expr.Default && column.identity().isPresent()) {
                     throw Problem.NOT_SUPPORTED.with("renumbering an identity column");
-                } else if (column.identity().filter(ColumnDefinition.Identity::always).isPresent()) {
+                } else if (column.identity()
+                        .filter(ColumnDefinition.Identity::always)
+                        .isPresent()) {
                     throw Problem.GENERATED_ALWAYS.with(column.name());
                 }
-                return value instanceof Expr.Default ? defaultOf(column) : Coercion.assign(expressions.in("UPDATE").bind(value), column.name(), column.type());
+                return value instanceof Expr.Default
+                        ? defaultOf(column)
+                        : Coercion.assign(expressions.in("UPDATE").bind(value), column.name(), column.type());
             }));
         }
         return values;
@@ -99,17 +107,27 @@ final class Target {
      * @param row the values that {@code RETURNING} sees, which are also stored if {@code stores}
      * @param others what else {@code RETURNING} may name
      */
-    Operator affected(Operator input, List<Column> address, List<? extends Expression> row, boolean stores, Scope scope, Scope.Sources others) {
+    Operator affected(
+            Operator input,
+            List<Column> address,
+            List<? extends Expression> row,
+            boolean stores,
+            Scope scope,
+            Scope.Sources others) {
         List<Column> columns = newColumns();
         Operator rows = new Project(input, Lists.join(input.columns(), columns), Lists.join(input.columns(), row));
         Scope returning = scope.inner(Scope.Sources.of(write.alias(), columns).and(others));
         new ExpressionBinder(binding, returning).in("RETURNING");
         List<Scope.Field> returned = SelectBinder.results(write.returning(), binding, returning);
         List<Expression> values = Lists.join(address, stores ? checked(columns) : List.of());
-        List<Column> results = new ArrayList<>(Lists.map(values, value -> binding.ids().column(value instanceof Column column ? column.name() : "checked", value.type())));
+        List<Column> results = new ArrayList<>(Lists.map(
+                values,
+                value -> binding.ids()
+                        .column(value instanceof Column column ? column.name() : "checked", value.type())));
         for (Scope.Field field : returned) {
             values.add(Coercion.padded(Coercion.settled(field.value())));
-            results.add(binding.ids().column(field.name(), values.get(values.size() - 1).type()));
+            results.add(binding.ids()
+                    .column(field.name(), values.get(values.size() - 1).type()));
         }
         return new Project(rows, results, values);
     }
@@ -121,7 +139,8 @@ final class Target {
 
     /** The checks ride on the first value: a filter might be moved to rows that the statement does not change. */
     private List<Expression> checked(List<Column> row) {
-        Map<Column, Expression> byId = Rewriting.pairs(Lists.map(table.columns(), column -> new Column(column.id(), column.name(), column.type())), row);
+        Map<Column, Expression> byId = Rewriting.pairs(
+                Lists.map(table.columns(), column -> new Column(column.id(), column.name(), column.type())), row);
         List<Expression> values = new ArrayList<>(row);
         SqlType type = row.get(0).type();
         List<Expression> branches = new ArrayList<>();

@@ -1,39 +1,39 @@
 package org.agoradb.optimizer.define;
 
 import java.util.ArrayDeque;
-import org.agoradb.optimizer.bind.Binding;
-import org.agoradb.core.command.Change;
-import org.agoradb.optimizer.change.ChangeBinder;
 import java.util.Collections;
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.command.Command;
-import java.util.function.Consumer;
-import org.agoradb.optimizer.Context;
-import org.agoradb.optimizer.syntax.Ddl;
-import org.agoradb.core.command.Definition;
 import java.util.Deque;
-import org.agoradb.optimizer.syntax.Expr;
-import java.util.function.Function;
 import java.util.HashSet;
-import org.agoradb.core.schema.IndexDefinition;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.agoradb.optimizer.rewrite.Lists;
 import java.util.Map;
-import org.agoradb.core.plan.Operator;
 import java.util.Optional;
-import org.agoradb.core.schema.Placement;
-import org.agoradb.optimizer.plan.Planner;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.agoradb.core.command.Change;
+import org.agoradb.core.command.Command;
+import org.agoradb.core.command.Definition;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.QualifiedName;
-import org.agoradb.optimizer.bind.QueryBinder;
-import org.agoradb.core.schema.Relation;
-import org.agoradb.optimizer.bind.Scope;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.id.TableId;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Operator;
+import org.agoradb.core.schema.IndexDefinition;
+import org.agoradb.core.schema.Placement;
+import org.agoradb.core.schema.Relation;
+import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.schema.ViewDefinition;
+import org.agoradb.optimizer.Context;
+import org.agoradb.optimizer.bind.Binding;
+import org.agoradb.optimizer.bind.QueryBinder;
+import org.agoradb.optimizer.bind.Scope;
+import org.agoradb.optimizer.change.ChangeBinder;
+import org.agoradb.optimizer.plan.Planner;
+import org.agoradb.optimizer.rewrite.Lists;
+import org.agoradb.optimizer.syntax.Ddl;
+import org.agoradb.optimizer.syntax.Expr;
 
 /** Makes the command for one definition. */
 public final class DefinitionBinder {
@@ -59,14 +59,18 @@ public final class DefinitionBinder {
         } else if (ddl instanceof Ddl.CreateTable create) {
             return create.ifNotExists() && exists(create.name())
                     ? NOTHING
-                    : new Definition.CreateTable(table(create.name(), create.elements(), create.layout()), Optional.empty());
+                    : new Definition.CreateTable(
+                            table(create.name(), create.elements(), create.layout()), Optional.empty());
         } else if (ddl instanceof Ddl.CreateTableAs create) {
             return create.ifNotExists() && exists(create.name()) ? NOTHING : createTableAs(create);
         } else if (ddl instanceof Ddl.CreateView create) {
             return createView(create);
         } else if (ddl instanceof Ddl.CreateIndex create) {
             TableDefinition table = binding.table(create.table());
-            boolean exists = create.index().name().flatMap(name -> index(new QualifiedName(table.name().schema(), name))).isPresent();
+            boolean exists = create.index()
+                    .name()
+                    .flatMap(name -> index(new QualifiedName(table.name().schema(), name)))
+                    .isPresent();
             return create.ifNotExists() && exists ? NOTHING : altered(table, editor -> editor.apply(create.index()));
         } else if (ddl instanceof Ddl.Alter alter) {
             return alter(alter);
@@ -74,7 +78,10 @@ public final class DefinitionBinder {
             return drop.kind() == Ddl.Kind.INDEX ? dropIndex(drop) : new Drops(binding, drop).command();
         }
         Map<TableId, Change> deletions = new LinkedHashMap<>();
-        ((Ddl.Truncate) ddl).tables().forEach(name -> deletions.put(binding.table(name).id(), ChangeBinder.deleteAll(binding, planner, name)));
+        ((Ddl.Truncate) ddl)
+                .tables()
+                .forEach(name ->
+                        deletions.put(binding.table(name).id(), ChangeBinder.deleteAll(binding, planner, name)));
         return new Definition.Truncate(List.copyOf(deletions.values()));
     }
 
@@ -112,7 +119,17 @@ public final class DefinitionBinder {
 
     /** Columns come first, since the placement and any constraint may name any of them. */
     private TableDefinition table(Expr.Name name, List<Ddl.Element> elements, Ddl.Layout layout) {
-        TableEditor editor = new TableEditor(binding, new TableDefinition(TableId.random(), 0, vacant(binding.qualified(name)), List.of(), List.of(), List.of(), Placement.at(context.home()), 1));
+        TableEditor editor = new TableEditor(
+                binding,
+                new TableDefinition(
+                        TableId.random(),
+                        0,
+                        vacant(binding.qualified(name)),
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        Placement.at(context.home()),
+                        1));
         elements.stream().filter(Ddl.Field.class::isInstance).forEach(editor::apply);
         if (editor.table().columns().isEmpty()) {
             throw Problem.BAD_DEFINITION.with("a table needs at least one column");
@@ -124,31 +141,59 @@ public final class DefinitionBinder {
 
     private Command createTableAs(Ddl.CreateTableAs create) {
         QueryBinder queries = new QueryBinder(binding);
-        Operator rows = queries.renamed(create.name().last(), queries.query(create.query(), Scope.root()), create.columns());
-        List<Ddl.Element> fields = Lists.map(rows.columns(), column -> new Ddl.Field(new Expr.Name(List.of(column.name()), create.name().place()), false, column.type(), false, Optional.empty(), Optional.empty()));
+        Operator rows =
+                queries.renamed(create.name().last(), queries.query(create.query(), Scope.root()), create.columns());
+        List<Ddl.Element> fields = Lists.map(
+                rows.columns(),
+                column -> new Ddl.Field(
+                        new Expr.Name(List.of(column.name()), create.name().place()),
+                        false,
+                        column.type(),
+                        false,
+                        Optional.empty(),
+                        Optional.empty()));
         TableDefinition table = table(create.name(), fields, create.layout());
-        return new Definition.CreateTable(table, create.withData() ? Optional.of(new Change(table, false, true, planner.source(rows), List.of())) : Optional.empty());
+        return new Definition.CreateTable(
+                table,
+                create.withData()
+                        ? Optional.of(new Change(table, false, true, planner.source(rows), List.of()))
+                        : Optional.empty());
     }
 
     private Command createView(Ddl.CreateView create) {
-        Optional<ViewDefinition> before = create.orReplace() && exists(create.name()) ? Optional.of((ViewDefinition) ofKind(binding, create.name(), Ddl.Kind.VIEW)) : Optional.empty();
+        Optional<ViewDefinition> before = create.orReplace() && exists(create.name())
+                ? Optional.of((ViewDefinition) ofKind(binding, create.name(), Ddl.Kind.VIEW))
+                : Optional.empty();
         QualifiedName name = before.map(ViewDefinition::name).orElseGet(() -> vacant(binding.qualified(create.name())));
         Binding stored = binding.forStoring();
         QueryBinder queries = new QueryBinder(stored);
         Operator plan = queries.renamed(name.name(), queries.query(create.query(), Scope.root()), create.columns());
         Set<String> names = new HashSet<>();
-        plan.columns().stream().filter(column -> !names.add(column.name())).findFirst().ifPresent(column -> {
-            throw Problem.DUPLICATE_COLUMN.with(column.name());
-        });
+        plan.columns().stream()
+                .filter(column -> !names.add(column.name()))
+                .findFirst()
+                .ifPresent(column -> {
+                    throw Problem.DUPLICATE_COLUMN.with(column.name());
+                });
         before.ifPresent(old -> checkReplaces(old, plan.columns(), stored.named()));
         TableId id = before.map(ViewDefinition::id).orElseGet(TableId::random);
-        return new Definition.PutView(before, new ViewDefinition(id, before.map(ViewDefinition::version).orElse(0L) + 1, name, Planner.stored(plan), Set.copyOf(stored.named())));
+        return new Definition.PutView(
+                before,
+                new ViewDefinition(
+                        id,
+                        before.map(ViewDefinition::version).orElse(0L) + 1,
+                        name,
+                        Planner.stored(plan),
+                        Set.copyOf(stored.named())));
     }
 
     private void checkReplaces(ViewDefinition old, List<Column> columns, Set<TableId> dependencies) {
         Function<Column, String> shape = column -> column.name() + " " + column.type();
-        if (Collections.indexOfSubList(Lists.map(columns, shape), Lists.map(old.plan().columns(), shape)) != 0) {
-            throw Problem.BAD_DEFINITION.with("a view's replacement must keep its columns' names and types, and may only add to them");
+        if (Collections.indexOfSubList(
+                        Lists.map(columns, shape), Lists.map(old.plan().columns(), shape))
+                != 0) {
+            throw Problem.BAD_DEFINITION.with(
+                    "a view's replacement must keep its columns' names and types, and may only add to them");
         }
         Set<TableId> readers = new HashSet<>();
         for (Deque<TableId> open = new ArrayDeque<>(List.of(old.id())); !open.isEmpty(); ) {
@@ -163,17 +208,27 @@ public final class DefinitionBinder {
     }
 
     private Command alter(Ddl.Alter alter) {
-        Optional<String> newName = alter.alterations().get(0) instanceof Ddl.Rename rename ? Optional.of(rename.to()) : Optional.empty();
+        Optional<String> newName =
+                alter.alterations().get(0) instanceof Ddl.Rename rename ? Optional.of(rename.to()) : Optional.empty();
         if (alter.kind() == Ddl.Kind.INDEX) {
-            return index(alter.name(), alter.ifExists()).map(found -> altered(found.table, editor -> editor.renameIndex(found.index, newName.orElseThrow()))).orElse(NOTHING);
+            return index(alter.name(), alter.ifExists())
+                    .map(found ->
+                            altered(found.table, editor -> editor.renameIndex(found.index, newName.orElseThrow())))
+                    .orElse(NOTHING);
         } else if (alter.ifExists() && !exists(alter.name())) {
             return NOTHING;
         }
         Relation relation = ofKind(binding, alter.name(), alter.kind());
-        Optional<QualifiedName> renamed = newName.map(name -> vacant(new QualifiedName(relation.name().schema(), name)));
+        Optional<QualifiedName> renamed =
+                newName.map(name -> vacant(new QualifiedName(relation.name().schema(), name)));
         return relation instanceof ViewDefinition view
-                ? new Definition.PutView(Optional.of(view), new ViewDefinition(view.id(), view.version() + 1, renamed.orElseThrow(), view.plan(), view.dependencies()))
-                : altered((TableDefinition) relation, editor -> alter.alterations().forEach(editor::apply));
+                ? new Definition.PutView(
+                        Optional.of(view),
+                        new ViewDefinition(
+                                view.id(), view.version() + 1, renamed.orElseThrow(), view.plan(), view.dependencies()))
+                : altered(
+                        (TableDefinition) relation,
+                        editor -> alter.alterations().forEach(editor::apply));
     }
 
     private Command altered(TableDefinition table, Consumer<TableEditor> edits) {
@@ -183,13 +238,23 @@ public final class DefinitionBinder {
     }
 
     private Command dropIndex(Ddl.Drop drop) {
-        List<Indexed> found = drop.names().stream().flatMap(name -> index(name, drop.ifExists()).stream()).distinct().toList();
+        List<Indexed> found = drop.names().stream()
+                .flatMap(name -> index(name, drop.ifExists()).stream())
+                .distinct()
+                .toList();
         if (found.stream().map(Indexed::table).distinct().count() > 1) {
             throw Problem.NOT_SUPPORTED.with("dropping the indexes of several tables at once");
         } else if (found.stream().anyMatch(indexed -> indexed.index.kind() == IndexDefinition.Kind.PRIMARY)) {
-            throw Problem.DEPENDENT_OBJECTS.with("the index", "the primary key").hint("Use ALTER TABLE ... DROP CONSTRAINT.");
+            throw Problem.DEPENDENT_OBJECTS
+                    .with("the index", "the primary key")
+                    .hint("Use ALTER TABLE ... DROP CONSTRAINT.");
         }
-        return found.isEmpty() ? NOTHING : altered(found.get(0).table, editor -> found.forEach(indexed -> editor.apply(new Ddl.DropConstraint(indexed.index.name(), false))));
+        return found.isEmpty()
+                ? NOTHING
+                : altered(
+                        found.get(0).table,
+                        editor -> found.forEach(
+                                indexed -> editor.apply(new Ddl.DropConstraint(indexed.index.name(), false))));
     }
 
     private Optional<Indexed> index(Expr.Name name, boolean optional) {
@@ -202,7 +267,9 @@ public final class DefinitionBinder {
 
     private Optional<Indexed> index(QualifiedName name) {
         return binding.definitions().relations(name.schema()).stream()
-                .flatMap(relation -> relation instanceof TableDefinition table ? table.indexes().stream().map(index -> new Indexed(table, index)) : Stream.empty())
+                .flatMap(relation -> relation instanceof TableDefinition table
+                        ? table.indexes().stream().map(index -> new Indexed(table, index))
+                        : Stream.empty())
                 .filter(indexed -> indexed.index.name().equals(name.name()))
                 .findFirst();
     }

@@ -1,19 +1,19 @@
 package org.agoradb.optimizer.define;
 
 import java.util.ArrayList;
-import org.agoradb.optimizer.bind.Binding;
-import org.agoradb.core.command.Command;
-import org.agoradb.optimizer.syntax.Ddl;
-import org.agoradb.core.command.Definition;
-import org.agoradb.optimizer.syntax.Expr;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.agoradb.core.command.Command;
+import org.agoradb.core.command.Definition;
 import org.agoradb.core.error.Problem;
-import org.agoradb.core.schema.Relation;
-import org.agoradb.optimizer.bind.Relations;
 import org.agoradb.core.id.TableId;
+import org.agoradb.core.schema.Relation;
 import org.agoradb.core.schema.ViewDefinition;
+import org.agoradb.optimizer.bind.Binding;
+import org.agoradb.optimizer.bind.Relations;
+import org.agoradb.optimizer.syntax.Ddl;
+import org.agoradb.optimizer.syntax.Expr;
 
 /** Works out everything that dropping tables, views or schemas takes along. */
 final class Drops {
@@ -31,13 +31,18 @@ final class Drops {
         for (Expr.Name name : drop.names()) {
             if (drop.kind() == Ddl.Kind.SCHEMA) {
                 addSchema(name.last());
-            } else if (!drop.ifExists() || binding.definitions().relation(binding.qualified(name)).isPresent()) {
+            } else if (!drop.ifExists()
+                    || binding.definitions().relation(binding.qualified(name)).isPresent()) {
                 Relation relation = DefinitionBinder.ofKind(binding, name, drop.kind());
                 doomed.put(Relations.id(relation), relation);
             }
         }
         List.copyOf(doomed.values()).forEach(this::addDependents);
-        return doomed.isEmpty() && schemas.isEmpty() ? new Command.Nothing() : new Definition.Drop(List.copyOf(doomed.values()), schemas.stream().distinct().toList());
+        return doomed.isEmpty() && schemas.isEmpty()
+                ? new Command.Nothing()
+                : new Definition.Drop(
+                        List.copyOf(doomed.values()),
+                        schemas.stream().distinct().toList());
     }
 
     private void addSchema(String schema) {
@@ -64,7 +69,9 @@ final class Drops {
 
     private void takeAlong(Relation dependent, String dropped) {
         if (!drop.cascade()) {
-            throw Problem.DEPENDENT_OBJECTS.with(dropped, dependent.name()).hint("Use DROP ... CASCADE to drop it too.");
+            throw Problem.DEPENDENT_OBJECTS
+                    .with(dropped, dependent.name())
+                    .hint("Use DROP ... CASCADE to drop it too.");
         }
         doomed.put(Relations.id(dependent), dependent);
     }

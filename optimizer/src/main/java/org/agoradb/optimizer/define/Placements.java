@@ -1,26 +1,27 @@
 package org.agoradb.optimizer.define;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
-import org.agoradb.optimizer.bind.Binding;
-import org.agoradb.core.schema.ColumnDefinition;
-import org.agoradb.optimizer.Context;
-import org.agoradb.optimizer.syntax.Ddl;
-import org.agoradb.optimizer.syntax.Expr;
-import org.agoradb.optimizer.bind.ExpressionBinder;
-import org.agoradb.core.schema.Fragment;
-import org.agoradb.core.type.HashRange;
-import java.util.stream.IntStream;
-import org.agoradb.optimizer.syntax.Limit;
 import java.util.List;
-import org.agoradb.optimizer.rewrite.Lists;
-import org.agoradb.core.schema.Placement;
+import java.util.stream.IntStream;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.schema.ColumnDefinition;
+import org.agoradb.core.schema.Fragment;
+import org.agoradb.core.schema.Placement;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.type.HashRange;
+import org.agoradb.core.type.Values;
+import org.agoradb.optimizer.Context;
+import org.agoradb.optimizer.bind.Binding;
+import org.agoradb.optimizer.bind.ExpressionBinder;
 import org.agoradb.optimizer.bind.Relations;
 import org.agoradb.optimizer.bind.Scope;
-import org.agoradb.core.id.SiteId;
-import org.agoradb.core.schema.TableDefinition;
-import org.agoradb.core.type.Values;
-import static java.util.stream.Collectors.joining;
+import org.agoradb.optimizer.rewrite.Lists;
+import org.agoradb.optimizer.syntax.Ddl;
+import org.agoradb.optimizer.syntax.Expr;
+import org.agoradb.optimizer.syntax.Limit;
 
 /** Turns a placement clause into fragments. */
 final class Placements {
@@ -34,10 +35,14 @@ final class Placements {
 
     /** Without {@code AT}, fragments are dealt to the sites in order of name, so that tables fragmented alike meet. */
     Placement of(Ddl.Layout layout, TableDefinition table) {
-        List<SiteId> sites = layout.sites().isEmpty() ? context.sitesUp().stream().sorted().toList() : Lists.map(layout.sites(), this::site);
+        List<SiteId> sites = layout.sites().isEmpty()
+                ? context.sitesUp().stream().sorted().toList()
+                : Lists.map(layout.sites(), this::site);
         if (layout.key().isEmpty()) {
             if (layout.sites().size() > 1) {
-                throw Problem.BAD_DEFINITION.with("a table in one piece lives at one site").hint("Use FRAGMENT BY to spread it over several.");
+                throw Problem.BAD_DEFINITION
+                        .with("a table in one piece lives at one site")
+                        .hint("Use FRAGMENT BY to spread it over several.");
             }
             return Placement.at(layout.sites().isEmpty() ? context.home() : sites.get(0));
         }
@@ -48,7 +53,12 @@ final class Placements {
                 ? Lists.map(HashRange.split(parts).subList(1, parts), HashRange::from)
                 : splits(layout.splits(), key);
         List<Fragment> fragments = IntStream.range(0, parts)
-                .mapToObj(i -> new Fragment(i + 1, i == 0 ? null : splits.get(i - 1), i == parts - 1 ? null : splits.get(i), sites.get(i % sites.size()), 1))
+                .mapToObj(i -> new Fragment(
+                        i + 1,
+                        i == 0 ? null : splits.get(i - 1),
+                        i == parts - 1 ? null : splits.get(i),
+                        sites.get(i % sites.size()),
+                        1))
                 .toList();
         return new Placement(layout.scheme(), key.id(), fragments);
     }
@@ -58,7 +68,8 @@ final class Placements {
         for (Expr expr : written) {
             Object value = expressions.constant(expr, key.name(), key.type());
             if (value == null || (!splits.isEmpty() && Values.compare(value, splits.get(splits.size() - 1)) <= 0)) {
-                throw expr.place().mark(Problem.BAD_DEFINITION.with("the values of SPLIT AT must rise, and none may be NULL"));
+                throw expr.place()
+                        .mark(Problem.BAD_DEFINITION.with("the values of SPLIT AT must rise, and none may be NULL"));
             }
             splits.add(value);
         }
@@ -68,8 +79,13 @@ final class Placements {
     private SiteId site(Expr.Name name) {
         SiteId site = new SiteId(name.last());
         if (!context.sitesUp().contains(site)) {
-            String up = context.sitesUp().stream().sorted().limit(20).map(SiteId::name).collect(joining(", "));
-            throw name.place().mark(Problem.NO_SUCH_OBJECT.with("running site", name).hint("The sites that are up: " + up + "."));
+            String up = context.sitesUp().stream()
+                    .sorted()
+                    .limit(20)
+                    .map(SiteId::name)
+                    .collect(joining(", "));
+            throw name.place()
+                    .mark(Problem.NO_SUCH_OBJECT.with("running site", name).hint("The sites that are up: " + up + "."));
         }
         return site;
     }

@@ -1,38 +1,39 @@
 package org.agoradb.optimizer.define;
 
-import org.agoradb.core.error.AgoraException;
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
-import org.agoradb.optimizer.bind.Binding;
-import org.agoradb.core.schema.CheckDefinition;
-import org.agoradb.optimizer.bind.Coercion;
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.schema.ColumnDefinition;
-import org.agoradb.optimizer.syntax.Ddl;
-import org.agoradb.optimizer.syntax.Expr;
-import org.agoradb.core.plan.Expression;
-import org.agoradb.optimizer.bind.ExpressionBinder;
-import java.util.function.Function;
 import java.util.HashSet;
-import org.agoradb.core.schema.IndexDefinition;
-import java.util.stream.IntStream;
-import org.agoradb.optimizer.syntax.Limit;
 import java.util.List;
-import org.agoradb.optimizer.rewrite.Lists;
 import java.util.Optional;
-import org.agoradb.core.schema.Placement;
-import org.agoradb.core.error.Problem;
-import org.agoradb.core.id.QualifiedName;
-import org.agoradb.core.plan.Reads;
-import org.agoradb.core.schema.Relation;
-import org.agoradb.optimizer.bind.Relations;
-import org.agoradb.core.plan.Operator.Scan;
-import org.agoradb.optimizer.bind.Scope;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
 import org.agoradb.core.error.Spelling;
+import org.agoradb.core.id.QualifiedName;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Expression;
 import org.agoradb.core.plan.Expression.Subquery;
+import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.plan.Reads;
+import org.agoradb.core.schema.CheckDefinition;
+import org.agoradb.core.schema.ColumnDefinition;
+import org.agoradb.core.schema.IndexDefinition;
+import org.agoradb.core.schema.Placement;
+import org.agoradb.core.schema.Relation;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.schema.ViewDefinition;
-import static java.util.stream.Collectors.joining;
+import org.agoradb.optimizer.bind.Binding;
+import org.agoradb.optimizer.bind.Coercion;
+import org.agoradb.optimizer.bind.ExpressionBinder;
+import org.agoradb.optimizer.bind.Relations;
+import org.agoradb.optimizer.bind.Scope;
+import org.agoradb.optimizer.rewrite.Lists;
+import org.agoradb.optimizer.syntax.Ddl;
+import org.agoradb.optimizer.syntax.Expr;
+import org.agoradb.optimizer.syntax.Limit;
 
 /** A table's definition while a statement builds or alters it. */
 final class TableEditor {
@@ -57,7 +58,15 @@ final class TableEditor {
     }
 
     TableDefinition table() {
-        return new TableDefinition(base.id(), base.version() + 1, name, List.copyOf(columns), List.copyOf(indexes), List.copyOf(checks), placement, nextId);
+        return new TableDefinition(
+                base.id(),
+                base.version() + 1,
+                name,
+                List.copyOf(columns),
+                List.copyOf(indexes),
+                List.copyOf(checks),
+                placement,
+                nextId);
     }
 
     void place(Placement where) {
@@ -83,9 +92,12 @@ final class TableEditor {
                 dropColumn(column(drop.column()));
             }
         } else if (alteration instanceof Ddl.DropConstraint drop) {
-            boolean found = indexes.removeIf(index -> index.name().equals(drop.name())) || checks.removeIf(check -> check.name().equals(drop.name()));
+            boolean found = indexes.removeIf(index -> index.name().equals(drop.name()))
+                    || checks.removeIf(check -> check.name().equals(drop.name()));
             if (!found && !drop.ifExists()) {
-                throw Problem.NO_SUCH_OBJECT.with("constraint", drop.name()).hint(Spelling.suggestion(drop.name(), constraintNames()));
+                throw Problem.NO_SUCH_OBJECT
+                        .with("constraint", drop.name())
+                        .hint(Spelling.suggestion(drop.name(), constraintNames()));
             }
         } else if (alteration instanceof Ddl.RenameColumn rename) {
             checkUnused(rename.to());
@@ -100,7 +112,9 @@ final class TableEditor {
     }
 
     void renameIndex(IndexDefinition index, String to) {
-        indexes.set(indexes.indexOf(index), new IndexDefinition(index.id(), indexName(Optional.of(to), ""), index.kind(), index.columns()));
+        indexes.set(
+                indexes.indexOf(index),
+                new IndexDefinition(index.id(), indexName(Optional.of(to), ""), index.kind(), index.columns()));
     }
 
     private ColumnDefinition column(Expr.Name column) {
@@ -123,35 +137,53 @@ final class TableEditor {
         if (field.identity().isPresent() && !field.type().isInteger()) {
             throw Problem.BAD_ARGUMENT.with("an identity column must be smallint, integer or bigint");
         }
-        ColumnDefinition column = new ColumnDefinition(nextId++, field.name().last(), field.type(), field.notNull() || field.identity().isPresent(), Optional.empty(), field.identity());
+        ColumnDefinition column = new ColumnDefinition(
+                nextId++,
+                field.name().last(),
+                field.type(),
+                field.notNull() || field.identity().isPresent(),
+                Optional.empty(),
+                field.identity());
         columns.add(column);
         setDefault(column, field.defaultValue());
     }
 
     private void setDefault(ColumnDefinition column, Optional<Expr> written) {
         if (written.isPresent() && column.identity().isPresent()) {
-            throw Problem.SYNTAX.with("column \"" + column.name() + "\" is an identity column, and can have no default");
+            throw Problem.SYNTAX.with(
+                    "column \"" + column.name() + "\" is an identity column, and can have no default");
         }
-        ExpressionBinder expressions = new ExpressionBinder(binding.forStoring(), Scope.root()).in("DEFAULT expressions");
-        replace(column.withDefault(written.map(expr -> expr.place().blame(() -> withoutSubqueries(Coercion.assign(expressions.bind(expr), column.name(), column.type()))))));
+        ExpressionBinder expressions =
+                new ExpressionBinder(binding.forStoring(), Scope.root()).in("DEFAULT expressions");
+        replace(column.withDefault(written.map(expr -> expr.place()
+                .blame(() ->
+                        withoutSubqueries(Coercion.assign(expressions.bind(expr), column.name(), column.type()))))));
     }
 
     private void setNotNull(Ddl.SetNotNull set) {
         ColumnDefinition column = column(set.column());
-        boolean inKey = indexes.stream().anyMatch(index -> index.kind() == IndexDefinition.Kind.PRIMARY && index.columns().contains(column.id()));
+        boolean inKey = indexes.stream()
+                .anyMatch(index -> index.kind() == IndexDefinition.Kind.PRIMARY
+                        && index.columns().contains(column.id()));
         if (!set.notNull() && (inKey || column.identity().isPresent())) {
-            throw Problem.BAD_DEFINITION.with("column \"" + column.name() + "\" is in a primary key or is an identity column");
+            throw Problem.BAD_DEFINITION.with(
+                    "column \"" + column.name() + "\" is in a primary key or is an identity column");
         }
         replace(column.withNotNull(set.notNull()));
     }
 
     private void dropColumn(ColumnDefinition column) {
         if (column.id() == placement.keyColumn() || columns.size() == 1) {
-            throw Problem.BAD_DEFINITION.with("cannot drop column \"" + column.name() + "\": it is the table's fragment column or its only one");
+            throw Problem.BAD_DEFINITION.with(
+                    "cannot drop column \"" + column.name() + "\": it is the table's fragment column or its only one");
         }
         for (ViewDefinition view : binding.definitions().dependents(base.id())) {
-            if (view.plan().all(Scan.class).stream().anyMatch(scan -> scan.table().equals(base.id()) && scan.columnIds().contains(column.id()))) {
-                throw Problem.DEPENDENT_OBJECTS.with("column " + column.name(), "view " + view.name()).hint("Drop or replace the view first.");
+            if (view.plan().all(Scan.class).stream()
+                    .anyMatch(scan ->
+                            scan.table().equals(base.id()) && scan.columnIds().contains(column.id()))) {
+                throw Problem.DEPENDENT_OBJECTS
+                        .with("column " + column.name(), "view " + view.name())
+                        .hint("Drop or replace the view first.");
             }
         }
         columns.remove(column);
@@ -160,17 +192,29 @@ final class TableEditor {
     }
 
     private void addIndex(Ddl.Key key) {
-        List<ColumnDefinition> indexed = Lists.map(key.columns(), this::column).stream().distinct().toList();
+        List<ColumnDefinition> indexed =
+                Lists.map(key.columns(), this::column).stream().distinct().toList();
         List<Integer> ids = Lists.map(indexed, ColumnDefinition::id);
         boolean primary = key.kind() == IndexDefinition.Kind.PRIMARY;
         if (primary && indexes.stream().anyMatch(index -> index.kind() == key.kind())) {
-            throw Problem.BAD_DEFINITION.with("multiple primary keys for table \"" + name.name() + "\" are not allowed");
-        } else if (key.kind() != IndexDefinition.Kind.PLAIN && placement.scheme() != Placement.Scheme.SINGLE && !ids.contains(placement.keyColumn())) {
-            throw key.columns().get(0).place().mark(Problem.BAD_DEFINITION
-                    .with("a primary or unique key must contain the fragment column \"" + table().column(placement.keyColumn()).name() + "\"")
-                    .hint("Add it to the key, or fragment the table by one of the key's columns."));
+            throw Problem.BAD_DEFINITION.with(
+                    "multiple primary keys for table \"" + name.name() + "\" are not allowed");
+        } else if (key.kind() != IndexDefinition.Kind.PLAIN
+                && placement.scheme() != Placement.Scheme.SINGLE
+                && !ids.contains(placement.keyColumn())) {
+            throw key.columns()
+                    .get(0)
+                    .place()
+                    .mark(Problem.BAD_DEFINITION
+                            .with("a primary or unique key must contain the fragment column \""
+                                    + table().column(placement.keyColumn()).name() + "\"")
+                            .hint("Add it to the key, or fragment the table by one of the key's columns."));
         }
-        String suffix = primary ? "pkey" : indexed.stream().map(ColumnDefinition::name).collect(joining("_", "", key.kind() == IndexDefinition.Kind.PLAIN ? "_idx" : "_key"));
+        String suffix = primary
+                ? "pkey"
+                : indexed.stream()
+                        .map(ColumnDefinition::name)
+                        .collect(joining("_", "", key.kind() == IndexDefinition.Kind.PLAIN ? "_idx" : "_key"));
         indexes.add(new IndexDefinition(nextId++, indexName(key.name(), suffix), key.kind(), ids));
         if (primary) {
             indexed.forEach(column -> replace(column.withNotNull(true)));
@@ -189,23 +233,39 @@ final class TableEditor {
     }
 
     private void addCheck(Ddl.Check check) {
-        Scope row = Scope.root().inner(Scope.Sources.of(name.name(), Lists.map(columns, column -> new Column(column.id(), column.name(), column.type()))));
-        Expression condition = withoutSubqueries(new ExpressionBinder(binding.forStoring(), row).in("CHECK").condition(check.condition()));
+        Scope row = Scope.root()
+                .inner(Scope.Sources.of(
+                        name.name(),
+                        Lists.map(columns, column -> new Column(column.id(), column.name(), column.type()))));
+        Expression condition = withoutSubqueries(
+                new ExpressionBinder(binding.forStoring(), row).in("CHECK").condition(check.condition()));
         Set<Column> read = Reads.of(condition);
         String suffix = read.size() == 1 ? read.iterator().next().name() + "_check" : "check";
-        checks.add(new CheckDefinition(unique(check.name(), suffix, constraintNames(), taken -> Problem.DUPLICATE_OBJECT.with("constraint", taken)), condition));
+        checks.add(new CheckDefinition(
+                unique(
+                        check.name(),
+                        suffix,
+                        constraintNames(),
+                        taken -> Problem.DUPLICATE_OBJECT.with("constraint", taken)),
+                condition));
     }
 
-    private String unique(Optional<String> wanted, String suffix, Set<String> taken, Function<String, AgoraException> clash) {
+    private String unique(
+            Optional<String> wanted, String suffix, Set<String> taken, Function<String, AgoraException> clash) {
         if (wanted.filter(taken::contains).isPresent()) {
             throw clash.apply(wanted.get());
         }
         String stem = name.name() + "_" + suffix;
-        return wanted.orElseGet(() -> IntStream.iterate(0, n -> n + 1).mapToObj(n -> n == 0 ? stem : stem + n).filter(candidate -> !taken.contains(candidate)).findFirst().orElseThrow());
+        return wanted.orElseGet(() -> IntStream.iterate(0, n -> n + 1)
+                .mapToObj(n -> n == 0 ? stem : stem + n)
+                .filter(candidate -> !taken.contains(candidate))
+                .findFirst()
+                .orElseThrow());
     }
 
     private Set<String> constraintNames() {
-        return new HashSet<>(Lists.join(Lists.map(indexes, IndexDefinition::name), Lists.map(checks, CheckDefinition::name)));
+        return new HashSet<>(
+                Lists.join(Lists.map(indexes, IndexDefinition::name), Lists.map(checks, CheckDefinition::name)));
     }
 
     private static Expression withoutSubqueries(Expression expression) {

@@ -1,19 +1,19 @@
 package org.agoradb.optimizer.fragment;
 
-import org.agoradb.core.plan.Operator.Aggregate;
 import java.util.ArrayList;
-import org.agoradb.core.plan.Expression.Call;
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.estimate.Estimate;
-import org.agoradb.core.plan.Expression;
-import org.agoradb.optimizer.rewrite.Ids;
 import java.util.List;
+import java.util.Optional;
+import org.agoradb.core.estimate.Estimate;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Expression.Call;
 import org.agoradb.core.plan.Expression.Literal;
 import org.agoradb.core.plan.Measure;
-import java.util.Optional;
+import org.agoradb.core.plan.Operator.Aggregate;
 import org.agoradb.core.plan.Operator.Project;
 import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.plan.SetFunction;
+import org.agoradb.optimizer.rewrite.Ids;
 
 /** Places an aggregate: whole in each part if its groups are, or else partly in each part and finished after an exchange. */
 final class AggregatePlacement {
@@ -30,24 +30,30 @@ final class AggregatePlacement {
         aggregate.groupingSets().forEach(alwaysGrouped::retainAll);
         if (input.keepsTogether(alwaysGrouped)) {
             return input.through(aggregate);
-        } else if (aggregate.measures().stream().allMatch(measure -> merger(measure, aggregate, input).isPresent())) {
+        } else if (aggregate.measures().stream()
+                .allMatch(measure -> merger(measure, aggregate, input).isPresent())) {
             return inTwoSteps(aggregate, input, alwaysGrouped);
         }
         boolean ignoresRepeats = aggregate.measures().stream().allMatch(Measure::distinct);
-        return exchanges.regroup(ignoresRepeats ? thinned(input) : input, alwaysGrouped).through(aggregate);
+        return exchanges
+                .regroup(ignoresRepeats ? thinned(input) : input, alwaysGrouped)
+                .through(aggregate);
     }
 
     /** The piece without the rows that repeat within a part, if that leaves far fewer. */
     Piece thinned(Piece piece) {
         List<Column> columns = piece.whole().columns();
         Estimate estimate = exchanges.estimate(piece);
-        boolean pays = !columns.isEmpty() && !piece.keepsTogether(columns) && estimate.combinations(columns) * piece.parts().size() < estimate.rows() / 2;
+        boolean pays = !columns.isEmpty()
+                && !piece.keepsTogether(columns)
+                && estimate.combinations(columns) * piece.parts().size() < estimate.rows() / 2;
         return pays ? piece.through(new Aggregate(piece.whole(), columns, List.of())) : piece;
     }
 
     /** The function that makes a measure's value of its values in each part. */
     private static Optional<SetFunction> merger(Measure measure, Aggregate aggregate, Piece input) {
-        boolean disjoint = !measure.distinct() || (aggregate.groupingSets().isEmpty() && input.keys().containsAll(measure.arguments()));
+        boolean disjoint = !measure.distinct()
+                || (aggregate.groupingSets().isEmpty() && input.keys().containsAll(measure.arguments()));
         return switch (measure.function()) {
             case COUNT, SUM -> disjoint ? Optional.of(SetFunction.SUM) : Optional.empty();
             case BIT_XOR -> disjoint ? Optional.of(SetFunction.BIT_XOR) : Optional.empty();
@@ -71,10 +77,17 @@ final class AggregatePlacement {
                 merged.add(new Measure(total, merger(measure, aggregate, input).orElseThrow(), share));
             }
             // The grand total of a rollup may have no partial counts to add up.
-            values.add(counts ? new Call(ScalarFunction.COALESCE, total.type(), total, new Literal(total.type(), 0L)) : total);
+            values.add(
+                    counts
+                            ? new Call(ScalarFunction.COALESCE, total.type(), total, new Literal(total.type(), 0L))
+                            : total);
         }
         Piece shares = input.through(new Aggregate(input.whole(), aggregate.keys(), partial));
-        Piece totals = exchanges.regroup(shares, alwaysGrouped).through(new Aggregate(shares.whole(), aggregate.keys(), aggregate.groupingSets(), merged));
-        return values.equals(aggregate.columns()) ? totals : totals.through(new Project(totals.whole(), aggregate.columns(), values));
+        Piece totals = exchanges
+                .regroup(shares, alwaysGrouped)
+                .through(new Aggregate(shares.whole(), aggregate.keys(), aggregate.groupingSets(), merged));
+        return values.equals(aggregate.columns())
+                ? totals
+                : totals.through(new Project(totals.whole(), aggregate.columns(), values));
     }
 }

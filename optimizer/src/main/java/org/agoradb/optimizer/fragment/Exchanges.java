@@ -1,26 +1,27 @@
 package org.agoradb.optimizer.fragment;
 
-import org.agoradb.core.plan.Operator.Aggregate;
+import static java.util.Comparator.comparingDouble;
+
 import java.util.ArrayList;
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.estimate.Estimate;
-import org.agoradb.core.estimate.Estimator;
-import org.agoradb.optimizer.rewrite.Ids;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.agoradb.optimizer.rewrite.Lists;
-import org.agoradb.core.plan.Expression.Literal;
 import java.util.Map;
-import org.agoradb.core.plan.Operator;
 import java.util.OptionalInt;
+import java.util.Set;
+import org.agoradb.core.estimate.Estimate;
+import org.agoradb.core.estimate.Estimator;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Expression.Literal;
+import org.agoradb.core.plan.Operator;
+import org.agoradb.core.plan.Operator.Aggregate;
 import org.agoradb.core.plan.Operator.Project;
 import org.agoradb.core.plan.Operator.Receive;
-import org.agoradb.optimizer.rewrite.Rewriting;
-import java.util.Set;
 import org.agoradb.core.plan.Operator.Sort;
-import org.agoradb.core.type.SqlType;
 import org.agoradb.core.plan.Operator.Window;
-import static java.util.Comparator.comparingDouble;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.optimizer.rewrite.Ids;
+import org.agoradb.optimizer.rewrite.Lists;
+import org.agoradb.optimizer.rewrite.Rewriting;
 
 /** The exchanges of one plan, and the ways to move a piece's rows through them. */
 final class Exchanges {
@@ -96,7 +97,8 @@ final class Exchanges {
     /** A batch of no columns has no length, so such rows get one. */
     Piece withColumn(Piece piece) {
         return piece.whole().columns().isEmpty()
-                ? piece.through(new Project(piece.whole(), List.of(ids.column("row", SqlType.BOOLEAN)), List.of(Literal.TRUE)))
+                ? piece.through(
+                        new Project(piece.whole(), List.of(ids.column("row", SqlType.BOOLEAN)), List.of(Literal.TRUE)))
                 : piece;
     }
 
@@ -106,19 +108,28 @@ final class Exchanges {
         Estimate estimate = estimate(producer);
         double rows = estimate.rows() / Math.max(1, layout.ranges().size());
         List<Column> columns = producer.whole().columns();
-        return new Receive(all.size(), columns, rows, Lists.map(columns, column -> Math.min(rows, estimate.spread(column).distinct())));
+        return new Receive(
+                all.size(),
+                columns,
+                rows,
+                Lists.map(
+                        columns,
+                        column -> Math.min(rows, estimate.spread(column).distinct())));
     }
 
     /** Rows arrive in no fixed order, so whatever depends on their order could differ between two tasks. */
     private boolean isRepeatable(Operator plan) {
         return plan instanceof Receive
                 || (!Rewriting.isVolatile(plan)
-                        && plan.all(Operator.class).stream().allMatch(operator -> estimator.rows(operator) <= REPEATED_ROWS && ignoresOrder(operator)));
+                        && plan.all(Operator.class).stream()
+                                .allMatch(operator ->
+                                        estimator.rows(operator) <= REPEATED_ROWS && ignoresOrder(operator)));
     }
 
     private static boolean ignoresOrder(Operator operator) {
         if (operator instanceof Aggregate aggregate) {
-            return aggregate.measures().stream().allMatch(measure -> measure.column().type().isExact());
+            return aggregate.measures().stream()
+                    .allMatch(measure -> measure.column().type().isExact());
         }
         return !(operator instanceof Window || operator instanceof Sort);
     }

@@ -1,38 +1,37 @@
 package org.agoradb.optimizer.fragment;
 
-import org.agoradb.core.plan.Operator.Aggregate;
-import org.agoradb.core.schema.Definitions;
-import org.agoradb.core.estimate.Estimator;
-import org.agoradb.core.plan.Operator.Filter;
-import java.util.HashMap;
-import java.util.HashSet;
-import org.agoradb.optimizer.rewrite.Ids;
-import java.util.stream.IntStream;
-import org.agoradb.core.plan.Operator.Join;
-import java.util.LinkedHashMap;
-import java.util.List;
-import org.agoradb.optimizer.rewrite.Lists;
-import com.google.common.math.LongMath;
-import java.util.Map;
-import org.agoradb.core.plan.Mapping;
-import org.agoradb.core.plan.Operator;
-import java.util.OptionalLong;
-import org.agoradb.core.plan.Operator.Project;
-import org.agoradb.core.plan.Reads;
-import org.agoradb.core.plan.Operator.Receive;
-import org.agoradb.core.plan.Operator.Recursion;
-import org.agoradb.core.plan.Operator.Reference;
-import org.agoradb.optimizer.rewrite.Rewriting;
-import org.agoradb.core.plan.Operator.Scan;
-import java.util.Set;
-import org.agoradb.core.plan.Operator.SetOperation;
-import org.agoradb.core.plan.Operator.Sort;
-import org.agoradb.core.plan.StridedPlan;
-import org.agoradb.core.plan.Operator.Window;
-import org.agoradb.core.plan.Operator.With;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.math.LongMath;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.agoradb.core.estimate.Estimator;
+import org.agoradb.core.plan.Mapping;
+import org.agoradb.core.plan.Operator;
+import org.agoradb.core.plan.Operator.Aggregate;
+import org.agoradb.core.plan.Operator.Filter;
+import org.agoradb.core.plan.Operator.Join;
+import org.agoradb.core.plan.Operator.Project;
+import org.agoradb.core.plan.Operator.Receive;
+import org.agoradb.core.plan.Operator.Recursion;
+import org.agoradb.core.plan.Operator.Reference;
+import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.plan.Operator.SetOperation;
+import org.agoradb.core.plan.Operator.Sort;
+import org.agoradb.core.plan.Operator.Window;
+import org.agoradb.core.plan.Operator.With;
+import org.agoradb.core.plan.Reads;
+import org.agoradb.core.plan.StridedPlan;
+import org.agoradb.core.schema.Definitions;
+import org.agoradb.optimizer.rewrite.Ids;
+import org.agoradb.optimizer.rewrite.Lists;
+import org.agoradb.optimizer.rewrite.Rewriting;
 
 /** Places each operator of a plan, from the scans up. */
 public final class Fragmenter {
@@ -83,11 +82,15 @@ public final class Fragmenter {
             return combine(set);
         } else if (operator instanceof With with) {
             Piece definition = place(with.definition());
-            shared.put(with.name(), exchanges.send(definition.through(Project.keeping(definition.whole(), with.sources()))));
+            shared.put(
+                    with.name(),
+                    exchanges.send(definition.through(Project.keeping(definition.whole(), with.sources()))));
             return place(with.body());
         } else if (operator instanceof Reference reference) {
             Receive rows = requireNonNull(shared.get(reference.name()));
-            Receive renamed = reference.columns().isEmpty() ? rows : new Receive(rows.exchange(), reference.columns(), rows.rows(), rows.distinct());
+            Receive renamed = reference.columns().isEmpty()
+                    ? rows
+                    : new Receive(rows.exchange(), reference.columns(), rows.rows(), rows.distinct());
             return Piece.anywhere(reference.columns().isEmpty() ? reference : renamed, renamed);
         }
         return Piece.anywhere(operator, operator.map(Mapping.ofInputs(this::portable)));
@@ -106,14 +109,16 @@ public final class Fragmenter {
         if (isSelfContained(plan)) {
             return exchanges.replica(place(plan));
         }
-        return Rewriting.subqueries(plan, subquery -> subquery.map(Mapping.ofInputs(this::portable))).map(Mapping.ofInputs(this::portable));
+        return Rewriting.subqueries(plan, subquery -> subquery.map(Mapping.ofInputs(this::portable)))
+                .map(Mapping.ofInputs(this::portable));
     }
 
     private boolean isSelfContained(Operator plan) {
         Set<Integer> named = new HashSet<>(shared.keySet());
         plan.all(With.class).forEach(with -> named.add(with.name()));
         plan.all(Recursion.class).forEach(recursion -> named.add(recursion.name()));
-        return Reads.outside(plan).isEmpty() && plan.all(Reference.class).stream().allMatch(reference -> named.contains(reference.name()));
+        return Reads.outside(plan).isEmpty()
+                && plan.all(Reference.class).stream().allMatch(reference -> named.contains(reference.name()));
     }
 
     private Piece join(Join join) {
@@ -124,7 +129,9 @@ public final class Fragmenter {
             return new JoinPlacement(exchanges, join, left, right).slotBySlot(left, right);
         }
         Piece right = input(join.right());
-        return new JoinPlacement(exchanges, join, left, join.kind().keepsRightColumns() ? right : aggregates.thinned(right)).place();
+        return new JoinPlacement(
+                        exchanges, join, left, join.kind().keepsRightColumns() ? right : aggregates.thinned(right))
+                .place();
     }
 
     private Piece sort(Sort sort, Piece input) {
@@ -132,7 +139,9 @@ public final class Fragmenter {
             return input.through(sort);
         }
         long needed = LongMath.saturatedAdd(sort.offset(), sort.limit().orElse(Long.MAX_VALUE));
-        Piece candidates = needed == Long.MAX_VALUE ? input : input.through(new Sort(input.whole(), sort.keys(), 0, OptionalLong.of(needed)));
+        Piece candidates = needed == Long.MAX_VALUE
+                ? input
+                : input.through(new Sort(input.whole(), sort.keys(), 0, OptionalLong.of(needed)));
         return exchanges.gather(candidates).through(sort);
     }
 
@@ -140,13 +149,31 @@ public final class Fragmenter {
         boolean keepsRepeats = set.kind().name().endsWith("_ALL");
         List<Piece> inputs = Lists.map(set.inputs(), operator -> {
             Piece piece = input(operator);
-            return set.kind() == SetOperation.Kind.UNION_ALL ? piece : exchanges.gather(keepsRepeats ? piece : aggregates.thinned(piece));
+            return set.kind() == SetOperation.Kind.UNION_ALL
+                    ? piece
+                    : exchanges.gather(keepsRepeats ? piece : aggregates.thinned(piece));
         });
         Map<Slot, Operator> parts = new LinkedHashMap<>();
-        inputs.stream().flatMap(input -> input.parts().keySet().stream()).distinct().forEach(slot -> {
-            List<Integer> present = IntStream.range(0, inputs.size()).filter(i -> inputs.get(i).parts().containsKey(slot)).boxed().toList();
-            parts.put(slot, new SetOperation(set.kind(), Lists.map(present, i -> inputs.get(i).part(slot)), Lists.map(present, set.sources()::get), set.columns()));
-        });
-        return new Piece(new SetOperation(set.kind(), Lists.map(inputs, Piece::whole), set.sources(), set.columns()), parts, Layout.UNKNOWN, Set.of());
+        inputs.stream()
+                .flatMap(input -> input.parts().keySet().stream())
+                .distinct()
+                .forEach(slot -> {
+                    List<Integer> present = IntStream.range(0, inputs.size())
+                            .filter(i -> inputs.get(i).parts().containsKey(slot))
+                            .boxed()
+                            .toList();
+                    parts.put(
+                            slot,
+                            new SetOperation(
+                                    set.kind(),
+                                    Lists.map(present, i -> inputs.get(i).part(slot)),
+                                    Lists.map(present, set.sources()::get),
+                                    set.columns()));
+                });
+        return new Piece(
+                new SetOperation(set.kind(), Lists.map(inputs, Piece::whole), set.sources(), set.columns()),
+                parts,
+                Layout.UNKNOWN,
+                Set.of());
     }
 }

@@ -1,20 +1,21 @@
 package org.agoradb.optimizer.fragment;
 
+import static java.util.Comparator.comparingDouble;
+
 import java.util.ArrayList;
 import java.util.Collections;
-import org.agoradb.core.plan.Column;
 import java.util.HashSet;
-import org.agoradb.core.plan.Operator.Join;
-import org.agoradb.core.plan.JoinKeys;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.agoradb.core.plan.Operator;
-import org.agoradb.optimizer.rewrite.Rewriting;
 import java.util.Set;
 import java.util.function.Supplier;
-import static java.util.Comparator.comparingDouble;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.JoinKeys;
+import org.agoradb.core.plan.Operator;
+import org.agoradb.core.plan.Operator.Join;
+import org.agoradb.optimizer.rewrite.Rewriting;
 
 /** Chooses where a join runs: beside both sides, beside one with the other sent over, or away from both. */
 final class JoinPlacement {
@@ -45,8 +46,12 @@ final class JoinPlacement {
     }
 
     Piece place() {
-        boolean together = left.isUndivided() && left.parts().keySet().equals(right.parts().keySet());
-        boolean alike = left.layout().equals(right.layout()) && pairs.stream().anyMatch(pair -> left.keys().contains(pair.get(0)) && right.keys().contains(pair.get(1)));
+        boolean together =
+                left.isUndivided() && left.parts().keySet().equals(right.parts().keySet());
+        boolean alike = left.layout().equals(right.layout())
+                && pairs.stream()
+                        .anyMatch(pair -> left.keys().contains(pair.get(0))
+                                && right.keys().contains(pair.get(1)));
         if (together || alike) {
             return slotBySlot(left, alike ? right : copied(right.plan(), right, left));
         }
@@ -62,10 +67,14 @@ final class JoinPlacement {
         }
         for (List<Column> pair : pairs) {
             if (left.layout().isRoutable() && left.keys().contains(pair.get(0))) {
-                options.add(new Option(rightBytes + EXCHANGE_BYTES, () -> slotBySlot(left, exchanges.route(right, pair.get(1), left.layout()))));
+                options.add(new Option(
+                        rightBytes + EXCHANGE_BYTES,
+                        () -> slotBySlot(left, exchanges.route(right, pair.get(1), left.layout()))));
             }
             if (right.layout().isRoutable() && right.keys().contains(pair.get(1))) {
-                options.add(new Option(leftBytes + EXCHANGE_BYTES, () -> slotBySlot(exchanges.route(left, pair.get(0), right.layout()), right)));
+                options.add(new Option(
+                        leftBytes + EXCHANGE_BYTES,
+                        () -> slotBySlot(exchanges.route(left, pair.get(0), right.layout()), right)));
             }
         }
         options.add(new Option(leftBytes + rightBytes + 2 * EXCHANGE_BYTES, () -> away(leftBytes + rightBytes)));
@@ -76,8 +85,12 @@ final class JoinPlacement {
         if (pairs.isEmpty() || bytes < Exchanges.GATHERED_BYTES) {
             return slotBySlot(exchanges.gather(left), exchanges.gather(right));
         }
-        List<Column> pair = Collections.max(pairs, comparingDouble(candidate -> exchanges.estimate(left).spread(candidate.get(0)).distinct()));
-        Layout layout = Exchanges.free(Math.max(left.parts().size(), right.parts().size()));
+        List<Column> pair = Collections.max(
+                pairs,
+                comparingDouble(candidate ->
+                        exchanges.estimate(left).spread(candidate.get(0)).distinct()));
+        Layout layout =
+                Exchanges.free(Math.max(left.parts().size(), right.parts().size()));
         return slotBySlot(exchanges.route(left, pair.get(0), layout), exchanges.route(right, pair.get(1), layout));
     }
 
@@ -103,7 +116,9 @@ final class JoinPlacement {
         Map<Slot, Operator> parts = new LinkedHashMap<>();
         slots.forEach(slot -> parts.put(slot, new Join(join.kind(), a.part(slot), b.part(slot), join.condition())));
         Operator whole = new Join(join.kind(), a.whole(), b.whole(), join.condition());
-        return parts.isEmpty() ? Piece.anywhere(whole, Rewriting.nothing(whole.columns())) : new Piece(whole, parts, a.layout(), keys(a, b));
+        return parts.isEmpty()
+                ? Piece.anywhere(whole, Rewriting.nothing(whole.columns()))
+                : new Piece(whole, parts, a.layout(), keys(a, b));
     }
 
     /** A side that an outer join fills with NULLs no longer tells where a row is. */
@@ -111,7 +126,10 @@ final class JoinPlacement {
         Set<Column> keys = new HashSet<>(join.kind() == Join.Kind.FULL ? Set.of() : a.keys());
         if (join.kind() == Join.Kind.INNER) {
             keys.addAll(b.keys());
-            pairs.stream().filter(pair -> !Collections.disjoint(pair, keys)).toList().forEach(keys::addAll);
+            pairs.stream()
+                    .filter(pair -> !Collections.disjoint(pair, keys))
+                    .toList()
+                    .forEach(keys::addAll);
         }
         return keys;
     }

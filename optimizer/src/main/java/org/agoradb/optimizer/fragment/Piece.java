@@ -1,21 +1,21 @@
 package org.agoradb.optimizer.fragment;
 
-import org.agoradb.core.plan.Operator.Aggregate;
 import java.util.ArrayList;
 import java.util.Collections;
-import org.agoradb.core.plan.Column;
 import java.util.HashSet;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Mapping;
 import org.agoradb.core.plan.Operator;
-import org.agoradb.core.schema.Placement;
+import org.agoradb.core.plan.Operator.Aggregate;
 import org.agoradb.core.plan.Operator.Project;
-import org.agoradb.optimizer.rewrite.Rewriting;
 import org.agoradb.core.plan.Operator.Scan;
-import java.util.Set;
+import org.agoradb.core.schema.Placement;
+import org.agoradb.optimizer.rewrite.Rewriting;
 
 /**
  * An operator's rows, divided among slots.
@@ -31,11 +31,18 @@ record Piece(Operator whole, Map<Slot, Operator> parts, Layout layout, Set<Colum
 
     static Piece of(Scan scan, Placement placement) {
         Map<Slot, List<Integer>> held = new LinkedHashMap<>();
-        scan.fragments().forEach(number -> held.computeIfAbsent(Slot.at(placement.fragment(number).orElseThrow().owner()), slot -> new ArrayList<>()).add(number));
+        scan.fragments()
+                .forEach(number -> held.computeIfAbsent(
+                                Slot.at(placement.fragment(number).orElseThrow().owner()), slot -> new ArrayList<>())
+                        .add(number));
         Map<Slot, Operator> parts = new LinkedHashMap<>();
         held.forEach((slot, fragments) -> parts.put(slot, scan.withFragments(fragments)));
         int key = scan.columnIds().indexOf(placement.keyColumn());
-        return new Piece(scan, parts, Layout.of(placement), key < 0 ? Set.of() : Set.of(scan.columns().get(key)));
+        return new Piece(
+                scan,
+                parts,
+                Layout.of(placement),
+                key < 0 ? Set.of() : Set.of(scan.columns().get(key)));
     }
 
     boolean isUndivided() {
@@ -66,7 +73,9 @@ record Piece(Operator whole, Map<Slot, Operator> parts, Layout layout, Set<Colum
         parts.forEach((slot, part) -> next.put(slot, step.map(Mapping.ofInputs(input -> part))));
         Set<Column> kept = new HashSet<>(keys);
         if (step instanceof Project project) {
-            IntStream.range(0, project.values().size()).filter(i -> keys.contains(project.values().get(i))).forEach(i -> kept.add(project.columns().get(i)));
+            IntStream.range(0, project.values().size())
+                    .filter(i -> keys.contains(project.values().get(i)))
+                    .forEach(i -> kept.add(project.columns().get(i)));
         } else if (step instanceof Aggregate aggregate) {
             aggregate.groupingSets().forEach(kept::retainAll);
         }

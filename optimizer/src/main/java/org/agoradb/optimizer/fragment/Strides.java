@@ -1,22 +1,22 @@
 package org.agoradb.optimizer.fragment;
 
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.HashMap;
-import org.agoradb.core.type.HashRange;
 import java.util.List;
-import org.agoradb.optimizer.rewrite.Lists;
 import java.util.Map;
-import org.agoradb.core.plan.Operator;
 import java.util.OptionalInt;
+import org.agoradb.core.id.TaskId;
+import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Receive;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.plan.StridedPlan;
 import org.agoradb.core.plan.Task;
-import org.agoradb.core.id.TaskId;
-import static java.util.Objects.requireNonNull;
-import static java.util.Comparator.comparing;
-
+import org.agoradb.core.type.HashRange;
 import org.agoradb.optimizer.fragment.Exchanges.Exchange;
+import org.agoradb.optimizer.rewrite.Lists;
 
 /** Makes a task of each part of each piece that the result needs, in the earliest stride after its inputs. */
 final class Strides {
@@ -38,10 +38,13 @@ final class Strides {
         for (int i = 0; i < drafts.size(); i++) {
             Draft draft = drafts.get(i);
             TaskId id = new TaskId(firstTask + i);
-            producers.computeIfAbsent(draft.output.id(), exchange -> new ArrayList<>()).add(id);
+            producers
+                    .computeIfAbsent(draft.output.id(), exchange -> new ArrayList<>())
+                    .add(id);
             for (Exchange input : Lists.map(draft.inputs, exchanges::get)) {
                 HashRange share = input.key().isPresent() ? input.layout().hashes(draft.slot) : HashRange.ALL;
-                routes.computeIfAbsent(input.id(), exchange -> new ArrayList<>()).add(new Task.Route(id, share));
+                routes.computeIfAbsent(input.id(), exchange -> new ArrayList<>())
+                        .add(new Task.Route(id, share));
             }
         }
         List<Task> tasks = new ArrayList<>();
@@ -50,9 +53,14 @@ final class Strides {
                     new TaskId(firstTask + tasks.size()),
                     draft.stride,
                     draft.plan,
-                    Lists.map(draft.inputs, exchange -> new Task.Input(exchange, requireNonNull(producers.get(exchange)))),
-                    new Task.Output(draft.output.id(), draft.output.key(), routes.getOrDefault(draft.output.id(), List.of())),
-                    draft.slot.holder().filter(site -> !draft.plan.all(Scan.class).isEmpty())));
+                    Lists.map(
+                            draft.inputs,
+                            exchange -> new Task.Input(exchange, requireNonNull(producers.get(exchange)))),
+                    new Task.Output(
+                            draft.output.id(), draft.output.key(), routes.getOrDefault(draft.output.id(), List.of())),
+                    draft.slot
+                            .holder()
+                            .filter(site -> !draft.plan.all(Scan.class).isEmpty())));
         }
         return new StridedPlan(tasks);
     }
@@ -61,7 +69,10 @@ final class Strides {
     private int draft(Exchange exchange) {
         if (!strideOf.containsKey(exchange.id())) {
             exchange.producer().parts().forEach((slot, plan) -> {
-                List<Integer> inputs = plan.all(Receive.class).stream().map(Receive::exchange).distinct().toList();
+                List<Integer> inputs = plan.all(Receive.class).stream()
+                        .map(Receive::exchange)
+                        .distinct()
+                        .toList();
                 int stride = 1;
                 for (int input : inputs) {
                     stride = Math.max(stride, draft(exchanges.get(input)) + 1);

@@ -1,31 +1,32 @@
 package org.agoradb.optimizer.order;
 
+import static java.util.Comparator.comparingDouble;
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.plan.Conditions;
-import org.agoradb.core.estimate.Estimate;
-import org.agoradb.core.estimate.Estimator;
-import org.agoradb.core.plan.Expression;
-import org.agoradb.core.plan.Operator.Filter;
 import java.util.HashMap;
-import org.agoradb.optimizer.rewrite.Implications;
-import org.agoradb.optimizer.rewrite.InnerJoins;
-import org.agoradb.core.plan.Operator.Join;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.agoradb.optimizer.rewrite.Lists;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import org.agoradb.core.estimate.Estimate;
+import org.agoradb.core.estimate.Estimator;
+import org.agoradb.core.estimate.Selectivity;
+import org.agoradb.core.estimate.Spread;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Conditions;
+import org.agoradb.core.plan.Expression;
 import org.agoradb.core.plan.Operator;
+import org.agoradb.core.plan.Operator.Filter;
+import org.agoradb.core.plan.Operator.Join;
 import org.agoradb.core.plan.Reads;
 import org.agoradb.core.plan.ScalarFunction;
-import org.agoradb.core.estimate.Selectivity;
-import java.util.Set;
-import org.agoradb.core.estimate.Spread;
-import static java.util.Objects.requireNonNull;
-import static java.util.Comparator.comparingDouble;
+import org.agoradb.optimizer.rewrite.Implications;
+import org.agoradb.optimizer.rewrite.InnerJoins;
+import org.agoradb.optimizer.rewrite.Lists;
+import org.jspecify.annotations.Nullable;
 
 /** Tables and the conditions between them. Columns that are all equal are a class, any two of which can be joined. */
 final class JoinGraph {
@@ -77,18 +78,30 @@ final class JoinGraph {
             }
         }
         Implications.equalColumns(equalities).forEach(this::addClass);
-        List<BitSet> ties = Lists.join(Lists.map(classes, this::tablesOf), edges.stream().map(Edge::tables).filter(read -> read.cardinality() == 2).toList());
+        List<BitSet> ties = Lists.join(
+                Lists.map(classes, this::tablesOf),
+                edges.stream()
+                        .map(Edge::tables)
+                        .filter(read -> read.cardinality() == 2)
+                        .toList());
         for (int i = 0; i < tables.size(); i++) {
             BitSet own = new BitSet();
             own.set(i);
-            leaves.add(new Tree(own, ties.stream().filter(own::intersects).reduce(new BitSet(), JoinGraph::union), estimator.rows(ordered.get(i)), 0, List.of()));
+            leaves.add(new Tree(
+                    own,
+                    ties.stream().filter(own::intersects).reduce(new BitSet(), JoinGraph::union),
+                    estimator.rows(ordered.get(i)),
+                    0,
+                    List.of()));
         }
     }
 
     /** Keeps one column of each table, those with the fewest values first. A table's others become its own filter. */
     private void addClass(Set<Column> equal) {
         Map<Integer, Column> first = new LinkedHashMap<>();
-        for (Column column : equal.stream().sorted(comparingDouble(member -> estimate.spread(member).distinct())).toList()) {
+        for (Column column : equal.stream()
+                .sorted(comparingDouble(member -> estimate.spread(member).distinct()))
+                .toList()) {
             int table = table(column);
             Column kept = first.putIfAbsent(table, column);
             if (kept != null) {
@@ -103,12 +116,19 @@ final class JoinGraph {
     }
 
     Tree join(Tree left, Tree right) {
-        double share = Selectivity.ofEqualities(Lists.map(keys(left, right), pair -> new Selectivity.Pair(estimate.spread(pair.get(0)), estimate.spread(pair.get(1)))));
+        double share = Selectivity.ofEqualities(Lists.map(
+                keys(left, right),
+                pair -> new Selectivity.Pair(estimate.spread(pair.get(0)), estimate.spread(pair.get(1)))));
         for (Edge edge : completed(left, right)) {
             share *= edge.selectivity;
         }
         double rows = Math.max(1, Math.min(left.rows * right.rows * share, MOST_ROWS));
-        return new Tree(union(left.tables, right.tables), union(left.neighbours, right.neighbours), rows, left.cost + right.cost + rows, List.of(left, right));
+        return new Tree(
+                union(left.tables, right.tables),
+                union(left.neighbours, right.neighbours),
+                rows,
+                left.cost + right.cost + rows,
+                List.of(left, right));
     }
 
     Operator plan(Tree whole) {
@@ -123,8 +143,13 @@ final class JoinGraph {
         int larger = tree.sides.get(0).rows >= tree.sides.get(1).rows ? 0 : 1;
         Tree left = tree.sides.get(larger);
         Tree right = tree.sides.get(1 - larger);
-        List<Expression> equalities = Lists.map(keys(left, right), pair -> Conditions.test(ScalarFunction.EQUAL, pair.get(0), pair.get(1)));
-        return new Join(Join.Kind.INNER, joins(left), joins(right), Conditions.and(Lists.join(equalities, Lists.map(completed(left, right), Edge::condition))));
+        List<Expression> equalities =
+                Lists.map(keys(left, right), pair -> Conditions.test(ScalarFunction.EQUAL, pair.get(0), pair.get(1)));
+        return new Join(
+                Join.Kind.INNER,
+                joins(left),
+                joins(right),
+                Conditions.and(Lists.join(equalities, Lists.map(completed(left, right), Edge::condition))));
     }
 
     /** For each class with columns on both sides, one from the left and one from the right. */
@@ -152,7 +177,11 @@ final class JoinGraph {
     /** The conditions that need both sides, and nothing more. */
     private List<Edge> completed(Tree left, Tree right) {
         BitSet both = union(left.tables, right.tables);
-        return edges.stream().filter(edge -> edge.tables.intersects(left.tables) && edge.tables.intersects(right.tables) && union(edge.tables, both).equals(both)).toList();
+        return edges.stream()
+                .filter(edge -> edge.tables.intersects(left.tables)
+                        && edge.tables.intersects(right.tables)
+                        && union(edge.tables, both).equals(both))
+                .toList();
     }
 
     private int table(Column column) {

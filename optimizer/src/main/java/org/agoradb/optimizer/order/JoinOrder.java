@@ -1,21 +1,22 @@
 package org.agoradb.optimizer.order;
 
+import static java.util.Comparator.comparingDouble;
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import org.agoradb.core.estimate.Estimator;
 import java.util.HashMap;
-import org.agoradb.optimizer.rewrite.InnerJoins;
-import org.agoradb.core.plan.Operator.Join;
 import java.util.List;
-import org.agoradb.optimizer.rewrite.Lists;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.agoradb.core.estimate.Estimator;
 import org.agoradb.core.plan.Mapping;
 import org.agoradb.core.plan.Operator;
-import java.util.Optional;
-import org.agoradb.optimizer.rewrite.Rewriting;
-import java.util.Set;
+import org.agoradb.core.plan.Operator.Join;
 import org.agoradb.core.plan.Operator.With;
-import static java.util.Objects.requireNonNull;
-import static java.util.Comparator.comparingDouble;
+import org.agoradb.optimizer.rewrite.InnerJoins;
+import org.agoradb.optimizer.rewrite.Lists;
+import org.agoradb.optimizer.rewrite.Rewriting;
 
 /** Replaces each tree of inner joins in a plan by the best one that it finds. */
 public final class JoinOrder {
@@ -57,7 +58,8 @@ public final class JoinOrder {
             for (int i = 0; joins.tables().size() > 1 && i < joins.tables().size(); i++) {
                 Operator table = joins.tables().get(i);
                 Join early = new Join(Join.Kind.SEMI, table, semi.right(), semi.condition());
-                if (joins.readsOnly(semi.condition(), Set.copyOf(table.columns())) && estimator.rows(early) < SELECTIVE * estimator.rows(table)) {
+                if (joins.readsOnly(semi.condition(), Set.copyOf(table.columns()))
+                        && estimator.rows(early) < SELECTIVE * estimator.rows(table)) {
                     joins.tables().set(i, early);
                     return joins;
                 }
@@ -68,7 +70,8 @@ public final class JoinOrder {
 
     /** Connected trees to order together, grown from the smallest by its smallest joins. Failing that, the two smallest. */
     private static List<JoinGraph.Tree> block(JoinGraph graph, List<JoinGraph.Tree> trees) {
-        List<JoinGraph.Tree> bySize = trees.stream().sorted(comparingDouble(JoinGraph.Tree::rows)).toList();
+        List<JoinGraph.Tree> bySize =
+                trees.stream().sorted(comparingDouble(JoinGraph.Tree::rows)).toList();
         for (JoinGraph.Tree seed : bySize) {
             List<JoinGraph.Tree> block = new ArrayList<>(List.of(seed));
             for (JoinGraph.Tree grown = seed; block.size() < BLOCK; ) {
@@ -102,7 +105,10 @@ public final class JoinOrder {
             for (int part = (set - 1) & set; part > set / 2; part = (part - 1) & set) {
                 JoinGraph.Tree left = best.get(part);
                 JoinGraph.Tree right = left == null ? null : best.get(set ^ part);
-                if (left != null && right != null && left.cost() + right.cost() < least && (left.touches(right) || block.size() == 2)) {
+                if (left != null
+                        && right != null
+                        && left.cost() + right.cost() < least
+                        && (left.touches(right) || block.size() == 2)) {
                     split = List.of(left, right);
                     least = left.cost() + right.cost();
                 }

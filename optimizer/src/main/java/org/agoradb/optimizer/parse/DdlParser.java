@@ -1,13 +1,13 @@
 package org.agoradb.optimizer.parse;
 
-import org.agoradb.optimizer.syntax.Ddl;
-import org.agoradb.optimizer.syntax.Expr;
-import org.agoradb.core.schema.IndexDefinition;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import org.agoradb.core.schema.Placement;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.schema.IndexDefinition;
+import org.agoradb.core.schema.Placement;
+import org.agoradb.optimizer.syntax.Ddl;
+import org.agoradb.optimizer.syntax.Expr;
 import org.agoradb.optimizer.syntax.Selection;
 
 /** Reads {@code CREATE}, {@code ALTER}, {@code DROP} and {@code TRUNCATE}. */
@@ -52,7 +52,9 @@ final class DdlParser {
                 return kind;
             }
         }
-        throw tokens.atName() ? tokens.unsupported(verb + " " + tokens.word().toUpperCase(Locale.ROOT)) : tokens.unexpected();
+        throw tokens.atName()
+                ? tokens.unsupported(verb + " " + tokens.word().toUpperCase(Locale.ROOT))
+                : tokens.unexpected();
     }
 
     private Ddl index(boolean unique, boolean ifNotExists) {
@@ -64,7 +66,10 @@ final class DdlParser {
         if (tokens.at("where")) {
             throw tokens.unsupported("a partial index");
         }
-        return new Ddl.CreateIndex(table, ifNotExists, new Ddl.Key(name, unique ? IndexDefinition.Kind.UNIQUE : IndexDefinition.Kind.PLAIN, columns));
+        return new Ddl.CreateIndex(
+                table,
+                ifNotExists,
+                new Ddl.Key(name, unique ? IndexDefinition.Kind.UNIQUE : IndexDefinition.Kind.PLAIN, columns));
     }
 
     /** An index serves lookups, never an order, so a direction changes nothing. */
@@ -80,7 +85,9 @@ final class DdlParser {
     private Ddl table(boolean ifNotExists) {
         Expr.Name name = tokens.qualifiedName();
         if (tokens.at("(") && !tokens.word(2).matches("[,)]")) {
-            List<Ddl.Element> listed = tokens.parenthesized(() -> tokens.list(() -> elements.element(false))).stream().flatMap(List::stream).toList();
+            List<Ddl.Element> listed = tokens.parenthesized(() -> tokens.list(() -> elements.element(false))).stream()
+                    .flatMap(List::stream)
+                    .toList();
             return new Ddl.CreateTable(name, ifNotExists, listed, layout());
         }
         List<String> columns = tokens.optionalList(tokens::name);
@@ -102,7 +109,9 @@ final class DdlParser {
         }
         Optional<Expr.Name> key = Optional.of(tokens.parenthesized(tokens::simpleName));
         if (!byHash) {
-            List<Expr> splits = tokens.after(() -> tokens.parenthesized(() -> tokens.list(expressions::expression)), "split", "at").orElse(List.of());
+            List<Expr> splits = tokens.after(
+                            () -> tokens.parenthesized(() -> tokens.list(expressions::expression)), "split", "at")
+                    .orElse(List.of());
             return new Ddl.Layout(Placement.Scheme.RANGE, key, splits.size() + 1, splits, sites());
         }
         Optional<Integer> parts = tokens.after(tokens::integer, "into");
@@ -113,7 +122,10 @@ final class DdlParser {
     }
 
     private List<Expr.Name> sites() {
-        return tokens.after(() -> tokens.at("(") ? tokens.optionalList(tokens::simpleName) : List.of(tokens.simpleName()), "at").orElse(List.of());
+        return tokens.after(
+                        () -> tokens.at("(") ? tokens.optionalList(tokens::simpleName) : List.of(tokens.simpleName()),
+                        "at")
+                .orElse(List.of());
     }
 
     Ddl drop() {
@@ -148,13 +160,21 @@ final class DdlParser {
             tokens.expect("rename", "to");
             return new Ddl.Alter(kind, name, ifExists, List.of(new Ddl.Rename(tokens.name())));
         }
-        return new Ddl.Alter(kind, name, ifExists, tokens.list(this::alteration).stream().<Ddl.Alteration>flatMap(List::stream).toList());
+        return new Ddl.Alter(
+                kind,
+                name,
+                ifExists,
+                tokens.list(this::alteration).stream()
+                        .<Ddl.Alteration>flatMap(List::stream)
+                        .toList());
     }
 
     private List<? extends Ddl.Alteration> alteration() {
         String verb = tokens.word();
         if (!tokens.acceptAny("add", "drop", "rename", "alter")) {
-            throw tokens.atName() ? tokens.unsupported("ALTER TABLE " + verb.toUpperCase(Locale.ROOT)) : tokens.unexpected();
+            throw tokens.atName()
+                    ? tokens.unsupported("ALTER TABLE " + verb.toUpperCase(Locale.ROOT))
+                    : tokens.unexpected();
         }
         tokens.accept("column");
         if (verb.equals("add")) {
@@ -164,14 +184,16 @@ final class DdlParser {
             boolean ifExists = tokens.accept("if", "exists");
             Expr.Name name = tokens.simpleName();
             tokens.acceptAny("restrict", "cascade");
-            return List.of(constraint ? new Ddl.DropConstraint(name.last(), ifExists) : new Ddl.DropColumn(name, ifExists));
+            return List.of(
+                    constraint ? new Ddl.DropConstraint(name.last(), ifExists) : new Ddl.DropColumn(name, ifExists));
         }
         Expr.Name column = tokens.simpleName();
         if (verb.equals("rename")) {
             tokens.expect("to");
             return List.of(new Ddl.RenameColumn(column, tokens.name()));
         } else if (tokens.at("type") || tokens.at("set", "data")) {
-            throw tokens.unsupported("changing a column's type").hint("Add a column, fill it with UPDATE, drop the old one and rename the new.");
+            throw tokens.unsupported("changing a column's type")
+                    .hint("Add a column, fill it with UPDATE, drop the old one and rename the new.");
         }
         boolean set = !tokens.accept("drop");
         if (set) {

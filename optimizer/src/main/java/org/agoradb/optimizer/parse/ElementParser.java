@@ -1,24 +1,25 @@
 package org.agoradb.optimizer.parse;
 
-import org.agoradb.core.error.AgoraException;
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import org.agoradb.optimizer.syntax.Ddl;
-import org.agoradb.optimizer.syntax.Expr;
-import org.agoradb.core.schema.IndexDefinition;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.agoradb.core.error.Problem;
 import java.util.Set;
-import org.agoradb.core.type.SqlType;
 import java.util.function.Supplier;
-import static java.util.Objects.requireNonNull;
-
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
 import org.agoradb.core.schema.ColumnDefinition.Identity;
+import org.agoradb.core.schema.IndexDefinition;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.optimizer.syntax.Ddl;
+import org.agoradb.optimizer.syntax.Expr;
 
 /** Reads a table's columns and constraints. */
 final class ElementParser {
-    private static final Map<String, SqlType> SERIALS = Map.of("smallserial", SqlType.SMALLINT, "serial", SqlType.INTEGER, "bigserial", SqlType.BIGINT);
+    private static final Map<String, SqlType> SERIALS =
+            Map.of("smallserial", SqlType.SMALLINT, "serial", SqlType.INTEGER, "bigserial", SqlType.BIGINT);
     private static final Set<String> CONSTRAINTS = Set.of("primary", "unique", "check", "foreign", "references");
 
     private final Tokens tokens;
@@ -107,13 +108,16 @@ final class ElementParser {
         } else if (tokens.accept("check")) {
             return new Ddl.Check(name, tokens.parenthesized(expressions::expression));
         }
-        AgoraException refusal = tokens.unsupported("an enforced foreign key").hint("Agora accepts a foreign key only as NOT ENFORCED: add those words after it.");
+        AgoraException refusal = tokens.unsupported("an enforced foreign key")
+                .hint("Agora accepts a foreign key only as NOT ENFORCED: add those words after it.");
         tokens.accept("foreign", "key");
         List<Expr.Name> referring = columns.get();
         tokens.expect("references");
         Expr.Name target = tokens.qualifiedName();
         tokens.optionalList(tokens::name);
-        while (tokens.acceptAny("match", "full", "simple", "on", "delete", "update", "cascade", "restrict", "no", "action") || tokens.accept("set", "null")) {
+        while (tokens.acceptAny(
+                        "match", "full", "simple", "on", "delete", "update", "cascade", "restrict", "no", "action")
+                || tokens.accept("set", "null")) {
             // What a key that is not enforced would do makes no difference.
         }
         if (!tokens.accept("not", "enforced")) {

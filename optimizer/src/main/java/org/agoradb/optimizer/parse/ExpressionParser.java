@@ -1,20 +1,19 @@
 package org.agoradb.optimizer.parse;
 
-import java.util.ArrayList;
+import com.google.protobuf.ByteString;
 import java.math.BigDecimal;
-import org.agoradb.optimizer.syntax.Expr;
-import org.agoradb.optimizer.syntax.Limit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.agoradb.optimizer.syntax.Place;
-import org.agoradb.core.error.Problem;
 import java.util.Set;
+import org.agoradb.core.error.Problem;
 import org.agoradb.core.type.SqlType;
 import org.agoradb.core.type.Values;
-
-import com.google.protobuf.ByteString;
 import org.agoradb.optimizer.grammar.Grammar;
 import org.agoradb.optimizer.grammar.GrammarConstants;
+import org.agoradb.optimizer.syntax.Expr;
+import org.agoradb.optimizer.syntax.Limit;
+import org.agoradb.optimizer.syntax.Place;
 import org.apache.calcite.sql.SqlBinaryStringLiteral;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -78,7 +77,10 @@ final class ExpressionParser {
             case "is", "isnull", "notnull" -> Level.IS;
             case "=", "<>", "!=", "<", "<=", ">", ">=" -> Level.COMPARISON;
             case "between", "in", "like", "ilike", "similar", "overlaps" -> Level.MEMBERSHIP;
-            case "not" -> Set.of("between", "in", "like", "ilike", "similar").contains(tokens.word(1)) ? Level.MEMBERSHIP : Level.NONE;
+            case "not" ->
+                Set.of("between", "in", "like", "ilike", "similar").contains(tokens.word(1))
+                        ? Level.MEMBERSHIP
+                        : Level.NONE;
             case "||", "&", "|", "#", "<<", ">>" -> Level.OTHER;
             case "+", "-" -> Level.SUM;
             case "*", "/", "%" -> Level.PRODUCT;
@@ -127,19 +129,31 @@ final class ExpressionParser {
         }
         Expr operand = above(Level.SIGN);
         // The sign is part of a number, or the least integer of each type could not be written.
-        return operator.equals("-") && operand instanceof Expr.Constant constant && constant.value() instanceof Number number
-                ? number(Values.exact(number).negate(), number instanceof Long || Values.exact(number).toBigInteger().bitLength() == Long.SIZE, place)
+        return operator.equals("-")
+                        && operand instanceof Expr.Constant constant
+                        && constant.value() instanceof Number number
+                ? number(
+                        Values.exact(number).negate(),
+                        number instanceof Long
+                                || Values.exact(number).toBigInteger().bitLength() == Long.SIZE,
+                        place)
                 : new Expr.Operation(operator, place, operand);
     }
 
     private Expr primary() {
         Place place = tokens.place();
         return switch (tokens.peek(0).kind) {
-            case GrammarConstants.UNSIGNED_INTEGER_LITERAL, GrammarConstants.DECIMAL_NUMERIC_LITERAL, GrammarConstants.APPROX_NUMERIC_LITERAL -> number(place);
+            case GrammarConstants.UNSIGNED_INTEGER_LITERAL,
+                    GrammarConstants.DECIMAL_NUMERIC_LITERAL,
+                    GrammarConstants.APPROX_NUMERIC_LITERAL -> number(place);
             case GrammarConstants.QUOTED_STRING -> new Expr.Constant(text(), place);
-            case GrammarConstants.C_STYLE_ESCAPED_STRING_LITERAL, GrammarConstants.UNICODE_STRING_LITERAL, GrammarConstants.BINARY_STRING_LITERAL -> escaped(place);
-            case GrammarConstants.NUMBERED_PARAMETER -> new Expr.Parameter(Integer.parseInt(tokens.next().image.substring(1)) - 1, place);
-            case GrammarConstants.TRUE, GrammarConstants.FALSE -> new Expr.Constant(tokens.next().kind == GrammarConstants.TRUE, place);
+            case GrammarConstants.C_STYLE_ESCAPED_STRING_LITERAL,
+                    GrammarConstants.UNICODE_STRING_LITERAL,
+                    GrammarConstants.BINARY_STRING_LITERAL -> escaped(place);
+            case GrammarConstants.NUMBERED_PARAMETER ->
+                new Expr.Parameter(Integer.parseInt(tokens.next().image.substring(1)) - 1, place);
+            case GrammarConstants.TRUE, GrammarConstants.FALSE ->
+                new Expr.Constant(tokens.next().kind == GrammarConstants.TRUE, place);
             case GrammarConstants.LPAREN -> {
                 List<Expr> fields = parenthesized();
                 yield fields.size() == 1 ? fields.get(0) : new Expr.Row(fields, place);
@@ -175,7 +189,8 @@ final class ExpressionParser {
             return cast;
         } else if (tokens.at("exists", "(")) {
             tokens.next();
-            return new Expr.Exists(tokens.parenthesized(() -> Nodes.query(tokens.calcite(QueryParser::queryOrValue))), place);
+            return new Expr.Exists(
+                    tokens.parenthesized(() -> Nodes.query(tokens.calcite(QueryParser::queryOrValue))), place);
         } else if (tokens.at("row", "(")) {
             tokens.next();
             return new Expr.Row(parenthesized(), place);
@@ -184,7 +199,9 @@ final class ExpressionParser {
         } else if (types.atTypedLiteral()) {
             SqlType type = types.type();
             String text = text();
-            return type.is(SqlType.Kind.INTERVAL) ? types.interval(text, place) : new Expr.Cast(new Expr.Constant(text, place), type, place);
+            return type.is(SqlType.Kind.INTERVAL)
+                    ? types.interval(text, place)
+                    : new Expr.Cast(new Expr.Constant(text, place), type, place);
         } else if (invocations.atInvocation()) {
             return invocations.invocation();
         }
@@ -244,6 +261,8 @@ final class ExpressionParser {
         if (literal instanceof SqlBinaryStringLiteral bytes) {
             return new Expr.Constant(ByteString.copyFrom(bytes.getValueAs(byte[].class)), place);
         }
-        return literal instanceof SqlCharStringLiteral text ? new Expr.Constant(text.getValueAs(String.class), place) : Nodes.expr(literal);
+        return literal instanceof SqlCharStringLiteral text
+                ? new Expr.Constant(text.getValueAs(String.class), place)
+                : Nodes.expr(literal);
     }
 }

@@ -1,21 +1,21 @@
 package org.agoradb.optimizer.parse;
 
-import org.agoradb.optimizer.syntax.Expr;
-import org.agoradb.core.plan.Frame;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import org.agoradb.core.plan.Frame;
+import org.agoradb.optimizer.grammar.GrammarConstants;
+import org.agoradb.optimizer.parse.ExpressionParser.Level;
+import org.agoradb.optimizer.syntax.Expr;
 import org.agoradb.optimizer.syntax.Over;
 import org.agoradb.optimizer.syntax.Place;
 import org.agoradb.optimizer.syntax.Selection;
-import java.util.Set;
-
-import org.agoradb.optimizer.grammar.GrammarConstants;
-import org.agoradb.optimizer.parse.ExpressionParser.Level;
 
 /** Reads calls of functions, the standard's forms with keywords among them, and windows. */
 final class InvocationParser {
-    private static final Set<String> BARE = Set.of("current_date", "current_time", "current_timestamp", "localtime", "localtimestamp", "current_schema");
+    private static final Set<String> BARE = Set.of(
+            "current_date", "current_time", "current_timestamp", "localtime", "localtimestamp", "current_schema");
 
     private final Tokens tokens;
     private final ExpressionParser expressions;
@@ -28,7 +28,8 @@ final class InvocationParser {
     boolean atInvocation() {
         return BARE.contains(tokens.word())
                 || (tokens.at("pg_catalog", ".") && tokens.word(3).equals("("))
-                || (tokens.peek(1).kind == GrammarConstants.LPAREN && (tokens.atName() || tokens.at("left") || tokens.at("right")));
+                || (tokens.peek(1).kind == GrammarConstants.LPAREN
+                        && (tokens.atName() || tokens.at("left") || tokens.at("right")));
     }
 
     Expr.Invocation invocation() {
@@ -103,15 +104,24 @@ final class InvocationParser {
         if (filter.isPresent()) {
             tokens.expect(")");
         }
-        Optional<Over> over = tokens.after(() -> tokens.at("(") ? window() : new Over(Optional.of(tokens.name()), List.of(), List.of(), Optional.empty()), "over");
-        return new Expr.Invocation(name, arguments, new Expr.Modifiers(distinct, order, withinGroup, filter, over), place);
+        Optional<Over> over = tokens.after(
+                () -> tokens.at("(")
+                        ? window()
+                        : new Over(Optional.of(tokens.name()), List.of(), List.of(), Optional.empty()),
+                "over");
+        return new Expr.Invocation(
+                name, arguments, new Expr.Modifiers(distinct, order, withinGroup, filter, over), place);
     }
 
     Over window() {
         return tokens.parenthesized(() -> {
-            Optional<String> base = tokens.atName() && !tokens.at("partition", "by") && !atFrame() ? Optional.of(tokens.name()) : Optional.empty();
-            List<Expr> partition = tokens.after(() -> tokens.list(expressions::expression), "partition", "by").orElse(List.of());
-            return new Over(base, partition, QueryParser.order(tokens), atFrame() ? Optional.of(frame()) : Optional.empty());
+            Optional<String> base = tokens.atName() && !tokens.at("partition", "by") && !atFrame()
+                    ? Optional.of(tokens.name())
+                    : Optional.empty();
+            List<Expr> partition = tokens.after(() -> tokens.list(expressions::expression), "partition", "by")
+                    .orElse(List.of());
+            return new Over(
+                    base, partition, QueryParser.order(tokens), atFrame() ? Optional.of(frame()) : Optional.empty());
         });
     }
 
@@ -128,7 +138,9 @@ final class InvocationParser {
             tokens.expect("and");
             end = bound();
         }
-        Frame.Exclusion exclusion = tokens.after(() -> spelled(Frame.Exclusion.values()).orElseThrow(tokens::unexpected), "exclude").orElse(Frame.Exclusion.NO_OTHERS);
+        Frame.Exclusion exclusion = tokens.after(
+                        () -> spelled(Frame.Exclusion.values()).orElseThrow(tokens::unexpected), "exclude")
+                .orElse(Frame.Exclusion.NO_OTHERS);
         return new Over.Extent(unit, start, end, exclusion);
     }
 
@@ -137,7 +149,9 @@ final class InvocationParser {
                 .map(edge -> new Over.Bound(edge, Optional.empty()))
                 .orElseGet(() -> {
                     Expr offset = expressions.expression();
-                    return new Over.Bound(spelled(Frame.Edge.PRECEDING, Frame.Edge.FOLLOWING).orElseThrow(tokens::unexpected), Optional.of(offset));
+                    return new Over.Bound(
+                            spelled(Frame.Edge.PRECEDING, Frame.Edge.FOLLOWING).orElseThrow(tokens::unexpected),
+                            Optional.of(offset));
                 });
     }
 

@@ -1,15 +1,12 @@
 package org.agoradb.optimizer.parse;
 
 import java.util.Locale;
-import java.util.Set;
 import org.agoradb.core.id.Words;
-
 import org.agoradb.optimizer.grammar.GrammarConstants;
 import org.agoradb.optimizer.grammar.Token;
 
 /** Decides which words are keywords. Calcite reserves hundreds that PostgreSQL takes as names, such as {@code value}. */
 final class Lexicon {
-    
 
     private Lexicon() {}
 
@@ -22,7 +19,8 @@ final class Lexicon {
     static void classify(Token previous, Token token, Token next) {
         if (isWord(token) && !isKeyword(previous, token, next)) {
             token.kind = GrammarConstants.IDENTIFIER;
-        } else if (token.kind == GrammarConstants.IDENTIFIER && Words.isReserved(token.image.toLowerCase(Locale.ROOT))) {
+        } else if (token.kind == GrammarConstants.IDENTIFIER
+                && Words.isReserved(token.image.toLowerCase(Locale.ROOT))) {
             token.kind = GrammarConstants.BEL; // Calcite has no keyword for it, and this kind matches no production.
         }
     }
@@ -32,9 +30,12 @@ final class Lexicon {
             return false;
         }
         return switch (token.kind) {
-            case GrammarConstants.BY -> previous.kind == GrammarConstants.GROUP || previous.kind == GrammarConstants.ORDER;
-            case GrammarConstants.VALUES, GrammarConstants.ROLLUP, GrammarConstants.CUBE -> next.kind == GrammarConstants.LPAREN;
-            case GrammarConstants.RECURSIVE -> previous.kind == GrammarConstants.WITH && next.kind != GrammarConstants.AS;
+            case GrammarConstants.BY ->
+                previous.kind == GrammarConstants.GROUP || previous.kind == GrammarConstants.ORDER;
+            case GrammarConstants.VALUES, GrammarConstants.ROLLUP, GrammarConstants.CUBE ->
+                next.kind == GrammarConstants.LPAREN;
+            case GrammarConstants.RECURSIVE ->
+                previous.kind == GrammarConstants.WITH && next.kind != GrammarConstants.AS;
             case GrammarConstants.GROUPING -> next.kind == GrammarConstants.SETS;
             case GrammarConstants.SETS -> previous.kind == GrammarConstants.GROUPING;
             case GrammarConstants.NULLS -> next.kind == GrammarConstants.FIRST || next.kind == GrammarConstants.LAST;

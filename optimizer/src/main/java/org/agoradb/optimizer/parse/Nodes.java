@@ -2,18 +2,15 @@ package org.agoradb.optimizer.parse;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.agoradb.core.error.Problem;
 import org.agoradb.optimizer.syntax.Expr;
 import org.agoradb.optimizer.syntax.From;
-import java.util.stream.IntStream;
 import org.agoradb.optimizer.syntax.Limit;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import org.agoradb.optimizer.syntax.Place;
-import org.agoradb.core.error.Problem;
 import org.agoradb.optimizer.syntax.Selection;
-import java.util.stream.Stream;
-
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -62,7 +59,8 @@ final class Nodes {
     }
 
     static Place place(SqlNode node) {
-        return new Place(node.getParserPosition().getLineNum(), node.getParserPosition().getColumnNum());
+        return new Place(
+                node.getParserPosition().getLineNum(), node.getParserPosition().getColumnNum());
     }
 
     static Expr expr(SqlNode node) {
@@ -84,7 +82,8 @@ final class Nodes {
         } else if (node.getKind() == SqlKind.VALUES) {
             return new Selection.Values(operands(node).stream().map(Nodes::row).toList());
         } else if (node.getKind() == SqlKind.EXPLICIT_TABLE && operands(node).get(0) instanceof SqlIdentifier table) {
-            return Selection.Select.of(new Expr.Star(List.of(), place(node)), new From.Table(new Expr.Name(table.names, place(table))));
+            return Selection.Select.of(
+                    new Expr.Star(List.of(), place(node)), new From.Table(new Expr.Name(table.names, place(table))));
         } else if (node instanceof SqlCall call && call.getOperator() instanceof SqlSetOperator operator) {
             return combination(call, operator);
         }
@@ -100,7 +99,11 @@ final class Nodes {
         }
         operands.addFirst(query(left));
         Limit.COMBINED.check(operands.size());
-        return new Selection.Combination(Selection.Connective.valueOf(operator.getKind().name()), operator.isAll(), List.copyOf(operands), place(call));
+        return new Selection.Combination(
+                Selection.Connective.valueOf(operator.getKind().name()),
+                operator.isAll(),
+                List.copyOf(operands),
+                place(call));
     }
 
     private static List<Expr> row(SqlNode node) {
@@ -124,7 +127,10 @@ final class Nodes {
         boolean placesNulls = node.getKind() == SqlKind.NULLS_FIRST || node.getKind() == SqlKind.NULLS_LAST;
         SqlNode directed = placesNulls ? operands(node).get(0) : node;
         boolean descending = directed.getKind() == SqlKind.DESCENDING;
-        return new Selection.Order(expr(descending ? operands(directed).get(0) : directed), descending, placesNulls ? node.getKind() == SqlKind.NULLS_FIRST : descending);
+        return new Selection.Order(
+                expr(descending ? operands(directed).get(0) : directed),
+                descending,
+                placesNulls ? node.getKind() == SqlKind.NULLS_FIRST : descending);
     }
 
     /** The grouping sets of a {@code GROUP BY}: every way to take one set from each of its elements. */
@@ -140,10 +146,17 @@ final class Nodes {
         List<List<Expr>> sets = List.of(List.of());
         switch (element.getKind()) {
             case GROUP_BY_DISTINCT -> throw place(element).mark(Problem.NOT_SUPPORTED.with("GROUP BY DISTINCT"));
-            case GROUPING_SETS -> sets = operands(element).stream().flatMap(inner -> alternatives(inner).stream()).toList();
-            case ROLLUP -> sets = IntStream.rangeClosed(0, operands(element).size())
-                    .mapToObj(size -> operands(element).stream().limit(size).flatMap(key -> keys(key).stream()).toList())
-                    .toList();
+            case GROUPING_SETS ->
+                sets = operands(element).stream()
+                        .flatMap(inner -> alternatives(inner).stream())
+                        .toList();
+            case ROLLUP ->
+                sets = IntStream.rangeClosed(0, operands(element).size())
+                        .mapToObj(size -> operands(element).stream()
+                                .limit(size)
+                                .flatMap(key -> keys(key).stream())
+                                .toList())
+                        .toList();
             case CUBE -> {
                 for (SqlNode key : operands(element)) {
                     sets = product(sets, List.of(keys(key), List.of()));
@@ -163,7 +176,11 @@ final class Nodes {
 
     private static List<List<Expr>> product(List<List<Expr>> lefts, List<List<Expr>> rights) {
         Limit.GROUPING_SETS.check((double) lefts.size() * rights.size());
-        return lefts.stream().flatMap(left -> rights.stream().map(right -> Stream.concat(left.stream(), right.stream()).toList())).toList();
+        return lefts.stream()
+                .flatMap(left -> rights.stream()
+                        .map(right ->
+                                Stream.concat(left.stream(), right.stream()).toList()))
+                .toList();
     }
 
     private static List<SqlNode> operands(SqlNode call) {

@@ -1,22 +1,33 @@
 package org.agoradb.optimizer.parse;
 
-import org.agoradb.core.command.Command;
-import org.agoradb.optimizer.syntax.Expr;
-import org.agoradb.optimizer.syntax.Limit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import org.agoradb.optimizer.syntax.Statement;
 import java.util.function.Supplier;
+import org.agoradb.core.command.Command;
 import org.agoradb.core.type.ValueText;
-
 import org.agoradb.optimizer.grammar.Grammar;
 import org.agoradb.optimizer.grammar.Token;
+import org.agoradb.optimizer.syntax.Expr;
+import org.agoradb.optimizer.syntax.Limit;
+import org.agoradb.optimizer.syntax.Statement;
 
 /** Reads one statement. */
 public final class Parser {
     private static final Set<String> WRITES = Set.of("insert", "update", "delete");
-    private static final Set<String> NOT_OFFERED = Set.of("merge", "copy", "grant", "revoke", "savepoint", "release", "vacuum", "comment", "lock", "prepare", "call", "declare");
+    private static final Set<String> NOT_OFFERED = Set.of(
+            "merge",
+            "copy",
+            "grant",
+            "revoke",
+            "savepoint",
+            "release",
+            "vacuum",
+            "comment",
+            "lock",
+            "prepare",
+            "call",
+            "declare");
 
     private final Tokens tokens;
     private final ExpressionParser expressions;
@@ -35,7 +46,8 @@ public final class Parser {
     }
 
     public Statement parse() {
-        Statement statement = tokens.at("") || tokens.at(";") ? new Statement.Ready(new Command.Nothing()) : statement();
+        Statement statement =
+                tokens.at("") || tokens.at(";") ? new Statement.Ready(new Command.Nothing()) : statement();
         if (tokens.accept(";") && !tokens.at("")) {
             throw tokens.unsupported("more than one statement in a call");
         } else if (!tokens.at("")) {
@@ -47,7 +59,8 @@ public final class Parser {
     private Statement statement() {
         String verb = tokens.word();
         if (WRITES.contains(verb) || (verb.equals("with") && withLeadsToWrite())) {
-            return new WriteParser(tokens, expressions, queries).write(verb.equals("with") ? Nodes.named(tokens.calcite(Grammar::WithList)) : List.of());
+            return new WriteParser(tokens, expressions, queries)
+                    .write(verb.equals("with") ? Nodes.named(tokens.calcite(Grammar::WithList)) : List.of());
         } else if (NOT_OFFERED.contains(verb)) {
             throw tokens.unsupported(verb.toUpperCase(Locale.ROOT));
         }
@@ -58,7 +71,8 @@ public final class Parser {
             case "drop" -> definitions::drop;
             case "truncate" -> definitions::truncate;
             case "explain" -> this::explain;
-            case "analyze", "analyse" -> () -> new Statement.Analyze(tokens.atName() ? tokens.list(tokens::qualifiedName) : List.of());
+            case "analyze", "analyse" ->
+                () -> new Statement.Analyze(tokens.atName() ? tokens.list(tokens::qualifiedName) : List.of());
             case "set" -> () -> new Statement.Ready(set());
             case "show" -> () -> new Statement.Ready(new Command.ShowSetting(tokens.label()));
             case "reset" -> () -> new Statement.Ready(new Command.ResetSetting(tokens.label()));
@@ -75,7 +89,9 @@ public final class Parser {
     }
 
     private boolean withLeadsToWrite() {
-        for (Token token = tokens.peek(0); !token.image.isEmpty() && !token.image.equalsIgnoreCase("select"); token = token.next) {
+        for (Token token = tokens.peek(0);
+                !token.image.isEmpty() && !token.image.equalsIgnoreCase("select");
+                token = token.next) {
             if (Tokens.nesting(token) == 1) {
                 token = QueryParser.closing(token);
                 if (WRITES.contains(token.next.image.toLowerCase(Locale.ROOT))) {
@@ -136,7 +152,8 @@ public final class Parser {
     private void isolation() {
         if (tokens.accept("isolation", "level")) {
             if (tokens.at("serializable")) {
-                throw tokens.unsupported("SERIALIZABLE").hint("Transactions have snapshot isolation, which is REPEATABLE READ.");
+                throw tokens.unsupported("SERIALIZABLE")
+                        .hint("Transactions have snapshot isolation, which is REPEATABLE READ.");
             } else if (!tokens.accept("read", "committed") && !tokens.accept("read", "uncommitted")) {
                 tokens.expect("repeatable", "read");
             }

@@ -1,23 +1,22 @@
 package org.agoradb.optimizer.parse;
 
-import org.agoradb.optimizer.grammar.Dialect;
-import org.agoradb.optimizer.syntax.Expr;
-import org.agoradb.optimizer.syntax.From;
-import org.agoradb.optimizer.syntax.Limit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import org.agoradb.optimizer.syntax.Over;
-import org.agoradb.optimizer.syntax.Place;
-import org.agoradb.core.error.Problem;
-import org.agoradb.optimizer.syntax.Selection;
 import java.util.Set;
-
+import org.agoradb.core.error.Problem;
+import org.agoradb.optimizer.grammar.Dialect;
 import org.agoradb.optimizer.grammar.Grammar;
 import org.agoradb.optimizer.grammar.ParseException;
 import org.agoradb.optimizer.grammar.Token;
+import org.agoradb.optimizer.syntax.Expr;
+import org.agoradb.optimizer.syntax.From;
+import org.agoradb.optimizer.syntax.Limit;
+import org.agoradb.optimizer.syntax.Over;
+import org.agoradb.optimizer.syntax.Place;
+import org.agoradb.optimizer.syntax.Selection;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -28,7 +27,8 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 /** Reads the parts of a query that Calcite's grammar hands over. */
 final class QueryParser implements Dialect {
     private static final Set<String> STARTS = Set.of("select", "values", "with", "table");
-    private static final Set<String> CONTINUATIONS = Set.of(")", "union", "intersect", "except", "order", "limit", "offset", "fetch");
+    private static final Set<String> CONTINUATIONS =
+            Set.of(")", "union", "intersect", "except", "order", "limit", "offset", "fetch");
 
     private final Tokens tokens;
     private final ExpressionParser expressions;
@@ -46,7 +46,11 @@ final class QueryParser implements Dialect {
 
     /** Empty unless {@code ORDER BY} is next. */
     static List<Selection.Order> order(Tokens tokens) {
-        return tokens.at("order") ? tokens.calcite(grammar -> grammar.OrderBy(true)).stream().map(Nodes::order).toList() : List.of();
+        return tokens.at("order")
+                ? tokens.calcite(grammar -> grammar.OrderBy(true)).stream()
+                        .map(Nodes::order)
+                        .toList()
+                : List.of();
     }
 
     Selection query() {
@@ -87,7 +91,9 @@ final class QueryParser implements Dialect {
     public SqlNode select() {
         Place place = tokens.place();
         boolean distinct = !tokens.accept("all") && tokens.accept("distinct");
-        List<Expr> distinctOn = distinct && tokens.accept("on") ? tokens.parenthesized(() -> tokens.list(expressions::expression)) : List.of();
+        List<Expr> distinctOn = distinct && tokens.accept("on")
+                ? tokens.parenthesized(() -> tokens.list(expressions::expression))
+                : List.of();
         List<Selection.Item> items = tokens.at("from") ? List.of() : items();
         if (tokens.at("into")) {
             throw tokens.unsupported("SELECT INTO").hint("Use CREATE TABLE AS.");
@@ -96,13 +102,16 @@ final class QueryParser implements Dialect {
         Optional<Expr> where = tokens.after(expressions::expression, "where");
         List<List<Expr>> groups = tokens.at("group") ? Nodes.groupingSets(tokens.calcite(Grammar::GroupBy)) : List.of();
         Optional<Expr> having = tokens.after(expressions::expression, "having");
-        return Nodes.of(new Selection.Select(distinct, distinctOn, items, from, where, groups, having, windows()), place);
+        return Nodes.of(
+                new Selection.Select(distinct, distinctOn, items, from, where, groups, having, windows()), place);
     }
 
     List<Selection.Item> items() {
         return tokens.list(() -> {
             Place place = tokens.place();
-            return tokens.accept("*") ? new Selection.Item(new Expr.Star(List.of(), place), Optional.empty()) : new Selection.Item(expressions.expression(), tokens.alias());
+            return tokens.accept("*")
+                    ? new Selection.Item(new Expr.Star(List.of(), place), Optional.empty())
+                    : new Selection.Item(expressions.expression(), tokens.alias());
         });
     }
 
@@ -120,7 +129,11 @@ final class QueryParser implements Dialect {
 
     @Override
     public SqlNode ordered(SqlNode query) {
-        if (!tokens.at("order") && !tokens.at("limit") && !tokens.at("offset") && !tokens.at("fetch") && !tokens.at("for")) {
+        if (!tokens.at("order")
+                && !tokens.at("limit")
+                && !tokens.at("offset")
+                && !tokens.at("fetch")
+                && !tokens.at("for")) {
             return query;
         }
         Selection body = Nodes.query(query);
@@ -131,7 +144,10 @@ final class QueryParser implements Dialect {
         if (!tokens.accept("limit", "all") && tokens.accept("limit")) {
             limit = Optional.of(expressions.expression());
         } else if (tokens.accept("fetch", "first") || tokens.accept("fetch", "next")) {
-            limit = Optional.of(tokens.at("row") || tokens.at("rows") ? new Expr.Constant(1L, tokens.place()) : expressions.expression());
+            limit = Optional.of(
+                    tokens.at("row") || tokens.at("rows")
+                            ? new Expr.Constant(1L, tokens.place())
+                            : expressions.expression());
             tokens.expect(tokens.at("row") ? "row" : "rows");
             withTies = tokens.accept("with", "ties");
             if (!withTies) {
@@ -165,7 +181,8 @@ final class QueryParser implements Dialect {
             throw tokens.unsupported("changing rows inside WITH");
         }
         SqlParserPos position = name.getParserPosition();
-        return new SqlWithItem(position, name, columns, Nodes.of(tokens.parenthesized(this::query), Nodes.place(name)), recursive);
+        return new SqlWithItem(
+                position, name, columns, Nodes.of(tokens.parenthesized(this::query), Nodes.place(name)), recursive);
     }
 
     /** Empty unless the word is next. */
@@ -177,7 +194,10 @@ final class QueryParser implements Dialect {
 
     private From joined() {
         From left = item();
-        for (int count = 2; Set.of("join", "inner", "left", "right", "full", "cross", "natural").contains(tokens.word()); count++) {
+        for (int count = 2;
+                Set.of("join", "inner", "left", "right", "full", "cross", "natural")
+                        .contains(tokens.word());
+                count++) {
             Limit.JOINED.check(count);
             left = join(left);
         }
@@ -204,7 +224,14 @@ final class QueryParser implements Dialect {
         }
         From right = joined();
         if (tokens.accept("using")) {
-            return new From.Joined(preserved, left, right, false, tokens.parenthesized(() -> tokens.list(tokens::name)), Optional.empty(), place);
+            return new From.Joined(
+                    preserved,
+                    left,
+                    right,
+                    false,
+                    tokens.parenthesized(() -> tokens.list(tokens::name)),
+                    Optional.empty(),
+                    place);
         }
         tokens.expect("on");
         return new From.Joined(preserved, left, right, false, List.of(), Optional.of(expressions.expression()), place);
@@ -224,6 +251,8 @@ final class QueryParser implements Dialect {
             item = new From.Table(tokens.qualifiedName());
         }
         Place place = tokens.place();
-        return tokens.alias().<From>map(name -> new From.Aliased(item, name, tokens.optionalList(tokens::name), place)).orElse(item);
+        return tokens.alias()
+                .<From>map(name -> new From.Aliased(item, name, tokens.optionalList(tokens::name), place))
+                .orElse(item);
     }
 }

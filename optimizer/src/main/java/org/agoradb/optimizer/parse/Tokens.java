@@ -1,24 +1,23 @@
 package org.agoradb.optimizer.parse;
 
-import org.agoradb.core.error.AgoraException;
 import java.util.ArrayList;
-import org.agoradb.optimizer.grammar.Dialect;
-import org.agoradb.optimizer.syntax.Expr;
-import org.agoradb.optimizer.syntax.Limit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import org.agoradb.optimizer.syntax.Place;
-import org.agoradb.core.error.Problem;
-import java.util.stream.Stream;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.Words;
-
+import org.agoradb.optimizer.grammar.Dialect;
 import org.agoradb.optimizer.grammar.Grammar;
 import org.agoradb.optimizer.grammar.GrammarConstants;
 import org.agoradb.optimizer.grammar.ParseException;
 import org.agoradb.optimizer.grammar.Token;
 import org.agoradb.optimizer.grammar.TokenMgrError;
+import org.agoradb.optimizer.syntax.Expr;
+import org.agoradb.optimizer.syntax.Limit;
+import org.agoradb.optimizer.syntax.Place;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.parser.SqlAbstractParserImpl;
@@ -63,7 +62,9 @@ final class Tokens {
                 number(token);
             }
         } catch (TokenMgrError e) {
-            throw Problem.SYNTAX.with("syntax error: an unclosed comment, or a character that SQL does not use").at(Math.max(1, token.endLine), token.endColumn + 1);
+            throw Problem.SYNTAX
+                    .with("syntax error: an unclosed comment, or a character that SQL does not use")
+                    .at(Math.max(1, token.endLine), token.endColumn + 1);
         }
         token.image = "";
         token.next = token;
@@ -120,7 +121,9 @@ final class Tokens {
     }
 
     String word(int ahead) {
-        return peek(ahead).kind == GrammarConstants.QUOTED_STRING ? "" : peek(ahead).image.toLowerCase(Locale.ROOT);
+        return peek(ahead).kind == GrammarConstants.QUOTED_STRING
+                ? ""
+                : peek(ahead).image.toLowerCase(Locale.ROOT);
     }
 
     boolean at(String... words) {
@@ -184,7 +187,9 @@ final class Tokens {
 
     String name() {
         if (!atName()) {
-            throw Words.isReserved(word()) ? unexpected().hint("To use a reserved word as a name, put it in double quotes.") : unexpected();
+            throw Words.isReserved(word())
+                    ? unexpected().hint("To use a reserved word as a name, put it in double quotes.")
+                    : unexpected();
         } else if (peek(0).image.length() > LONGEST_NAME) {
             throw place().mark(Problem.PAST_LIMIT.with("a name may have at most " + LONGEST_NAME + " characters"));
         }
@@ -217,7 +222,8 @@ final class Tokens {
     }
 
     int integer() {
-        if (peek(0).kind != GrammarConstants.UNSIGNED_INTEGER_LITERAL || peek(0).image.length() > 9) {
+        if (peek(0).kind != GrammarConstants.UNSIGNED_INTEGER_LITERAL
+                || peek(0).image.length() > 9) {
             throw unexpected();
         }
         return Integer.parseInt(next().image);

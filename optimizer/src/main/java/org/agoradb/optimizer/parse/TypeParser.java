@@ -1,17 +1,16 @@
 package org.agoradb.optimizer.parse;
 
-import org.agoradb.optimizer.syntax.Expr;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.agoradb.optimizer.syntax.Place;
-import org.agoradb.core.error.Problem;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.agoradb.core.error.Problem;
 import org.agoradb.core.error.Spelling;
 import org.agoradb.core.type.SqlType;
-import java.util.stream.Stream;
-
 import org.agoradb.optimizer.grammar.GrammarConstants;
+import org.agoradb.optimizer.syntax.Expr;
+import org.agoradb.optimizer.syntax.Place;
 
 /** Reads the names of types, with PostgreSQL's aliases. */
 final class TypeParser {
@@ -90,7 +89,8 @@ final class TypeParser {
         if (type.isDecimal() && sizes.size() <= 2) {
             int scale = sizes.size() == 2 ? sizes.get(1) : 0;
             if (size < 1 || size > SqlType.MAX_DIGITS || scale > size) {
-                throw Problem.BAD_ARGUMENT.with("a decimal's precision must be from 1 to " + SqlType.MAX_DIGITS + ", and its scale no greater");
+                throw Problem.BAD_ARGUMENT.with(
+                        "a decimal's precision must be from 1 to " + SqlType.MAX_DIGITS + ", and its scale no greater");
             }
             return SqlType.decimal(size, scale);
         } else if (sizes.size() == 1 && name.equals("float")) {
@@ -99,7 +99,8 @@ final class TypeParser {
             return new SqlType(type.kind(), Math.min(size, SqlType.FRACTION_DIGITS), 0);
         } else if (sizes.size() == 1 && type.isText() && !type.is(SqlType.Kind.TEXT)) {
             if (size < 1 || size > LONGEST_DECLARED_TEXT) {
-                throw Problem.BAD_ARGUMENT.with("the length of " + name + " must be from 1 to " + LONGEST_DECLARED_TEXT);
+                throw Problem.BAD_ARGUMENT.with(
+                        "the length of " + name + " must be from 1 to " + LONGEST_DECLARED_TEXT);
             }
             return new SqlType(type.kind(), size, 0);
         }
@@ -121,6 +122,8 @@ final class TypeParser {
             spelled = text.replaceFirst("^\\s*([+-]?)(\\d+:[\\d.]+)\\s*$", "$10:$2");
         }
         Expr whole = new Expr.Cast(new Expr.Constant(spelled, place), SqlType.INTERVAL, place);
-        return last.equals("second") ? whole : new Expr.Invocation("date_trunc", List.of(new Expr.Constant(last, place), whole), place);
+        return last.equals("second")
+                ? whole
+                : new Expr.Invocation("date_trunc", List.of(new Expr.Constant(last, place), whole), place);
     }
 }

@@ -1,15 +1,14 @@
 package org.agoradb.optimizer.parse;
 
-import org.agoradb.optimizer.syntax.Expr;
-import org.agoradb.optimizer.syntax.From;
+import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.Optional;
-import org.agoradb.optimizer.syntax.Place;
 import org.agoradb.core.error.Problem;
+import org.agoradb.optimizer.syntax.Expr;
+import org.agoradb.optimizer.syntax.From;
+import org.agoradb.optimizer.syntax.Place;
 import org.agoradb.optimizer.syntax.Selection;
 import org.agoradb.optimizer.syntax.Statement;
-
-import com.google.common.collect.Streams;
 
 /** Reads {@code INSERT}, {@code UPDATE} and {@code DELETE}. */
 final class WriteParser {
@@ -37,13 +36,19 @@ final class WriteParser {
             case "update" -> new Statement.Update(assignments(), queries.from("from"), where());
             default -> new Statement.Delete(queries.from("using"), where());
         };
-        return new Statement.Write(with, table, alias, action, tokens.after(queries::items, "returning").orElse(List.of()));
+        return new Statement.Write(
+                with,
+                table,
+                alias,
+                action,
+                tokens.after(queries::items, "returning").orElse(List.of()));
     }
 
     private Statement.Insert insert() {
         List<Expr.Name> columns = queries.atParenthesizedQuery() ? List.of() : tokens.optionalList(tokens::simpleName);
         boolean overriding = tokens.accept("overriding", "system", "value");
-        Optional<Selection> source = tokens.accept("default", "values") ? Optional.empty() : Optional.of(queries.query());
+        Optional<Selection> source =
+                tokens.accept("default", "values") ? Optional.empty() : Optional.of(queries.query());
         return new Statement.Insert(columns, overriding, source, tokens.after(this::onConflict, "on", "conflict"));
     }
 
@@ -55,7 +60,8 @@ final class WriteParser {
             return new Statement.OnConflict(columns, constraint, Optional.empty(), place);
         }
         tokens.expect("do", "update");
-        return new Statement.OnConflict(columns, constraint, Optional.of(new Statement.Update(assignments(), List.of(), where())), place);
+        return new Statement.OnConflict(
+                columns, constraint, Optional.of(new Statement.Update(assignments(), List.of(), where())), place);
     }
 
     private Optional<Expr> where() {
@@ -76,17 +82,24 @@ final class WriteParser {
         if (several && value instanceof Expr.Row row) {
             values = row.fields();
         } else if (columns.size() > 1 && value instanceof Expr.Scalar scalar) {
-            values = columns.stream().map(column -> fieldOf(scalar, columns, column)).toList();
+            values = columns.stream()
+                    .map(column -> fieldOf(scalar, columns, column))
+                    .toList();
         }
         if (values.size() != columns.size()) {
             throw value.place().mark(Problem.SYNTAX.with("number of columns does not match number of values"));
         }
-        return Streams.zip(columns.stream(), values.stream(), Statement.Assignment::new).toList();
+        return Streams.zip(columns.stream(), values.stream(), Statement.Assignment::new)
+                .toList();
     }
 
     /** One column of a subquery that gives a whole row. */
     private static Expr fieldOf(Expr.Scalar row, List<Expr.Name> columns, Expr.Name column) {
-        From source = new From.Aliased(new From.Derived(row.query(), false), "", columns.stream().map(Expr.Name::last).toList(), row.place());
+        From source = new From.Aliased(
+                new From.Derived(row.query(), false),
+                "",
+                columns.stream().map(Expr.Name::last).toList(),
+                row.place());
         return new Expr.Scalar(Selection.Select.of(column, source), row.place());
     }
 }

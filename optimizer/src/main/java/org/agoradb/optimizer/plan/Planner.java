@@ -1,41 +1,40 @@
 package org.agoradb.optimizer.plan;
 
-import org.agoradb.optimizer.rewrite.ReduceAggregates;
-
-import java.util.ArrayList;
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.plan.Operator.Constants;
-import org.agoradb.optimizer.rewrite.Decorrelate;
-import org.agoradb.core.schema.Definitions;
-import org.agoradb.core.estimate.Estimator;
-import org.agoradb.core.plan.Expression;
-import org.agoradb.optimizer.rewrite.Folding;
-import org.agoradb.optimizer.fragment.Fragmenter;
-import org.agoradb.optimizer.rewrite.Ids;
-import org.agoradb.optimizer.rewrite.InlineDefinitions;
-import org.agoradb.optimizer.order.JoinOrder;
-import org.agoradb.optimizer.syntax.Limit;
-import java.util.List;
-import org.agoradb.optimizer.rewrite.Lists;
-import org.agoradb.core.plan.Expression.Literal;
-import java.util.Map;
-import org.agoradb.optimizer.rewrite.NarrowScans;
-import org.jspecify.annotations.Nullable;
-import org.agoradb.core.plan.Operator;
-import java.util.Optional;
-import org.agoradb.core.plan.Operator.Project;
-import org.agoradb.optimizer.rewrite.PruneColumns;
-import org.agoradb.optimizer.rewrite.PushFilters;
-import org.agoradb.core.command.Query;
-import org.agoradb.core.plan.Reads;
-import org.agoradb.optimizer.rewrite.Rewriting;
-import org.agoradb.core.command.RowSource;
-import org.agoradb.core.schema.Statistics;
-import org.agoradb.core.plan.StridedPlan;
-import org.agoradb.core.plan.Task;
 import static java.util.stream.Collectors.toMap;
 
 import com.google.common.base.Suppliers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.agoradb.core.command.Query;
+import org.agoradb.core.command.RowSource;
+import org.agoradb.core.estimate.Estimator;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Expression.Literal;
+import org.agoradb.core.plan.Operator;
+import org.agoradb.core.plan.Operator.Constants;
+import org.agoradb.core.plan.Operator.Project;
+import org.agoradb.core.plan.Reads;
+import org.agoradb.core.plan.StridedPlan;
+import org.agoradb.core.plan.Task;
+import org.agoradb.core.schema.Definitions;
+import org.agoradb.core.schema.Statistics;
+import org.agoradb.optimizer.fragment.Fragmenter;
+import org.agoradb.optimizer.order.JoinOrder;
+import org.agoradb.optimizer.rewrite.Decorrelate;
+import org.agoradb.optimizer.rewrite.Folding;
+import org.agoradb.optimizer.rewrite.Ids;
+import org.agoradb.optimizer.rewrite.InlineDefinitions;
+import org.agoradb.optimizer.rewrite.Lists;
+import org.agoradb.optimizer.rewrite.NarrowScans;
+import org.agoradb.optimizer.rewrite.PruneColumns;
+import org.agoradb.optimizer.rewrite.PushFilters;
+import org.agoradb.optimizer.rewrite.ReduceAggregates;
+import org.agoradb.optimizer.rewrite.Rewriting;
+import org.agoradb.optimizer.syntax.Limit;
+import org.jspecify.annotations.Nullable;
 
 /** Plans the queries of one statement. */
 public final class Planner {
@@ -64,7 +63,9 @@ public final class Planner {
 
     /** Rows that need no site to compute them are computed here. */
     public RowSource source(Operator bound) {
-        return constants(bound).<RowSource>map(constants -> new RowSource.Known(constants.rows())).orElseGet(() -> query(bound));
+        return constants(bound)
+                .<RowSource>map(constants -> new RowSource.Known(constants.rows()))
+                .orElseGet(() -> query(bound));
     }
 
     /** A view's plan as the catalog keeps it: naming only the columns that it needs, so that others can be dropped. */
@@ -83,8 +84,12 @@ public final class Planner {
     }
 
     private Optional<StridedPlan> gathered(Operator plan, StridedPlan pushed) {
-        boolean besideData = pushed.tasks().stream().anyMatch(task -> task.holder().isPresent() && task.work() != Task.Work.SCAN);
-        return besideData ? Optional.of(new Fragmenter(definitions, estimator, ids, Fragmenter.Style.GATHERED).cut(plan, pushed.tasks().size() + 1)) : Optional.empty();
+        boolean besideData =
+                pushed.tasks().stream().anyMatch(task -> task.holder().isPresent() && task.work() != Task.Work.SCAN);
+        return besideData
+                ? Optional.of(new Fragmenter(definitions, estimator, ids, Fragmenter.Style.GATHERED)
+                        .cut(plan, pushed.tasks().size() + 1))
+                : Optional.empty();
     }
 
     /** The plan's rows, if it only projects constants by functions that Java evaluates. */
@@ -101,7 +106,9 @@ public final class Planner {
         for (List<@Nullable Object> row : input.rows()) {
             List<@Nullable Object> values = new ArrayList<>(positions.size());
             for (int position : positions) {
-                Optional<Literal> value = position >= 0 ? Optional.empty() : evaluated(project.values().get(values.size()), input.columns(), row);
+                Optional<Literal> value = position >= 0
+                        ? Optional.empty()
+                        : evaluated(project.values().get(values.size()), input.columns(), row);
                 if (position < 0 && value.isEmpty()) {
                     return Optional.empty();
                 }
@@ -116,7 +123,9 @@ public final class Planner {
         if (!expression.isPure()) {
             return Optional.empty();
         }
-        Map<Column, Literal> values = Reads.of(expression).stream().collect(toMap(column -> column, column -> new Literal(column.type(), row.get(columns.indexOf(column)))));
+        Map<Column, Literal> values = Reads.of(expression).stream()
+                .collect(toMap(
+                        column -> column, column -> new Literal(column.type(), row.get(columns.indexOf(column)))));
         return Folding.constant(folding.simplify(Rewriting.substitute(expression, values)));
     }
 }

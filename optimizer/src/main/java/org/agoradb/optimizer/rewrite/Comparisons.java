@@ -1,33 +1,40 @@
 package org.agoradb.optimizer.rewrite;
 
-import org.agoradb.core.error.AgoraException;
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import org.agoradb.core.plan.Expression.Call;
-import org.agoradb.core.type.Casts;
+import java.util.List;
+import java.util.Optional;
+import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Expression;
-import java.util.List;
+import org.agoradb.core.plan.Expression.Call;
 import org.agoradb.core.plan.Expression.Literal;
-import java.util.Optional;
 import org.agoradb.core.plan.ScalarFunction;
+import org.agoradb.core.type.Casts;
 import org.agoradb.core.type.SqlType;
 import org.agoradb.core.type.Values;
-import static java.util.Objects.requireNonNull;
 
 /** Brings a comparison with constants to the form {@code column <op> constants}, where it can prune and use indexes. */
 final class Comparisons {
     private Comparisons() {}
 
     static Expression normalised(Call call) {
-        if (call.function().isComparison() && call.operand(0) instanceof Literal && !(call.operand(1) instanceof Literal)) {
+        if (call.function().isComparison()
+                && call.operand(0) instanceof Literal
+                && !(call.operand(1) instanceof Literal)) {
             return normalised(new Call(call.function().mirrored(), call.type(), call.operand(1), call.operand(0)));
         }
-        if (!(call.operand(0) instanceof Call cast) || !cast.is(ScalarFunction.CAST) || !widens(cast.operand(0).type(), cast.type())) {
+        if (!(call.operand(0) instanceof Call cast)
+                || !cast.is(ScalarFunction.CAST)
+                || !widens(cast.operand(0).type(), cast.type())) {
             return call;
         }
         List<Expression> narrow = new ArrayList<>(List.of(cast.operand(0)));
         for (Expression operand : call.operands().subList(1, call.operands().size())) {
-            Optional<Object> value = operand instanceof Literal literal ? exactly(literal, cast.operand(0).type()) : Optional.empty();
+            Optional<Object> value = operand instanceof Literal literal
+                    ? exactly(literal, cast.operand(0).type())
+                    : Optional.empty();
             if (value.isEmpty()) {
                 return call;
             }
@@ -40,7 +47,8 @@ final class Comparisons {
     static Optional<Object> exactly(Literal literal, SqlType type) {
         Object value = literal.value();
         try {
-            return Optional.ofNullable(Casts.cast(value, type)).filter(converted -> Values.compare(converted, requireNonNull(value)) == 0);
+            return Optional.ofNullable(Casts.cast(value, type))
+                    .filter(converted -> Values.compare(converted, requireNonNull(value)) == 0);
         } catch (AgoraException outOfRange) {
             return Optional.empty();
         }
@@ -48,15 +56,20 @@ final class Comparisons {
 
     /** The column that a condition compares with constants alone. */
     static Optional<Column> subject(Expression condition) {
-        boolean tests = condition instanceof Call call && (call.function().isComparison() || call.is(ScalarFunction.IN));
-        return tests && condition.operands().get(0) instanceof Column column && condition.operands().stream().skip(1).allMatch(Literal.class::isInstance)
+        boolean tests =
+                condition instanceof Call call && (call.function().isComparison() || call.is(ScalarFunction.IN));
+        return tests
+                        && condition.operands().get(0) instanceof Column column
+                        && condition.operands().stream().skip(1).allMatch(Literal.class::isInstance)
                 ? Optional.of(column)
                 : Optional.empty();
     }
 
     private static boolean widens(SqlType from, SqlType to) {
         if (from.isExact() && (to.isDecimal() || (from.isInteger() && to.isInteger()))) {
-            return to.scale() >= from.scale() && (to.precision() == SqlType.MAX_DIGITS || to.precision() - to.scale() >= from.precision() - from.scale());
+            return to.scale() >= from.scale()
+                    && (to.precision() == SqlType.MAX_DIGITS
+                            || to.precision() - to.scale() >= from.precision() - from.scale());
         }
         return from.is(SqlType.Kind.DATE) && to.isPointInTime();
     }

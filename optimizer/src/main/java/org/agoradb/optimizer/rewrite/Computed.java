@@ -1,11 +1,11 @@
 package org.agoradb.optimizer.rewrite;
 
 import java.util.ArrayList;
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.plan.Expression;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Expression;
 import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Project;
 
@@ -38,6 +38,8 @@ public final class Computed {
     }
 
     public Operator plan() {
-        return columns.size() == input.columns().size() ? input : new Project(input, List.copyOf(columns), List.copyOf(values));
+        return columns.size() == input.columns().size()
+                ? input
+                : new Project(input, List.copyOf(columns), List.copyOf(values));
     }
 }

@@ -1,9 +1,9 @@
 package org.agoradb.optimizer.rewrite;
 
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.plan.Expression;
 import java.util.HashMap;
 import java.util.Map;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Expression;
 import org.agoradb.core.plan.Mapping;
 import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Recursion;
@@ -27,9 +27,12 @@ public final class Copier implements Mapping {
             return new With(name(with.name()), copy.definition(), copy.sources(), copy.body());
         } else if (input instanceof Recursion recursion) {
             Recursion copy = (Recursion) defining(recursion.name(), recursion);
-            return new Recursion(name(recursion.name()), copy.seed(), copy.step(), copy.sources(), copy.distinct(), copy.columns());
+            return new Recursion(
+                    name(recursion.name()), copy.seed(), copy.step(), copy.sources(), copy.distinct(), copy.columns());
         }
-        return input instanceof Reference reference ? new Reference(name(reference.name()), columns(reference.columns())) : input.map(this);
+        return input instanceof Reference reference
+                ? new Reference(name(reference.name()), columns(reference.columns()))
+                : input.map(this);
     }
 
     @Override

@@ -1,29 +1,29 @@
 package org.agoradb.optimizer.rewrite;
 
-import org.agoradb.core.error.AgoraException;
-import java.util.ArrayList;
 import java.math.BigDecimal;
-import org.agoradb.core.plan.Expression.Call;
-import org.agoradb.core.type.Casts;
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.plan.Conditions;
-import org.agoradb.core.function.Evaluator;
-import org.agoradb.core.plan.Expression;
-import java.util.function.Function;
-import java.util.HashSet;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.function.Evaluator;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Conditions;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Expression.Call;
 import org.agoradb.core.plan.Expression.Literal;
 import org.agoradb.core.plan.Mapping;
-import org.jspecify.annotations.Nullable;
 import org.agoradb.core.plan.Operator;
-import java.util.Optional;
-import org.agoradb.core.error.Problem;
 import org.agoradb.core.plan.ScalarFunction;
-import java.util.Set;
+import org.agoradb.core.type.Casts;
 import org.agoradb.core.type.SqlType;
 import org.agoradb.core.type.ValueText;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Computes what is constant in an expression, and puts conditions in the form that other rewrites look for. A constant
@@ -36,13 +36,18 @@ public record Folding(Optional<Instant> now) {
 
     /** The value of a simplified expression that must be constant. */
     public static Literal valueOf(Expression simplified, String what) {
-        return constant(simplified).orElseThrow(() -> Problem.NOT_SUPPORTED.with("computing " + what + " from anything but simple constants"));
+        return constant(simplified)
+                .orElseThrow(
+                        () -> Problem.NOT_SUPPORTED.with("computing " + what + " from anything but simple constants"));
     }
 
     /** The value of a simplified expression, or the error that kept it from having one; empty if it takes more to tell. */
     public static Optional<Literal> constant(Expression simplified) {
         if (simplified instanceof Call call) {
-            call.operands().stream().filter(operand -> !(operand instanceof Literal)).findFirst().ifPresentOrElse(Folding::constant, () -> evaluate(call));
+            call.operands().stream()
+                    .filter(operand -> !(operand instanceof Literal))
+                    .findFirst()
+                    .ifPresentOrElse(Folding::constant, () -> evaluate(call));
         }
         return simplified instanceof Literal literal ? Optional.of(literal) : Optional.empty();
     }
@@ -68,13 +73,19 @@ public record Folding(Optional<Instant> now) {
             }
         }
         return switch (call.function()) {
-            case NOW -> now.<Expression>map(time -> new Literal(call.type(), Casts.cast(time, call.type()))).orElse(call);
+            case NOW ->
+                now.<Expression>map(time -> new Literal(call.type(), Casts.cast(time, call.type())))
+                        .orElse(call);
             case AND -> connected(Conditions.conjuncts(call), Literal.FALSE, Conditions::and);
             case OR -> factored(connected(Conditions.disjuncts(call), Literal.TRUE, Conditions::or));
             case NOT -> negated(call.operand(0));
             case CASE -> chosen(call);
             case COALESCE -> coalesced(call);
-            case IN -> Comparisons.normalised(call.operands().size() == 2 ? new Call(ScalarFunction.EQUAL, call.type(), call.operands()) : call);
+            case IN ->
+                Comparisons.normalised(
+                        call.operands().size() == 2
+                                ? new Call(ScalarFunction.EQUAL, call.type(), call.operands())
+                                : call);
             default -> call.function().isComparison() ? Comparisons.normalised(call) : call;
         };
     }
@@ -86,7 +97,10 @@ public record Folding(Optional<Instant> now) {
         List<@Nullable Object> values = new ArrayList<>();
         for (Expression operand : call.operands()) {
             Object value = ((Literal) operand).value();
-            values.add(value instanceof BigDecimal number && operand.type().is(SqlType.Kind.NUMERIC) ? ValueText.trimmed(number) : value);
+            values.add(
+                    value instanceof BigDecimal number && operand.type().is(SqlType.Kind.NUMERIC)
+                            ? ValueText.trimmed(number)
+                            : value);
         }
         return new Literal(call.type(), Evaluator.apply(call.function(), call.type(), values));
     }
@@ -95,9 +109,14 @@ public record Folding(Optional<Instant> now) {
         return expression instanceof Literal literal && literal.value() == null;
     }
 
-    private static Expression connected(List<Expression> parts, Literal decisive, Function<List<Expression>, Expression> connective) {
+    private static Expression connected(
+            List<Expression> parts, Literal decisive, Function<List<Expression>, Expression> connective) {
         Set<Expression> seen = new HashSet<>();
-        return parts.contains(decisive) ? decisive : connective.apply(parts.stream().filter(part -> !part.isPure() || seen.add(part)).toList());
+        return parts.contains(decisive)
+                ? decisive
+                : connective.apply(parts.stream()
+                        .filter(part -> !part.isPure() || seen.add(part))
+                        .toList());
     }
 
     /** Takes out of an {@code OR} what all its branches require, which is often the condition of a join. */
@@ -105,9 +124,14 @@ public record Folding(Optional<Instant> now) {
         if (!or.is(ScalarFunction.OR) || !or.isPure()) {
             return or;
         }
-        Set<Expression> shared = new LinkedHashSet<>(Conditions.conjuncts(or.operands().get(0)));
+        Set<Expression> shared =
+                new LinkedHashSet<>(Conditions.conjuncts(or.operands().get(0)));
         or.operands().forEach(branch -> shared.retainAll(Conditions.conjuncts(branch)));
-        List<Expression> rests = Lists.map(or.operands(), branch -> Conditions.and(Conditions.conjuncts(branch).stream().filter(part -> !shared.contains(part)).toList()));
+        List<Expression> rests = Lists.map(
+                or.operands(),
+                branch -> Conditions.and(Conditions.conjuncts(branch).stream()
+                        .filter(part -> !shared.contains(part))
+                        .toList()));
         return Conditions.and(Lists.join(shared, List.of(connected(rests, Literal.TRUE, Conditions::or))));
     }
 
@@ -119,7 +143,10 @@ public record Folding(Optional<Instant> now) {
             case NOT -> call.operand(0);
             case AND -> Conditions.or(Lists.map(call.operands(), Folding::negated));
             case OR -> Conditions.and(Lists.map(call.operands(), Folding::negated));
-            default -> call.function().isComparison() ? new Call(call.function().negated(), call.type(), call.operands()) : Conditions.not(call);
+            default ->
+                call.function().isComparison()
+                        ? new Call(call.function().negated(), call.type(), call.operands())
+                        : Conditions.not(call);
         };
     }
 
@@ -137,10 +164,13 @@ public record Folding(Optional<Instant> now) {
     }
 
     private static Expression coalesced(Call call) {
-        List<Expression> candidates = call.operands().stream().filter(operand -> !isNull(operand)).toList();
+        List<Expression> candidates =
+                call.operands().stream().filter(operand -> !isNull(operand)).toList();
         if (candidates.isEmpty()) {
             return Literal.nullOf(call.type());
         }
-        return candidates.size() == 1 || candidates.get(0) instanceof Literal ? candidates.get(0) : new Call(call.function(), call.type(), candidates);
+        return candidates.size() == 1 || candidates.get(0) instanceof Literal
+                ? candidates.get(0)
+                : new Call(call.function(), call.type(), candidates);
     }
 }

@@ -1,19 +1,19 @@
 package org.agoradb.optimizer.rewrite;
 
 import java.util.ArrayList;
-import org.agoradb.core.plan.Expression.Call;
 import java.util.Collection;
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.plan.Conditions;
-import org.agoradb.core.plan.Expression;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.agoradb.core.plan.Expression.Literal;
 import java.util.Map;
+import java.util.Set;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Conditions;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Expression.Call;
+import org.agoradb.core.plan.Expression.Literal;
 import org.agoradb.core.plan.Reads;
 import org.agoradb.core.plan.ScalarFunction;
-import java.util.Set;
 
 /** What else must be true of a row that meets some conditions. */
 public final class Implications {
@@ -33,7 +33,12 @@ public final class Implications {
     }
 
     public static boolean equatesColumns(Expression condition) {
-        return condition.is(ScalarFunction.EQUAL) && condition.operands().stream().distinct().filter(Column.class::isInstance).count() == 2;
+        return condition.is(ScalarFunction.EQUAL)
+                && condition.operands().stream()
+                                .distinct()
+                                .filter(Column.class::isInstance)
+                                .count()
+                        == 2;
     }
 
     /** Each comparison of a column with constants, said of the columns that equal it. */
@@ -41,9 +46,12 @@ public final class Implications {
         List<Expression> implied = new ArrayList<>();
         for (Set<Column> equal : equalColumns(equalities)) {
             for (Expression comparison : comparisons) {
-                Comparisons.subject(comparison).filter(equal::contains).ifPresent(subject -> equal.stream()
-                        .filter(other -> !other.equals(subject))
-                        .forEach(other -> implied.add(Rewriting.substitute(comparison, Map.of(subject, other)))));
+                Comparisons.subject(comparison)
+                        .filter(equal::contains)
+                        .ifPresent(subject -> equal.stream()
+                                .filter(other -> !other.equals(subject))
+                                .forEach(other ->
+                                        implied.add(Rewriting.substitute(comparison, Map.of(subject, other)))));
             }
         }
         return implied;
@@ -53,9 +61,13 @@ public final class Implications {
     static List<Expression> outOfDisjunctions(Collection<Expression> conditions, Set<Column> columns) {
         return conditions.stream()
                 .filter(condition -> condition.is(ScalarFunction.OR) && condition.isPure())
-                .map(or -> Lists.map(or.operands(), branch -> Conditions.and(Conditions.conjuncts(branch).stream()
-                        .filter(part -> Comparisons.subject(part).filter(columns::contains).isPresent())
-                        .toList())))
+                .map(or -> Lists.map(
+                        or.operands(),
+                        branch -> Conditions.and(Conditions.conjuncts(branch).stream()
+                                .filter(part -> Comparisons.subject(part)
+                                        .filter(columns::contains)
+                                        .isPresent())
+                                .toList())))
                 .filter(branches -> !branches.contains(Literal.TRUE))
                 .map(Conditions::or)
                 .toList();
@@ -78,7 +90,8 @@ public final class Implications {
         if (value instanceof Call call) {
             return call.is(ScalarFunction.IN)
                     ? isNull(call.operand(0), columns)
-                    : call.function().isStrict() && call.operands().stream().anyMatch(operand -> isNull(operand, columns));
+                    : call.function().isStrict()
+                            && call.operands().stream().anyMatch(operand -> isNull(operand, columns));
         }
         return value instanceof Column column && columns.contains(column);
     }

@@ -20,8 +20,10 @@ public final class InlineDefinitions {
         if (references > 1 || (references == 1 && Rewriting.isVolatile(with.definition()))) {
             return with;
         }
-        return Rewriting.bottomUp(with.body(), operator -> operator instanceof Reference reference && reference.name() == with.name()
-                ? new Project(with.definition(), reference.columns(), List.copyOf(with.sources()))
-                : operator);
+        return Rewriting.bottomUp(
+                with.body(),
+                operator -> operator instanceof Reference reference && reference.name() == with.name()
+                        ? new Project(with.definition(), reference.columns(), List.copyOf(with.sources()))
+                        : operator);
     }
 }

@@ -1,15 +1,15 @@
 package org.agoradb.optimizer.rewrite;
 
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Conditions;
 import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Filter;
 import org.agoradb.core.plan.Operator.Join;
-import java.util.List;
-import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Reads;
-import java.util.Set;
 
 /** A tree of inner joins, taken apart into tables that may be joined in any order and the conditions between them. */
 public record InnerJoins(List<Operator> tables, List<Expression> conditions, Set<Column> columns) {

@@ -2,8 +2,8 @@ package org.agoradb.optimizer.rewrite;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.function.Function;
 import java.util.List;
+import java.util.function.Function;
 
 /** Two list operations that planning needs at every turn. Neither result should be changed. */
 public final class Lists {

@@ -1,29 +1,30 @@
 package org.agoradb.optimizer.rewrite;
 
+import static java.util.Comparator.comparing;
+
 import java.util.ArrayList;
-import org.agoradb.core.plan.Expression.Call;
-import org.agoradb.core.plan.Conditions;
-import org.agoradb.core.schema.Definitions;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.agoradb.core.estimate.Estimator;
+import org.agoradb.core.plan.Conditions;
 import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Expression.Call;
+import org.agoradb.core.plan.Expression.Literal;
+import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Filter;
+import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.plan.ScalarFunction;
+import org.agoradb.core.schema.Definitions;
 import org.agoradb.core.schema.Fragment;
 import org.agoradb.core.schema.IndexDefinition;
-import java.util.List;
-import org.agoradb.core.plan.Expression.Literal;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import org.agoradb.core.plan.Operator;
-import java.util.Optional;
-import org.agoradb.core.type.PartitionHash;
 import org.agoradb.core.schema.Placement;
-import java.util.function.Predicate;
-import org.agoradb.core.plan.ScalarFunction;
-import org.agoradb.core.plan.Operator.Scan;
-import java.util.stream.Stream;
 import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.type.PartitionHash;
 import org.agoradb.core.type.Values;
-import static java.util.Comparator.comparing;
+import org.jspecify.annotations.Nullable;
 
 /** Leaves out the fragments that a filter rules out, and names the index that finds its few rows. */
 public final class NarrowScans {
@@ -39,13 +40,19 @@ public final class NarrowScans {
     }
 
     public static Operator apply(Operator plan, Definitions definitions, Estimator estimator) {
-        return Rewriting.bottomUp(plan, operator -> operator instanceof Filter filter && filter.input() instanceof Scan scan
-                ? new NarrowScans(definitions.table(scan.table()).orElseThrow(), scan).filtered(filter.condition(), estimator)
-                : operator);
+        return Rewriting.bottomUp(
+                plan,
+                operator -> operator instanceof Filter filter && filter.input() instanceof Scan scan
+                        ? new NarrowScans(definitions.table(scan.table()).orElseThrow(), scan)
+                                .filtered(filter.condition(), estimator)
+                        : operator);
     }
 
     private Operator filtered(Expression condition, Estimator estimator) {
-        List<Integer> fragments = table.placement().fragments().stream().filter(fragment -> mayMeet(fragment, condition)).map(Fragment::number).toList();
+        List<Integer> fragments = table.placement().fragments().stream()
+                .filter(fragment -> mayMeet(fragment, condition))
+                .map(Fragment::number)
+                .toList();
         if (fragments.isEmpty()) {
             return Rewriting.nothing(scan.columns());
         }
@@ -53,7 +60,10 @@ public final class NarrowScans {
                 .sorted(comparing(IndexDefinition::kind))
                 .flatMap(index -> lookup(index, Conditions.conjuncts(condition), estimator).stream())
                 .findFirst();
-        return new Filter(new Scan(scan.table(), scan.version(), scan.name(), fragments, scan.columns(), scan.columnIds(), lookup), condition);
+        return new Filter(
+                new Scan(
+                        scan.table(), scan.version(), scan.name(), fragments, scan.columns(), scan.columnIds(), lookup),
+                condition);
     }
 
     private boolean isColumn(Expression expression, int id) {
@@ -70,12 +80,15 @@ public final class NarrowScans {
             return operands.stream().anyMatch(operand -> mayMeet(fragment, operand));
         } else if (condition.is(ScalarFunction.IS_NULL) && isColumn(operands.get(0), placement.keyColumn())) {
             return placement.fragmentFor(null).equals(fragment);
-        } else if (Comparisons.subject(condition).filter(column -> isColumn(column, placement.keyColumn())).isEmpty()) {
+        } else if (Comparisons.subject(condition)
+                .filter(column -> isColumn(column, placement.keyColumn()))
+                .isEmpty()) {
             return true;
         }
         ScalarFunction comparison = ((Call) condition).function();
         return constants(condition).map(Literal::value).filter(Objects::nonNull).anyMatch(value -> switch (comparison) {
-            case EQUAL, IN -> fragment.covers(placement.scheme() == Placement.Scheme.HASH ? (Object) PartitionHash.of(value) : value);
+            case EQUAL, IN ->
+                fragment.covers(placement.scheme() == Placement.Scheme.HASH ? (Object) PartitionHash.of(value) : value);
             case LESS -> isOpen(fragment.lower(), lower -> Values.compare(lower, value) < 0);
             case LESS_OR_EQUAL -> isOpen(fragment.lower(), lower -> Values.compare(lower, value) <= 0);
             case GREATER, GREATER_OR_EQUAL -> isOpen(fragment.upper(), upper -> Values.compare(upper, value) > 0);
@@ -97,16 +110,28 @@ public final class NarrowScans {
         for (int id : index.columns()) {
             Optional<Expression> equality = conditions.stream()
                     .filter(condition -> condition.is(ScalarFunction.EQUAL) || condition.is(ScalarFunction.IN))
-                    .filter(condition -> Comparisons.subject(condition).filter(column -> isColumn(column, id)).isPresent())
+                    .filter(condition -> Comparisons.subject(condition)
+                            .filter(column -> isColumn(column, id))
+                            .isPresent())
                     .findFirst();
-            if (equality.isEmpty() || (long) keys.size() * equality.get().operands().size() > MOST_LOOKED_UP) {
+            if (equality.isEmpty()
+                    || (long) keys.size() * equality.get().operands().size() > MOST_LOOKED_UP) {
                 break;
             }
-            List<Object> values = constants(equality.get()).flatMap(literal -> Comparisons.exactly(literal, table.column(id).type()).stream()).distinct().toList();
-            keys = keys.stream().flatMap(key -> values.stream().map(value -> Lists.join(key, List.of(value)))).toList();
+            List<Object> values = constants(equality.get())
+                    .flatMap(literal ->
+                            Comparisons.exactly(literal, table.column(id).type()).stream())
+                    .distinct()
+                    .toList();
+            keys = keys.stream()
+                    .flatMap(key -> values.stream().map(value -> Lists.join(key, List.of(value))))
+                    .toList();
             used.add(equality.get());
         }
-        boolean few = (index.isUnique() && used.size() == index.columns().size()) || estimator.rows(Conditions.filter(scan, used)) <= MOST_LOOKED_UP;
-        return !used.isEmpty() && !keys.isEmpty() && few ? Optional.of(new Scan.Lookup(index.id(), keys)) : Optional.empty();
+        boolean few = (index.isUnique() && used.size() == index.columns().size())
+                || estimator.rows(Conditions.filter(scan, used)) <= MOST_LOOKED_UP;
+        return !used.isEmpty() && !keys.isEmpty() && few
+                ? Optional.of(new Scan.Lookup(index.id(), keys))
+                : Optional.empty();
     }
 }

@@ -1,30 +1,30 @@
 package org.agoradb.optimizer.rewrite;
 
-import org.agoradb.core.plan.Operator.Aggregate;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.plan.Operator.Constants;
 import java.util.Deque;
-import org.agoradb.core.plan.Expression;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Expression;
 import org.agoradb.core.plan.Mapping;
 import org.agoradb.core.plan.Measure;
-import org.jspecify.annotations.Nullable;
 import org.agoradb.core.plan.Operator;
+import org.agoradb.core.plan.Operator.Aggregate;
+import org.agoradb.core.plan.Operator.Constants;
 import org.agoradb.core.plan.Operator.Project;
-import org.agoradb.core.plan.Reads;
 import org.agoradb.core.plan.Operator.Reference;
 import org.agoradb.core.plan.Operator.Scan;
-import java.util.Set;
 import org.agoradb.core.plan.Operator.SetOperation;
-import java.util.TreeSet;
 import org.agoradb.core.plan.Operator.Window;
 import org.agoradb.core.plan.Operator.With;
+import org.agoradb.core.plan.Reads;
+import org.jspecify.annotations.Nullable;
 
 /** Drops every column that nothing reads, so that it is neither scanned nor shipped. */
 public final class PruneColumns {
@@ -50,31 +50,63 @@ public final class PruneColumns {
         List<Integer> kept = positions(operator.columns(), needed);
         List<Column> columns = at(operator.columns(), kept);
         if (operator instanceof Scan scan) {
-            return new Scan(scan.table(), scan.version(), scan.name(), scan.fragments(), columns, at(scan.columnIds(), kept), scan.lookup());
+            return new Scan(
+                    scan.table(),
+                    scan.version(),
+                    scan.name(),
+                    scan.fragments(),
+                    columns,
+                    at(scan.columnIds(), kept),
+                    scan.lookup());
         } else if (operator instanceof Constants constants) {
-            return columns.equals(constants.columns()) ? constants : new Constants(columns, Lists.map(constants.rows(), row -> at(row, kept)));
+            return columns.equals(constants.columns())
+                    ? constants
+                    : new Constants(columns, Lists.map(constants.rows(), row -> at(row, kept)));
         } else if (operator instanceof Project project) {
-            Project own = (Project) throughInputs(new Project(project.input(), columns, at(project.values(), kept)), Set.of());
+            Project own = (Project)
+                    throughInputs(new Project(project.input(), columns, at(project.values(), kept)), Set.of());
             return project(own.input(), own.columns(), own.values());
         } else if (operator instanceof Aggregate aggregate) {
-            return throughInputs(new Aggregate(aggregate.input(), aggregate.keys(), aggregate.groupingSets(), wanted(aggregate.measures(), needed)), Set.of());
+            return throughInputs(
+                    new Aggregate(
+                            aggregate.input(),
+                            aggregate.keys(),
+                            aggregate.groupingSets(),
+                            wanted(aggregate.measures(), needed)),
+                    Set.of());
         } else if (operator instanceof Window window) {
             List<Measure> measures = wanted(window.measures(), needed);
-            return measures.isEmpty() ? prune(window.input(), needed) : throughInputs(new Window(window.input(), window.partition(), window.order(), window.frame(), measures), needed);
+            return measures.isEmpty()
+                    ? prune(window.input(), needed)
+                    : throughInputs(
+                            new Window(window.input(), window.partition(), window.order(), window.frame(), measures),
+                            needed);
         } else if (operator instanceof SetOperation set) {
             boolean union = set.kind() == SetOperation.Kind.UNION_ALL;
-            return throughInputs(union ? new SetOperation(set.kind(), set.inputs(), Lists.map(set.sources(), sources -> at(sources, kept)), columns) : set, Set.of());
+            return throughInputs(
+                    union
+                            ? new SetOperation(
+                                    set.kind(),
+                                    set.inputs(),
+                                    Lists.map(set.sources(), sources -> at(sources, kept)),
+                                    columns)
+                            : set,
+                    Set.of());
         } else if (operator instanceof With with) {
             return shared(with, needed);
         } else if (operator instanceof Reference reference) {
-            referenced.computeIfAbsent(reference.name(), name -> new TreeSet<>()).addAll(kept);
+            referenced
+                    .computeIfAbsent(reference.name(), name -> new TreeSet<>())
+                    .addAll(kept);
         }
         return throughInputs(operator, needed);
     }
 
     /** Prunes an operator's subqueries, then its inputs from the last, since each may read the ones before it. */
     private Operator throughInputs(Operator original, Set<Column> passed) {
-        Operator operator = Rewriting.subqueries(original, subquery -> subquery.map(Mapping.ofInputs(plan -> prune(plan, Set.copyOf(subquery.results())))));
+        Operator operator = Rewriting.subqueries(
+                original,
+                subquery -> subquery.map(Mapping.ofInputs(plan -> prune(plan, Set.copyOf(subquery.results())))));
         Set<Column> needed = new HashSet<>(passed);
         needed.addAll(Reads.of(operator.expressions()));
         if (!(operator instanceof Project)) {
@@ -104,9 +136,11 @@ public final class PruneColumns {
         }
         List<Integer> kept = List.copyOf(read);
         List<Column> sources = at(with.sources(), kept);
-        Operator renumbered = Rewriting.bottomUp(body, operator -> operator instanceof Reference reference && reference.name() == with.name()
-                ? new Reference(with.name(), at(reference.columns(), kept))
-                : operator);
+        Operator renumbered = Rewriting.bottomUp(
+                body,
+                operator -> operator instanceof Reference reference && reference.name() == with.name()
+                        ? new Reference(with.name(), at(reference.columns(), kept))
+                        : operator);
         return new With(with.name(), prune(with.definition(), Set.copyOf(sources)), sources, renumbered);
     }
 
@@ -114,16 +148,21 @@ public final class PruneColumns {
     private static Operator project(Operator input, List<Column> columns, List<Expression> values) {
         if (input instanceof Project below) {
             boolean renames = below.values().stream().allMatch(Column.class::isInstance);
-            if (renames || (values.stream().allMatch(Column.class::isInstance) && Set.copyOf(values).size() == values.size())) {
+            if (renames
+                    || (values.stream().allMatch(Column.class::isInstance)
+                            && Set.copyOf(values).size() == values.size())) {
                 Map<Column, Expression> beneath = Rewriting.pairs(below.columns(), below.values());
-                return project(below.input(), columns, Lists.map(values, value -> Rewriting.substitute(value, beneath)));
+                return project(
+                        below.input(), columns, Lists.map(values, value -> Rewriting.substitute(value, beneath)));
             }
         }
         return columns.equals(values) && columns.equals(input.columns()) ? input : new Project(input, columns, values);
     }
 
     private static List<Measure> wanted(List<Measure> measures, Set<Column> needed) {
-        return measures.stream().filter(measure -> needed.contains(measure.column())).toList();
+        return measures.stream()
+                .filter(measure -> needed.contains(measure.column()))
+                .toList();
     }
 
     private static List<Column> only(List<Column> columns, Set<Column> needed) {
@@ -131,7 +170,10 @@ public final class PruneColumns {
     }
 
     private static List<Integer> positions(List<Column> columns, Set<Column> needed) {
-        return IntStream.range(0, columns.size()).filter(i -> needed.contains(columns.get(i))).boxed().toList();
+        return IntStream.range(0, columns.size())
+                .filter(i -> needed.contains(columns.get(i)))
+                .boxed()
+                .toList();
     }
 
     private static <T extends @Nullable Object> List<T> at(List<T> items, List<Integer> positions) {

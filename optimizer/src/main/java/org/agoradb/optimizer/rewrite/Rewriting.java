@@ -1,22 +1,22 @@
 package org.agoradb.optimizer.rewrite;
 
-import org.agoradb.core.plan.Expression.Call;
 import java.util.Collections;
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.plan.Operator.Constants;
-import org.agoradb.core.plan.Expression;
-import org.agoradb.core.plan.Operator.Filter;
-import java.util.function.Function;
 import java.util.HashMap;
-import org.agoradb.core.plan.Operator.Join;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Expression.Call;
+import org.agoradb.core.plan.Expression.Subquery;
 import org.agoradb.core.plan.Mapping;
 import org.agoradb.core.plan.Operator;
-import org.agoradb.core.plan.Reads;
+import org.agoradb.core.plan.Operator.Constants;
+import org.agoradb.core.plan.Operator.Filter;
+import org.agoradb.core.plan.Operator.Join;
 import org.agoradb.core.plan.Operator.Reference;
-import org.agoradb.core.plan.Expression.Subquery;
-import java.util.function.UnaryOperator;
+import org.agoradb.core.plan.Reads;
 
 /** Walks over plans and expressions. */
 public final class Rewriting {
@@ -39,7 +39,8 @@ public final class Rewriting {
 
     /** Applies a pass to the plan of each subquery, innermost first, and then to the plan itself. */
     public static Operator everyLevel(Operator plan, UnaryOperator<Operator> pass) {
-        return pass.apply(bottomUp(plan, operator -> subqueries(operator, subquery -> subquery.map(Mapping.ofInputs(pass)))));
+        return pass.apply(bottomUp(
+                plan, operator -> subqueries(operator, subquery -> subquery.map(Mapping.ofInputs(pass)))));
     }
 
     /** Replaces the subqueries in an operator's own expressions. */
@@ -85,7 +86,9 @@ public final class Rewriting {
     }
 
     public static long references(Operator plan, int name) {
-        return plan.all(Reference.class).stream().filter(reference -> reference.name() == name).count();
+        return plan.all(Reference.class).stream()
+                .filter(reference -> reference.name() == name)
+                .count();
     }
 
     public static boolean isLateral(Join join) {
@@ -96,7 +99,8 @@ public final class Rewriting {
     public static boolean isVolatile(Operator plan) {
         return plan.all(Operator.class).stream()
                 .flatMap(operator -> operator.expressions().stream())
-                .anyMatch(expression -> expression.contains(part -> part instanceof Call call && call.function().isVolatile()));
+                .anyMatch(expression -> expression.contains(
+                        part -> part instanceof Call call && call.function().isVolatile()));
     }
 
     public static boolean isVolatile(Expression expression) {

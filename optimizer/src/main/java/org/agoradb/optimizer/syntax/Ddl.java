@@ -1,9 +1,9 @@
 package org.agoradb.optimizer.syntax;
 
-import org.agoradb.core.schema.ColumnDefinition;
-import org.agoradb.core.schema.IndexDefinition;
 import java.util.List;
 import java.util.Optional;
+import org.agoradb.core.schema.ColumnDefinition;
+import org.agoradb.core.schema.IndexDefinition;
 import org.agoradb.core.schema.Placement;
 import org.agoradb.core.type.SqlType;
 
@@ -13,7 +13,9 @@ public sealed interface Ddl extends Statement {
 
     record CreateTable(Expr.Name name, boolean ifNotExists, List<Element> elements, Layout layout) implements Ddl {}
 
-    record CreateTableAs(Expr.Name name, boolean ifNotExists, List<String> columns, Layout layout, Selection query, boolean withData) implements Ddl {}
+    record CreateTableAs(
+            Expr.Name name, boolean ifNotExists, List<String> columns, Layout layout, Selection query, boolean withData)
+            implements Ddl {}
 
     record CreateView(Expr.Name name, boolean orReplace, List<String> columns, Selection query) implements Ddl {}
 
@@ -38,14 +40,22 @@ public sealed interface Ddl extends Statement {
      * @param parts of a hash; 0 for as many as there are sites
      * @param sites empty without {@code AT}
      */
-    record Layout(Placement.Scheme scheme, Optional<Expr.Name> key, int parts, List<Expr> splits, List<Expr.Name> sites) {}
+    record Layout(
+            Placement.Scheme scheme, Optional<Expr.Name> key, int parts, List<Expr> splits, List<Expr.Name> sites) {}
 
     sealed interface Alteration {}
 
     /** What {@code CREATE TABLE} lists and {@code ALTER TABLE} adds. A column's keys and checks follow it as elements. */
     sealed interface Element extends Alteration {}
 
-    record Field(Expr.Name name, boolean ifNotExists, SqlType type, boolean notNull, Optional<Expr> defaultValue, Optional<ColumnDefinition.Identity> identity) implements Element {}
+    record Field(
+            Expr.Name name,
+            boolean ifNotExists,
+            SqlType type,
+            boolean notNull,
+            Optional<Expr> defaultValue,
+            Optional<ColumnDefinition.Identity> identity)
+            implements Element {}
 
     record Key(Optional<String> name, IndexDefinition.Kind kind, List<Expr.Name> columns) implements Element {}
 

@@ -1,9 +1,9 @@
 package org.agoradb.optimizer.syntax;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import org.agoradb.core.type.SqlType;
+import org.jspecify.annotations.Nullable;
 
 /** An expression as written. */
 public sealed interface Expr {
@@ -48,14 +48,20 @@ public sealed interface Expr {
     }
 
     /** What only an aggregate or a window function may have. */
-    record Modifiers(boolean distinct, List<Selection.Order> order, boolean withinGroup, Optional<Expr> filter, Optional<Over> over) {
+    record Modifiers(
+            boolean distinct,
+            List<Selection.Order> order,
+            boolean withinGroup,
+            Optional<Expr> filter,
+            Optional<Over> over) {
         public static final Modifiers NONE = new Modifiers(false, List.of(), false, Optional.empty(), Optional.empty());
     }
 
     record Cast(Expr operand, SqlType type, Place place) implements Expr {}
 
     /** With a subject, each of {@code whens} is a value to compare it with; without, a condition. */
-    record Case(Optional<Expr> subject, List<Expr> whens, List<Expr> thens, Expr otherwise, Place place) implements Expr {}
+    record Case(Optional<Expr> subject, List<Expr> whens, List<Expr> thens, Expr otherwise, Place place)
+            implements Expr {}
 
     record Row(List<Expr> fields, Place place) implements Expr {}
 

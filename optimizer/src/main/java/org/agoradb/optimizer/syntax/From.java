@@ -14,7 +14,9 @@ public sealed interface From {
     record Aliased(From item, String name, List<String> columns, Place place) implements From {}
 
     /** A cross join is an inner one with no condition. */
-    record Joined(Side preserved, From left, From right, boolean natural, List<String> using, Optional<Expr> on, Place place) implements From {}
+    record Joined(
+            Side preserved, From left, From right, boolean natural, List<String> using, Optional<Expr> on, Place place)
+            implements From {}
 
     /** Whose rows a join keeps when they have no match. */
     enum Side {

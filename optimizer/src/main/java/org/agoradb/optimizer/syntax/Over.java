@@ -1,8 +1,8 @@
 package org.agoradb.optimizer.syntax;
 
-import org.agoradb.core.plan.Frame;
 import java.util.List;
 import java.util.Optional;
+import org.agoradb.core.plan.Frame;
 
 /** A window, perhaps building on a named one. */
 public record Over(Optional<String> base, List<Expr> partition, List<Selection.Order> order, Optional<Extent> extent) {

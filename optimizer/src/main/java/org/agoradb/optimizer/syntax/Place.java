@@ -1,7 +1,7 @@
 package org.agoradb.optimizer.syntax;
 
-import org.agoradb.core.error.AgoraException;
 import java.util.function.Supplier;
+import org.agoradb.core.error.AgoraException;
 
 /** Where something stands in a statement, counted from 1. */
 public record Place(int line, int column) {

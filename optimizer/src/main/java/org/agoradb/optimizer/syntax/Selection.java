@@ -20,20 +20,31 @@ public sealed interface Selection extends Statement {
             Optional<Expr> where,
             List<List<Expr>> groupingSets,
             Optional<Expr> having,
-            Map<String, Over> windows) implements Selection {
+            Map<String, Over> windows)
+            implements Selection {
         public static Select of(Expr item, From from) {
-            return new Select(false, List.of(), List.of(new Item(item, Optional.empty())), List.of(from), Optional.empty(), List.of(), Optional.empty(), Map.of());
+            return new Select(
+                    false,
+                    List.of(),
+                    List.of(new Item(item, Optional.empty())),
+                    List.of(from),
+                    Optional.empty(),
+                    List.of(),
+                    Optional.empty(),
+                    Map.of());
         }
     }
 
     record Values(List<List<Expr>> rows) implements Selection {}
 
     /** A run of one set operator, taken from the left. */
-    record Combination(Connective connective, boolean all, List<Selection> operands, Place place) implements Selection {}
+    record Combination(Connective connective, boolean all, List<Selection> operands, Place place)
+            implements Selection {}
 
     record Scoped(List<Named> definitions, Selection body) implements Selection {}
 
-    record Ordered(Selection body, List<Order> order, Optional<Expr> offset, Optional<Expr> limit, boolean withTies) implements Selection {}
+    record Ordered(Selection body, List<Order> order, Optional<Expr> offset, Optional<Expr> limit, boolean withTies)
+            implements Selection {}
 
     enum Connective {
         UNION,

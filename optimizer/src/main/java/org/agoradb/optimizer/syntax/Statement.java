@@ -1,11 +1,12 @@
 package org.agoradb.optimizer.syntax;
 
-import org.agoradb.core.command.Command;
 import java.util.List;
 import java.util.Optional;
+import org.agoradb.core.command.Command;
 
 /** A statement as written. */
-public sealed interface Statement permits Selection, Ddl, Statement.Write, Statement.Explain, Statement.Analyze, Statement.Ready {
+public sealed interface Statement
+        permits Selection, Ddl, Statement.Write, Statement.Explain, Statement.Analyze, Statement.Ready {
     /** One that needs no catalog to become a command. */
     record Ready(Command command) implements Statement {}
 
@@ -14,12 +15,16 @@ public sealed interface Statement permits Selection, Ddl, Statement.Write, State
     /** With no names, every table of the session's schema. */
     record Analyze(List<Expr.Name> tables) implements Statement {}
 
-    record Write(List<Selection.Named> with, Expr.Name table, String alias, Action action, List<Selection.Item> returning) implements Statement {}
+    record Write(
+            List<Selection.Named> with, Expr.Name table, String alias, Action action, List<Selection.Item> returning)
+            implements Statement {}
 
     sealed interface Action {}
 
     /** Without a source, one row of defaults. */
-    record Insert(List<Expr.Name> columns, boolean overriding, Optional<Selection> source, Optional<OnConflict> onConflict) implements Action {}
+    record Insert(
+            List<Expr.Name> columns, boolean overriding, Optional<Selection> source, Optional<OnConflict> onConflict)
+            implements Action {}
 
     record Update(List<Assignment> assignments, List<From> from, Optional<Expr> where) implements Action {}
 

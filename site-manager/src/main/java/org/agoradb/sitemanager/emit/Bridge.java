@@ -1,26 +1,25 @@
 package org.agoradb.sitemanager.emit;
 
-import org.agoradb.core.type.Casts;
 import static java.util.Objects.requireNonNull;
-
-import java.math.BigDecimal;
-import org.agoradb.core.plan.Expression.Call;
-import org.agoradb.core.plan.Expression;
-import java.util.HexFormat;
-import java.time.Instant;
-import org.agoradb.core.type.Interval;
-import java.util.List;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import org.agoradb.core.type.Micros;
-import org.agoradb.core.plan.ScalarFunction;
-import org.agoradb.core.type.SqlType;
-import java.util.stream.Stream;
-import org.agoradb.core.type.ValueText;
-import org.agoradb.core.type.Values;
 import static java.util.stream.Collectors.joining;
 
 import com.google.protobuf.ByteString;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Expression.Call;
+import org.agoradb.core.plan.ScalarFunction;
+import org.agoradb.core.type.Casts;
+import org.agoradb.core.type.Interval;
+import org.agoradb.core.type.Micros;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.core.type.ValueText;
+import org.agoradb.core.type.Values;
 
 /**
  * Carries a call from DuckDB to Java and its result back. DuckDB's Java functions cannot take every type, so values
@@ -38,7 +37,8 @@ final class Bridge {
             List<SqlType> types = words.stream()
                     .skip(1)
                     .map(word -> word.split(":", -1))
-                    .map(parts -> new SqlType(SqlType.Kind.valueOf(parts[0]), Integer.parseInt(parts[1]), Integer.parseInt(parts[2])))
+                    .map(parts -> new SqlType(
+                            SqlType.Kind.valueOf(parts[0]), Integer.parseInt(parts[1]), Integer.parseInt(parts[2])))
                     .toList();
             return new Signature(ScalarFunction.valueOf(words.get(0)), types.get(0), types.subList(1, types.size()));
         }
@@ -53,7 +53,8 @@ final class Bridge {
 
     static String call(Call call, List<String> operands) {
         List<SqlType> types = call.operands().stream().map(Expression::type).toList();
-        StringBuilder sql = new StringBuilder(FUNCTION + "('" + new Signature(call.function(), call.type(), types) + "'");
+        StringBuilder sql =
+                new StringBuilder(FUNCTION + "('" + new Signature(call.function(), call.type(), types) + "'");
         for (int i = 0; i < operands.size(); i++) {
             sql.append(", ").append(encoded(operands.get(i), types.get(i)));
         }

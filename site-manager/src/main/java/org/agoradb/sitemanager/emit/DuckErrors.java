@@ -1,10 +1,10 @@
 package org.agoradb.sitemanager.emit;
 
-import org.agoradb.core.error.AgoraException;
 import java.util.Locale;
-import java.util.regex.Matcher;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 
 /** Turns DuckDB's errors, which are only text, into Agora's. Agora's own travel through DuckDB between two marks. */
@@ -60,12 +60,14 @@ public final class DuckErrors {
             return Optional.of(Problem.PAST_LIMIT.with("the statement is nested too deeply"));
         } else if (words.contains("like pattern") || words.contains("escape string")) {
             return Optional.of(Problem.BAD_PATTERN.with(message));
-        } else if (words.matches(".*\\b(date|timestamp|interval)\\b.*(range|overflow).*|.*overflow in (date|timestamp|interval).*")) {
+        } else if (words.matches(
+                ".*\\b(date|timestamp|interval)\\b.*(range|overflow).*|.*overflow in (date|timestamp|interval).*")) {
             return Optional.of(Problem.DATETIME_OUT_OF_RANGE.with(message));
         } else if (kind.endsWith("out of range") || kind.endsWith("conversion")) {
             return Optional.of(Problem.OUT_OF_RANGE.with("value").hint(message));
         } else if (kind.endsWith("invalid input")) {
-            boolean pattern = words.matches("(missing|invalid (escape|character|perl|repetition)|unexpected|no argument|bad repetition|trailing).*");
+            boolean pattern = words.matches(
+                    "(missing|invalid (escape|character|perl|repetition)|unexpected|no argument|bad repetition|trailing).*");
             return Optional.of(pattern ? Problem.BAD_PATTERN.with(message) : Problem.BAD_ARGUMENT.with(message));
         } else if (kind.endsWith("not implemented")) {
             return Optional.of(Problem.NOT_SUPPORTED.with("this query (" + message + ")"));

@@ -1,20 +1,19 @@
 package org.agoradb.sitemanager.emit;
 
-import org.agoradb.core.error.AgoraException;
-import java.util.ArrayList;
 import java.sql.Connection;
-import org.agoradb.core.function.Evaluator;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.function.Evaluator;
 import org.agoradb.core.type.SqlType;
-
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBLogicalType;
 import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBWritableVector;
+import org.jspecify.annotations.Nullable;
 
 /** The Java end of the bridge. */
 public final class DuckFunctions {

@@ -1,12 +1,12 @@
 package org.agoradb.sitemanager.emit;
 
-import java.util.HexFormat;
-import org.jspecify.annotations.Nullable;
-import org.agoradb.core.plan.Operator;
-import org.agoradb.core.type.SqlType;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
+import java.util.HexFormat;
+import org.agoradb.core.plan.Operator;
+import org.agoradb.core.type.SqlType;
+import org.jspecify.annotations.Nullable;
 
 /** Plans, types and values in DuckDB's spelling. */
 public final class DuckSql {

@@ -1,25 +1,40 @@
 package org.agoradb.sitemanager.emit;
 
-import org.agoradb.core.plan.Expression.Call;
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.agoradb.core.function.TimeField;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Expression;
-import java.util.stream.IntStream;
-import java.util.List;
+import org.agoradb.core.plan.Expression.Call;
 import org.agoradb.core.plan.Expression.Literal;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.agoradb.core.plan.ScalarFunction;
-import java.util.Set;
-import org.agoradb.core.type.SqlType;
 import org.agoradb.core.plan.Expression.Subquery;
-import org.agoradb.core.function.TimeField;
-import static java.util.stream.Collectors.joining;
+import org.agoradb.core.plan.ScalarFunction;
+import org.agoradb.core.type.SqlType;
+import org.jspecify.annotations.Nullable;
 
 /** Writes expressions. {@link #own} is the one table of what DuckDB may compute by itself. */
 final class ExpressionSql {
-    private static final Set<TimeField> PLAIN_FIELDS = Set.of(TimeField.MONTH, TimeField.DAY, TimeField.QUARTER, TimeField.DOW, TimeField.DOY, TimeField.HOUR, TimeField.MINUTE);
-    private static final Set<TimeField> PLAIN_UNITS = Set.of(TimeField.YEAR, TimeField.QUARTER, TimeField.MONTH, TimeField.WEEK, TimeField.DAY, TimeField.HOUR, TimeField.MINUTE);
+    private static final Set<TimeField> PLAIN_FIELDS = Set.of(
+            TimeField.MONTH,
+            TimeField.DAY,
+            TimeField.QUARTER,
+            TimeField.DOW,
+            TimeField.DOY,
+            TimeField.HOUR,
+            TimeField.MINUTE);
+    private static final Set<TimeField> PLAIN_UNITS = Set.of(
+            TimeField.YEAR,
+            TimeField.QUARTER,
+            TimeField.MONTH,
+            TimeField.WEEK,
+            TimeField.DAY,
+            TimeField.HOUR,
+            TimeField.MINUTE);
 
     private final OperatorSql operators;
 
@@ -36,7 +51,9 @@ final class ExpressionSql {
             return subquery(subquery);
         }
         Call call = (Call) expression;
-        if (call.function().isComparison() && call.operands().stream().anyMatch(ArithmeticSql::mayOverflow) && !ArithmeticSql.isJoinKey(call)) {
+        if (call.function().isComparison()
+                && call.operands().stream().anyMatch(ArithmeticSql::mayOverflow)
+                && !ArithmeticSql.isJoinKey(call)) {
             return ArithmeticSql.wideComparison(call, this::sql);
         }
         List<String> operands = call.operands().stream().map(this::sql).toList();
@@ -44,7 +61,9 @@ final class ExpressionSql {
         if (own == null) {
             return Bridge.call(call, operands);
         }
-        return call.type().is(SqlType.Kind.BOOLEAN) && !call.is(ScalarFunction.FAIL) ? "(" + own + ")" : DuckSql.cast(own, call.type());
+        return call.type().is(SqlType.Kind.BOOLEAN) && !call.is(ScalarFunction.FAIL)
+                ? "(" + own + ")"
+                : DuckSql.cast(own, call.type());
     }
 
     String list(List<Expression> expressions) {
@@ -56,7 +75,8 @@ final class ExpressionSql {
         return switch (subquery.kind()) {
             case SCALAR -> query;
             case EXISTS -> "(EXISTS " + query + ")";
-            case ANY -> "((" + list(subquery.operands()) + ") " + subquery.comparison().symbol() + " ANY " + query + ")";
+            case ANY ->
+                "((" + list(subquery.operands()) + ") " + subquery.comparison().symbol() + " ANY " + query + ")";
         };
     }
 
@@ -65,30 +85,84 @@ final class ExpressionSql {
         ScalarFunction function = call.function();
         String byName = function.name().toLowerCase(Locale.ROOT) + "(" + String.join(", ", in) + ")";
         return switch (function) {
-            case AND, OR, NOT_DISTINCT, EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL, BIT_AND, BIT_OR, APPEND ->
-                String.join(" " + function.symbol() + " ", in);
+            case AND,
+                    OR,
+                    NOT_DISTINCT,
+                    EQUAL,
+                    NOT_EQUAL,
+                    LESS,
+                    LESS_OR_EQUAL,
+                    GREATER,
+                    GREATER_OR_EQUAL,
+                    BIT_AND,
+                    BIT_OR,
+                    APPEND -> String.join(" " + function.symbol() + " ", in);
             case NOT -> "NOT " + in.get(0);
             case IS_NULL -> in.get(0) + " IS NULL";
             case IN -> in.get(0) + " IN (" + String.join(", ", in.subList(1, in.size())) + ")";
             case CASE -> "CASE" + branches(in);
             // DuckDB would compute the subject again for each branch, unless it is a lambda's parameter.
-            case CASE_OF -> "list_transform([" + in.get(0) + "], lambda subject: CASE subject" + branches(in.subList(1, in.size())) + ")[1]";
+            case CASE_OF ->
+                "list_transform([" + in.get(0) + "], lambda subject: CASE subject" + branches(in.subList(1, in.size()))
+                        + ")[1]";
             case FAIL -> DuckErrors.raise(in.get(0), in.get(1));
             case CAST, ASSIGN -> conversion(call, in.get(0));
             case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO, NEGATE, ROUND, TRUNC, POWER -> ArithmeticSql.own(call, in);
-            case COALESCE, GREATEST, LEAST, ABS, SIGN, CEIL, FLOOR, SQRT, CBRT, LN, LOG, DEGREES, RADIANS, SIN, COS, TAN, COT, ASIN, ACOS, ATAN, ATAN2,
-                    SINH, COSH, TANH, RANDOM, GEN_RANDOM_UUID, CONCAT_WS, LOWER, LEFT, RIGHT, STRPOS, STARTS_WITH, LTRIM, RTRIM, REPLACE, TRANSLATE, MD5 -> byName;
+            case COALESCE,
+                    GREATEST,
+                    LEAST,
+                    ABS,
+                    SIGN,
+                    CEIL,
+                    FLOOR,
+                    SQRT,
+                    CBRT,
+                    LN,
+                    LOG,
+                    DEGREES,
+                    RADIANS,
+                    SIN,
+                    COS,
+                    TAN,
+                    COT,
+                    ASIN,
+                    ACOS,
+                    ATAN,
+                    ATAN2,
+                    SINH,
+                    COSH,
+                    TANH,
+                    RANDOM,
+                    GEN_RANDOM_UUID,
+                    CONCAT_WS,
+                    LOWER,
+                    LEFT,
+                    RIGHT,
+                    STRPOS,
+                    STARTS_WITH,
+                    LTRIM,
+                    RTRIM,
+                    REPLACE,
+                    TRANSLATE,
+                    MD5 -> byName;
             case EXP -> ArithmeticSql.finite(byName, in);
             // DuckDB would give the capital sharp s, which PostgreSQL never does.
             case UPPER -> "replace(" + byName + ", 'ẞ', 'ß')";
             case BTRIM -> byName.substring(1);
             case SHA256 -> "from_hex(" + byName + ")";
             case LENGTH -> call.operand(0).type().isText() ? byName : "octet_length(" + in.get(0) + ")";
-            case SUBSTRING -> call.type().isText() && call.operands().stream().skip(1).allMatch(ArithmeticSql::isPositive) ? byName : null;
+            case SUBSTRING ->
+                call.type().isText() && call.operands().stream().skip(1).allMatch(ArithmeticSql::isPositive)
+                        ? byName
+                        : null;
             case LIKE, ILIKE -> like(call, in);
             case REGEXP_LIKE, REGEXP_COUNT, REGEXP_SUBSTR, REGEXP_REPLACE -> RegexpSql.of(call, in);
             case EXTRACT -> extract(call, in.get(1));
-            case DATE_TRUNC -> field(call).filter(PLAIN_UNITS::contains).map(unit -> "date_trunc('" + unit + "', " + in.get(1) + ")").orElse(null);
+            case DATE_TRUNC ->
+                field(call)
+                        .filter(PLAIN_UNITS::contains)
+                        .map(unit -> "date_trunc('" + unit + "', " + in.get(1) + ")")
+                        .orElse(null);
             default -> null;
         };
     }
@@ -115,7 +189,9 @@ final class ExpressionSql {
                 || (from.isFloat() && (to.isInteger() || to.is(SqlType.Kind.DOUBLE)))
                 || (from.isInteger() && to.isText() && to.precision() == 0)
                 || (from.is(SqlType.Kind.BOOLEAN) && to.isInteger())
-                || (from.isPointInTime() && to.isPointInTime() && (to.is(SqlType.Kind.DATE) || to.precision() >= from.precision()));
+                || (from.isPointInTime()
+                        && to.isPointInTime()
+                        && (to.is(SqlType.Kind.DATE) || to.precision() >= from.precision()));
         return alike ? value : null;
     }
 
@@ -132,17 +208,23 @@ final class ExpressionSql {
         TimeField field = field(call).orElse(TimeField.EPOCH);
         if (field == TimeField.YEAR) {
             // DuckDB has a year 0, which is 1 BC.
-            return call.operand(1) instanceof Column ? "year(%1$s) - CAST(%1$s < DATE '0001-01-01' AS INTEGER)".formatted(value) : null;
+            return call.operand(1) instanceof Column
+                    ? "year(%1$s) - CAST(%1$s < DATE '0001-01-01' AS INTEGER)".formatted(value)
+                    : null;
         }
         return PLAIN_FIELDS.contains(field) ? "date_part('" + field + "', " + value + ")" : null;
     }
 
     /** The field that a call names, if it is a constant and of a point in time. */
     private static Optional<TimeField> field(Call call) {
-        return text(call.operand(0)).filter(name -> call.operand(1).type().isPointInTime()).map(TimeField::named);
+        return text(call.operand(0))
+                .filter(name -> call.operand(1).type().isPointInTime())
+                .map(TimeField::named);
     }
 
     static Optional<String> text(Expression expression) {
-        return expression instanceof Literal literal && literal.value() instanceof String text ? Optional.of(text) : Optional.empty();
+        return expression instanceof Literal literal && literal.value() instanceof String text
+                ? Optional.of(text)
+                : Optional.empty();
     }
 }

@@ -1,17 +1,18 @@
 package org.agoradb.sitemanager.emit;
 
-import java.util.function.BinaryOperator;
-import org.agoradb.core.plan.Expression;
-import org.agoradb.core.plan.Frame;
-import java.util.List;
-import org.agoradb.core.plan.Expression.Literal;
-import java.util.Locale;
-import org.agoradb.core.plan.Measure;
-import org.agoradb.core.plan.SortKey;
-import org.agoradb.core.type.SqlType;
-import org.agoradb.core.plan.Operator.Window;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.function.BinaryOperator;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Expression.Literal;
+import org.agoradb.core.plan.Frame;
+import org.agoradb.core.plan.Measure;
+import org.agoradb.core.plan.Operator.Window;
+import org.agoradb.core.plan.SortKey;
+import org.agoradb.core.type.SqlType;
 
 /** Writes aggregate and window functions. */
 final class MeasureSql {
@@ -25,7 +26,9 @@ final class MeasureSql {
         return keys.isEmpty()
                 ? ""
                 : keys.stream()
-                        .map(key -> Select.name(key.column()) + (key.descending() ? " DESC" : "") + (key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST"))
+                        .map(key -> Select.name(key.column())
+                                + (key.descending() ? " DESC" : "")
+                                + (key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST"))
                         .collect(joining(", ", " ORDER BY ", ""));
     }
 
@@ -37,30 +40,39 @@ final class MeasureSql {
         Frame frame = window.frame();
         return sql(
                 measure,
-                " OVER (" + (window.partition().isEmpty() ? "" : "PARTITION BY " + Select.names(window.partition())) + orderBy(window.order())
+                " OVER (" + (window.partition().isEmpty() ? "" : "PARTITION BY " + Select.names(window.partition()))
+                        + orderBy(window.order())
                         + " " + frame.unit() + " BETWEEN " + bound(frame.start()) + " AND " + bound(frame.end())
                         + " EXCLUDE " + frame.exclusion().name().replace('_', ' ') + ")");
     }
 
     private String bound(Frame.Bound bound) {
-        return bound.offset().map(offset -> expressions.sql(offset) + " ").orElse("") + bound.edge().name().replace('_', ' ');
+        return bound.offset().map(offset -> expressions.sql(offset) + " ").orElse("")
+                + bound.edge().name().replace('_', ' ');
     }
 
     private String sql(Measure measure, String over) {
-        String ending = (measure.filter().equals(Literal.TRUE) ? "" : " FILTER (WHERE " + expressions.sql(measure.filter()) + ")") + over;
+        String ending = (measure.filter().equals(Literal.TRUE)
+                        ? ""
+                        : " FILTER (WHERE " + expressions.sql(measure.filter()) + ")")
+                + over;
         String order = orderBy(measure.order());
-        BinaryOperator<String> call = (name, list) -> name + "(" + (measure.distinct() ? "DISTINCT " : "") + list + order + ")" + ending;
+        BinaryOperator<String> call =
+                (name, list) -> name + "(" + (measure.distinct() ? "DISTINCT " : "") + list + order + ")" + ending;
         String name = measure.function().name().toLowerCase(Locale.ROOT);
         String arguments = expressions.list(measure.arguments());
         SqlType type = measure.column().type();
         return DuckSql.cast(
                 switch (measure.function()) {
                     case COUNT -> call.apply(name, arguments.isEmpty() ? "*" : arguments);
-                    case SUM -> type.is(SqlType.Kind.INTERVAL) ? sumOfIntervals(arguments, call) : call.apply(name, arguments);
+                    case SUM ->
+                        type.is(SqlType.Kind.INTERVAL) ? sumOfIntervals(arguments, call) : call.apply(name, arguments);
                     case STRING_AGG -> concatenation(measure, call);
-                    case PERCENTILE_CONT, PERCENTILE_DISC, MODE -> name + "(" + arguments + ") WITHIN GROUP (" + order + ")" + ending;
+                    case PERCENTILE_CONT, PERCENTILE_DISC, MODE ->
+                        name + "(" + arguments + ") WITHIN GROUP (" + order + ")" + ending;
                     // DuckDB gives NaN where there is no variance to divide by.
-                    case CORR, REGR_SLOPE, REGR_INTERCEPT, REGR_R2 -> "nullif(" + call.apply(name, arguments) + ", 'NaN')";
+                    case CORR, REGR_SLOPE, REGR_INTERCEPT, REGR_R2 ->
+                        "nullif(" + call.apply(name, arguments) + ", 'NaN')";
                     default -> call.apply(name, arguments);
                 },
                 type);
@@ -70,8 +82,10 @@ final class MeasureSql {
     private static String sumOfIntervals(String value, BinaryOperator<String> call) {
         String months = call.apply("sum", "year(%1$s) * 12 + month(%1$s)".formatted(value));
         String days = call.apply("sum", "day(%s)".formatted(value));
-        String micros = call.apply("sum", "(hour(%1$s) * 60 + minute(%1$s)) * 60000000 + microsecond(%1$s)".formatted(value));
-        return "to_months(CAST(%s AS INTEGER)) + to_days(CAST(%s AS INTEGER)) + to_microseconds(CAST(%s AS BIGINT))".formatted(months, days, micros);
+        String micros =
+                call.apply("sum", "(hour(%1$s) * 60 + minute(%1$s)) * 60000000 + microsecond(%1$s)".formatted(value));
+        return "to_months(CAST(%s AS INTEGER)) + to_days(CAST(%s AS INTEGER)) + to_microseconds(CAST(%s AS BIGINT))"
+                .formatted(months, days, micros);
     }
 
     /** DuckDB wants a constant separator. Any other goes before its value, and the first is cut off. */
@@ -79,7 +93,8 @@ final class MeasureSql {
         String value = expressions.sql(measure.arguments().get(0));
         Expression separator = measure.arguments().get(1);
         if (separator instanceof Literal literal) {
-            return call.apply("string_agg", value + ", " + DuckSql.quoted((String) requireNonNullElse(literal.value(), "")));
+            return call.apply(
+                    "string_agg", value + ", " + DuckSql.quoted((String) requireNonNullElse(literal.value(), "")));
         }
         String before = "coalesce(" + expressions.sql(separator) + ", '')";
         String first = call.apply("any_value", "CASE WHEN " + value + " IS NOT NULL THEN length(" + before + ") END");

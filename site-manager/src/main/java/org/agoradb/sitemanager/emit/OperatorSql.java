@@ -1,18 +1,19 @@
 package org.agoradb.sitemanager.emit;
 
-import org.agoradb.core.plan.Operator.Aggregate;
+import static java.util.stream.Collectors.joining;
+
 import java.util.Collections;
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.plan.Operator.Constants;
-import org.agoradb.core.plan.Operator.Filter;
-import java.util.stream.IntStream;
-import org.agoradb.core.plan.Operator.Join;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Operator;
+import org.agoradb.core.plan.Operator.Aggregate;
+import org.agoradb.core.plan.Operator.Constants;
+import org.agoradb.core.plan.Operator.Filter;
+import org.agoradb.core.plan.Operator.Join;
 import org.agoradb.core.plan.Operator.Project;
-import org.agoradb.core.plan.Reads;
 import org.agoradb.core.plan.Operator.Receive;
 import org.agoradb.core.plan.Operator.Recursion;
 import org.agoradb.core.plan.Operator.Reference;
@@ -22,7 +23,7 @@ import org.agoradb.core.plan.Operator.SetOperation;
 import org.agoradb.core.plan.Operator.Sort;
 import org.agoradb.core.plan.Operator.Window;
 import org.agoradb.core.plan.Operator.With;
-import static java.util.stream.Collectors.joining;
+import org.agoradb.core.plan.Reads;
 
 /** Writes operators as nested {@code SELECT}s. */
 final class OperatorSql {
@@ -46,7 +47,11 @@ final class OperatorSql {
             return series(series);
         } else if (operator instanceof Filter filter) {
             Select input = select(filter.input());
-            return new Select(Select.from("", filter.columns()).values(), input.relation(), expressions.sql(filter.condition()), "");
+            return new Select(
+                    Select.from("", filter.columns()).values(),
+                    input.relation(),
+                    expressions.sql(filter.condition()),
+                    "");
         } else if (operator instanceof Project project) {
             return project(project);
         } else if (operator instanceof Join join) {
@@ -60,16 +65,31 @@ final class OperatorSql {
             return input.giving(values).nested();
         } else if (operator instanceof Sort sort) {
             String limit = sort.limit().isPresent() ? " LIMIT " + sort.limit().getAsLong() : "";
-            return select(sort.input()).open().endingIn(MeasureSql.orderBy(sort.keys()) + limit + (sort.offset() > 0 ? " OFFSET " + sort.offset() : ""));
+            return select(sort.input())
+                    .open()
+                    .endingIn(MeasureSql.orderBy(sort.keys())
+                            + limit
+                            + (sort.offset() > 0 ? " OFFSET " + sort.offset() : ""));
         } else if (operator instanceof SetOperation set) {
-            return named("(" + combined(set.inputs(), set.sources(), set.kind().name().replace('_', ' ')) + ")", set.columns());
+            return named(
+                    "("
+                            + combined(
+                                    set.inputs(),
+                                    set.sources(),
+                                    set.kind().name().replace('_', ' ')) + ")",
+                    set.columns());
         } else if (operator instanceof With with) {
             String definition = select(with.definition()).listing(with.sources());
-            return Select.from("(WITH w" + with.name() + " AS MATERIALIZED (" + definition + ") " + select(with.body()) + ")", with.columns());
+            return Select.from(
+                    "(WITH w" + with.name() + " AS MATERIALIZED (" + definition + ") " + select(with.body()) + ")",
+                    with.columns());
         } else if (operator instanceof Recursion recursion) {
             String name = "w" + recursion.name();
-            String rounds = combined(recursion.inputs(), recursion.sources(), recursion.distinct() ? "UNION" : "UNION ALL");
-            return named("(WITH RECURSIVE " + name + " AS (" + rounds + ") SELECT * FROM " + name + ")", recursion.columns());
+            String rounds =
+                    combined(recursion.inputs(), recursion.sources(), recursion.distinct() ? "UNION" : "UNION ALL");
+            return named(
+                    "(WITH RECURSIVE " + name + " AS (" + rounds + ") SELECT * FROM " + name + ")",
+                    recursion.columns());
         }
         Reference reference = (Reference) operator;
         return named("w" + reference.name(), reference.columns());
@@ -77,7 +97,8 @@ final class OperatorSql {
 
     private Select named(String relation, List<Column> columns) {
         aliases++;
-        return Select.from(relation + " AS t" + aliases + (columns.isEmpty() ? "" : "(" + Select.names(columns) + ")"), columns);
+        return Select.from(
+                relation + " AS t" + aliases + (columns.isEmpty() ? "" : "(" + Select.names(columns) + ")"), columns);
     }
 
     private Select constants(Constants constants) {
@@ -85,10 +106,16 @@ final class OperatorSql {
         if (columns.isEmpty()) {
             return named("range(" + constants.rows().size() + ")", columns);
         } else if (constants.rows().isEmpty()) {
-            return named(columns.stream().map(column -> DuckSql.cast("NULL", column.type())).collect(joining(", ", "(SELECT ", " WHERE false)")), columns);
+            return named(
+                    columns.stream()
+                            .map(column -> DuckSql.cast("NULL", column.type()))
+                            .collect(joining(", ", "(SELECT ", " WHERE false)")),
+                    columns);
         }
         String rows = constants.rows().stream()
-                .map(row -> IntStream.range(0, row.size()).mapToObj(i -> DuckSql.literal(columns.get(i).type(), row.get(i))).collect(joining(", ", "(", ")")))
+                .map(row -> IntStream.range(0, row.size())
+                        .mapToObj(i -> DuckSql.literal(columns.get(i).type(), row.get(i)))
+                        .collect(joining(", ", "(", ")")))
                 .collect(joining(", "));
         return named("(VALUES " + rows + ")", columns);
     }
@@ -96,7 +123,8 @@ final class OperatorSql {
     private Select series(Series series) {
         Column column = series.column();
         Select numbers = named("generate_series(" + expressions.list(series.arguments()) + ")", List.of(column));
-        return numbers.giving(Map.of(column, DuckSql.cast(Select.name(column), column.type()))).nested();
+        return numbers.giving(Map.of(column, DuckSql.cast(Select.name(column), column.type())))
+                .nested();
     }
 
     /** Shares its input's statement where it can, so that the input's order is the order of the result. */
@@ -104,27 +132,37 @@ final class OperatorSql {
         Select input = select(project.input());
         Map<Column, String> values = new LinkedHashMap<>();
         for (int i = 0; i < project.columns().size(); i++) {
-            values.put(project.columns().get(i), expressions.sql(project.values().get(i)));
+            values.put(
+                    project.columns().get(i), expressions.sql(project.values().get(i)));
         }
         return (input.computesNothing() ? input : input.nested()).giving(values);
     }
 
     private Select join(Join join) {
         Select right = select(join.right());
-        boolean lateral = !Collections.disjoint(Reads.outside(join.right()), join.left().columns());
+        boolean lateral =
+                !Collections.disjoint(Reads.outside(join.right()), join.left().columns());
         return Select.from(
-                "(" + select(join.left()).relation() + " " + join.kind() + " JOIN " + (lateral ? "LATERAL (" + right + ")" : right.relation())
-                        + " ON " + expressions.sql(join.condition()) + ")",
+                "(" + select(join.left()).relation() + " " + join.kind() + " JOIN "
+                        + (lateral ? "LATERAL (" + right + ")" : right.relation()) + " ON "
+                        + expressions.sql(join.condition()) + ")",
                 join.columns());
     }
 
     private Select aggregate(Aggregate aggregate) {
-        Map<Column, String> values = new LinkedHashMap<>(Select.from("", aggregate.keys()).values());
+        Map<Column, String> values =
+                new LinkedHashMap<>(Select.from("", aggregate.keys()).values());
         aggregate.measures().forEach(measure -> values.put(measure.column(), measures.aggregate(measure)));
         String groups = aggregate.groupingSets().isEmpty()
                 ? (aggregate.keys().isEmpty() ? "()" : Select.names(aggregate.keys()))
-                : aggregate.groupingSets().stream().map(set -> "(" + Select.names(set) + ")").collect(joining(", ", "GROUPING SETS (", ")"));
-        return select(aggregate.input()).open().giving(values).endingIn(" GROUP BY " + groups).nested();
+                : aggregate.groupingSets().stream()
+                        .map(set -> "(" + Select.names(set) + ")")
+                        .collect(joining(", ", "GROUPING SETS (", ")"));
+        return select(aggregate.input())
+                .open()
+                .giving(values)
+                .endingIn(" GROUP BY " + groups)
+                .nested();
     }
 
     private String combined(List<Operator> inputs, List<List<Column>> columns, String connective) {

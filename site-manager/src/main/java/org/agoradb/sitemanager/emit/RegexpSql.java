@@ -1,8 +1,8 @@
 package org.agoradb.sitemanager.emit;
 
-import org.agoradb.core.plan.Expression.Call;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.agoradb.core.plan.Expression.Call;
 
 /** Writes regular expressions for RE2, which DuckDB uses and which takes time in proportion to the text. */
 final class RegexpSql {
@@ -21,7 +21,9 @@ final class RegexpSql {
             case REGEXP_LIKE -> "regexp_matches(" + both + ")";
             case REGEXP_COUNT -> "len(regexp_extract_all(" + both + "))";
             case REGEXP_SUBSTR -> "regexp_extract_all(" + both + ", " + in.get(2) + ")[1]";
-            default -> "regexp_replace(" + both + ", replace(" + in.get(2) + ", '\\&', '\\0')" + (flags.contains("g") ? ", 'g')" : ")");
+            default ->
+                "regexp_replace(" + both + ", replace(" + in.get(2) + ", '\\&', '\\0')"
+                        + (flags.contains("g") ? ", 'g')" : ")");
         };
     }
 

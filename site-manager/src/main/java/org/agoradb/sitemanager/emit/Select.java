@@ -1,11 +1,12 @@
 package org.agoradb.sitemanager.emit;
 
-import org.agoradb.core.plan.Column;
+import static java.util.stream.Collectors.joining;
+
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
+import org.agoradb.core.plan.Column;
 
 /**
  * A {@code SELECT} being put together, to which more clauses can be added while their order allows.
@@ -62,12 +63,15 @@ record Select(Map<Column, String> values, String from, String where, String tail
 
     String text(Stream<String> list) {
         String items = list.collect(joining(", "));
-        return "SELECT " + (items.isEmpty() ? "0" : items) + " FROM " + from + (where.isEmpty() ? "" : " WHERE " + where) + tail;
+        return "SELECT " + (items.isEmpty() ? "0" : items) + " FROM " + from
+                + (where.isEmpty() ? "" : " WHERE " + where) + tail;
     }
 
     @Override
     public String toString() {
         return text(values.entrySet().stream()
-                .map(entry -> entry.getValue().equals(name(entry.getKey())) ? entry.getValue() : entry.getValue() + " AS " + name(entry.getKey())));
+                .map(entry -> entry.getValue().equals(name(entry.getKey()))
+                        ? entry.getValue()
+                        : entry.getValue() + " AS " + name(entry.getKey())));
     }
 }

@@ -32,7 +32,7 @@ public record Spread(double distinct, double nullShare, double least, double gre
         DoubleSummaryStatistics range = new DoubleSummaryStatistics();
         for (ColumnStatistics fragment : fragments) {
             sum += fragment.distinct();
-            most = Math.max(most, fragment.distinct());
+            most = Math.max(most, (double) fragment.distinct());
             nulls += fragment.nulls();
             if (fragment.min() != null && fragment.max() != null) {
                 range.accept(position(fragment.min()));

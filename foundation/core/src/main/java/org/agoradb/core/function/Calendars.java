@@ -8,6 +8,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
 import java.time.temporal.JulianFields;
@@ -60,7 +61,8 @@ final class Calendars {
         long year = moment.getYear();
         return switch (field) {
             case EPOCH ->
-                BigDecimal.valueOf(moment.toEpochSecond(ZoneOffset.UTC)).add(BigDecimal.valueOf(moment.getNano(), 9));
+                BigDecimal.valueOf(moment.toEpochSecond(ZoneOffset.UTC))
+                        .add(BigDecimal.valueOf(moment.get(ChronoField.NANO_OF_SECOND), 9));
             case DAY -> (long) moment.getDayOfMonth();
             case DOW -> moment.getDayOfWeek().getValue() % 7L;
             case ISODOW -> (long) moment.getDayOfWeek().getValue();

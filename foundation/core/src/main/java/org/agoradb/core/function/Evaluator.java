@@ -86,7 +86,7 @@ public final class Evaluator {
         return switch (function) {
             case NOT -> in.get(0).equals(false);
             case IS_NULL -> in.isNull(0);
-            case NOT_DISTINCT -> in.isNull(0) || in.isNull(1) ? in.isNull(0) == in.isNull(1) : order(in) == 0;
+            case NOT_DISTINCT -> (in.isNull(0) || in.isNull(1)) ? in.isNull(0) == in.isNull(1) : order(in) == 0;
             case EQUAL -> order(in) == 0;
             case NOT_EQUAL -> order(in) != 0;
             case LESS -> order(in) < 0;

@@ -183,7 +183,8 @@ final class Texts {
         StringBuilder out = new StringBuilder("^(?:");
         boolean escaped = false;
         boolean inBrackets = false;
-        for (char c : similar.toCharArray()) {
+        for (int i = 0; i < similar.length(); i++) {
+            char c = similar.charAt(i);
             if (escaped) {
                 out.append(c < 128 ? "\\" : "").append(c);
                 escaped = false;

@@ -178,7 +178,7 @@ public sealed interface Operator {
     }
 
     /** A join. It is lateral when its right side reads columns of its left. */
-    record Join(Kind kind, Operator left, Operator right, Expression condition) implements Operator {
+    record Join(Join.Kind kind, Operator left, Operator right, Expression condition) implements Operator {
         public enum Kind {
             INNER,
             LEFT,
@@ -291,7 +291,7 @@ public sealed interface Operator {
      *
      * @param sources for each input, which of its columns become this operator's
      */
-    record SetOperation(Kind kind, List<Operator> inputs, List<List<Column>> sources, List<Column> columns)
+    record SetOperation(SetOperation.Kind kind, List<Operator> inputs, List<List<Column>> sources, List<Column> columns)
             implements Operator {
         public enum Kind {
             UNION_ALL,

@@ -7,6 +7,8 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.util.UUID;
 import org.agoradb.core.error.Problem;
 import org.jspecify.annotations.Nullable;
 
@@ -142,7 +144,7 @@ public final class Casts {
                     ? clock
                     : Values.timestamp(value).toLocalTime();
         }
-        return time.plusNanos(rounding(time.getNano(), type));
+        return time.plusNanos(rounding(time.get(ChronoField.NANO_OF_SECOND), type));
     }
 
     private static LocalDateTime timestamp(Object value, SqlType type) {
@@ -150,7 +152,7 @@ public final class Casts {
         if (timestamp.getYear() > LAST_TIMESTAMP_YEAR || timestamp.toLocalDate().isBefore(FIRST_DAY)) {
             throw Problem.DATETIME_OUT_OF_RANGE.with(ValueText.format(value));
         }
-        return timestamp.plusNanos(rounding(timestamp.getNano(), type));
+        return timestamp.plusNanos(rounding(timestamp.get(ChronoField.NANO_OF_SECOND), type));
     }
 
     /** The nanoseconds to add to reach the nearest time that the type can hold. */
