@@ -124,6 +124,7 @@ class ExchangeTest {
     void everyTypeSurvivesTheImageAndAKeyLookup() {
         TableDefinition table = sites.create(TYPES);
         sites.insert(table, EXTREMES);
+        sites.outgrowDirectScans(table);
         Scan.Lookup keys = new Scan.Lookup(
                 100, EXTREMES.stream().map(row -> row.subList(0, 1)).toList());
 

@@ -52,6 +52,7 @@ class ImageTest {
         table = sites.create(SqlType.BIGINT, SqlType.TEXT);
         scan = Sites.scan(table, Optional.empty());
         sites.insert(table, ROWS);
+        sites.outgrowDirectScans(table);
     }
 
     @AfterEach

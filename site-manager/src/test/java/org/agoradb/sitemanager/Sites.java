@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.agoradb.catalog.Catalog;
 import org.agoradb.catalog.Holdings;
@@ -158,6 +160,30 @@ final class Sites implements AutoCloseable {
 
     void insert(TableDefinition table, List<List<Object>> rows) {
         commit(Map.of(ONE, edit(table, List.of(), rows)));
+    }
+
+    /** Inserts and deletes so many rows that scans read the table's image. Its key must be a BIGINT. */
+    void outgrowDirectScans(TableDefinition table) {
+        List<List<Object>> keys =
+                LongStream.range(-1000, -1).mapToObj(List::<Object>of).toList();
+        insert(
+                table,
+                keys.stream()
+                        .map(key -> Arrays.asList(
+                                Arrays.copyOf(key.toArray(), table.columns().size())))
+                        .toList());
+        List<Long> ids = new ArrayList<>();
+        site(ONE)
+                .storage()
+                .reader()
+                .lookUp(
+                        new FragmentId(table.id(), 1),
+                        table,
+                        new Scan.Lookup(100, keys),
+                        now().at(),
+                        Optional.empty(),
+                        (id, values) -> ids.add(id));
+        commit(Map.of(ONE, edit(table, ids, List.of())));
     }
 
     void commit(Map<SiteId, Work> work) {

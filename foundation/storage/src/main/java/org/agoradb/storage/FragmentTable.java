@@ -21,7 +21,8 @@ import org.agoradb.core.id.TableId;
 import org.agoradb.core.time.Timestamp;
 import org.agoradb.proto.Row;
 
-/** The Derby table of one fragment's versions, and its entry in the list of fragments. */
+/** The Derby table of one fragment's versions, and its entry in the list of fragments. The entry is always
+ * changed first, because Derby compiles every statement anew once a transaction has changed a definition. */
 final class FragmentTable {
     static final List<String> SCHEMA = List.of("""
             CREATE TABLE fragments (serial BIGINT NOT NULL, table_id CHAR(36) NOT NULL, number INT NOT NULL,
@@ -77,14 +78,6 @@ final class FragmentTable {
     /** Creates an empty fragment, with these indexes. */
     static FragmentTable create(Sql sql, long serial, FragmentId id, Set<Integer> indexes) throws SQLException {
         FragmentTable fragment = new FragmentTable(serial, id);
-        sql.update("CREATE TABLE " + fragment.name()
-                + " (id BIGINT NOT NULL, created BIGINT NOT NULL, deleted BIGINT NOT NULL, content VARCHAR("
-                + Versions.LONGEST_INLINE + ") FOR BIT DATA, long_content BLOB"
-                + indexes.stream().map(index -> ", " + keyDeclaration(index)).collect(joining()) + ")");
-        sql.update("CREATE INDEX " + fragment.idIndex() + " ON " + fragment.name() + " (id)");
-        for (int index : indexes) {
-            fragment.createIndex(sql, index);
-        }
         sql.update(
                 "INSERT INTO fragments VALUES (?, ?, ?, ?, 0, 0, 0, 0, ?, ?)",
                 serial,
@@ -93,13 +86,21 @@ final class FragmentTable {
                 fragment.nextRow,
                 Joiner.on(',').join(indexes),
                 new byte[0]);
+        sql.update("CREATE TABLE " + fragment.name()
+                + " (id BIGINT NOT NULL, created BIGINT NOT NULL, deleted BIGINT NOT NULL, content VARCHAR("
+                + Versions.LONGEST_INLINE + ") FOR BIT DATA, long_content BLOB"
+                + indexes.stream().map(index -> ", " + keyDeclaration(index)).collect(joining()) + ")");
+        sql.update("CREATE INDEX " + fragment.idIndex() + " ON " + fragment.name() + " (id)");
+        for (int index : indexes) {
+            fragment.createIndex(sql, index);
+        }
         fragment.indexes = indexes;
         return fragment;
     }
 
     void drop(Sql sql) throws SQLException {
+        sql.delete("fragments", "fragments_by_serial", "serial = ?", serial);
         sql.update("DROP TABLE " + name());
-        sql.delete("fragments", "fragments_by_serial", " serial = ?", serial);
     }
 
     /** Adds an index's column, which the caller fills before {@link #createIndex}. */
@@ -117,8 +118,8 @@ final class FragmentTable {
 
     private void alter(Derby derby, String change, Set<Integer> after) {
         derby.run(sql -> {
-            sql.update("ALTER TABLE " + name() + " " + change);
             record(sql, ImmutableSortedMap.of("indexes", Joiner.on(',').join(after)));
+            sql.update("ALTER TABLE " + name() + " " + change);
         });
         indexes = Set.copyOf(after);
     }
@@ -137,7 +138,7 @@ final class FragmentTable {
     }
 
     RowRange issued() {
-        return new RowRange((long) id.number() << ROW_COUNTER_BITS, nextRow - 1);
+        return new RowRange(((long) id.number() << ROW_COUNTER_BITS) + 1, nextRow - 1);
     }
 
     void save(Sql sql, FragmentState saved) throws SQLException {

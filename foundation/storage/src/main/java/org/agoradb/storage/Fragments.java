@@ -90,8 +90,8 @@ public final class Fragments {
         if (table != null) {
             reshape(table, () -> {
                 derby.run(sql -> {
-                    table.drop(sql);
                     log.erase(sql, table.serial, Timestamp.END);
+                    table.drop(sql);
                 });
                 table.dropped = true;
                 tables.remove(fragment);

@@ -43,14 +43,20 @@ public final class RowReader {
             Timestamp snapshot,
             Optional<Stamp> own,
             RowConsumer consumer) {
-        read(fragment, table, (versions, format) -> {
-            requireKept(versions, snapshot);
-            forEachFound(versions, table, lookup, version -> {
-                if (isVisible(versions, version, snapshot, own)) {
-                    consumer.accept(version.id(), format.decode(version.content()));
-                }
-            });
-        });
+        read(
+                fragment,
+                table,
+                (versions, format) ->
+                        forEachFound(versions, table, lookup, visible(versions, format, snapshot, own, consumer)));
+    }
+
+    /** Gives every row, as {@link #lookUp} would. */
+    public void scan(
+            FragmentId fragment, TableDefinition table, Timestamp snapshot, Optional<Stamp> own, RowConsumer consumer) {
+        read(
+                fragment,
+                table,
+                (versions, format) -> versions.forEachIn(ALL_ROWS, visible(versions, format, snapshot, own, consumer)));
     }
 
     /** Whether a stamp has created or deleted a row with one of the keys. */
@@ -83,6 +89,16 @@ public final class RowReader {
                 .toList()) {
             versions.forEachWithKey(lookup.index(), prefix, visitor);
         }
+    }
+
+    private static Versions.Visitor visible(
+            Versions versions, RowFormat format, Timestamp snapshot, Optional<Stamp> own, RowConsumer consumer) {
+        requireKept(versions, snapshot);
+        return version -> {
+            if (isVisible(versions, version, snapshot, own)) {
+                consumer.accept(version.id(), format.decode(version.content()));
+            }
+        };
     }
 
     private static boolean isVisible(

@@ -107,6 +107,12 @@ public final class Images implements AutoCloseable {
         return storage.fragments().state(layout.fragment());
     }
 
+    boolean reaches(Layout layout, Timestamp time) {
+        Image image = current.images().get(layout.name());
+        return image != null
+                && state(layout).filter(state -> image.reaches(time, state)).isPresent();
+    }
+
     /** Makes an image hold every commit up to a time, or up to its fragment's watermark if that is earlier. */
     Image reaching(Layout layout, Timestamp time) {
         Generation generation = current;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.FragmentId;
@@ -12,11 +13,15 @@ import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.sitemanager.engine.RowAppender;
 import org.agoradb.sitemanager.engine.Workspace;
+import org.agoradb.storage.RowReader;
 import org.agoradb.storage.Stamp;
 import org.agoradb.transactions.Snapshot;
 
 /** Turns one task's scans into SQL over what its snapshot sees. */
 public final class Scans {
+    /** Reading this many versions from storage is quicker than a commit to their image. */
+    private static final int FEW_VERSIONS = 500;
+
     private final Images images;
     private final Workspace workspace;
     private final Snapshot snapshot;
@@ -42,26 +47,38 @@ public final class Scans {
             String columns = scan.columnIds().isEmpty()
                     ? "true"
                     : scan.columnIds().stream().map(layout::read).collect(joining(", "));
-            List<String> sources = scan.lookup().isPresent()
-                    ? List.of(lookUp(layout, scan.lookup().get(), own))
-                    : imageAndOwnWrites(layout, own);
-            sources.forEach(source -> parts.add("SELECT " + columns + " FROM " + source));
+            sources(layout, scan.lookup(), own).forEach(source -> parts.add("SELECT " + columns + " FROM " + source));
         }
         return String.join(" UNION ALL ", parts);
     }
 
-    private String lookUp(Layout layout, Scan.Lookup lookup, Optional<Stamp> own) {
+    private List<String> sources(Layout layout, Optional<Scan.Lookup> lookup, Optional<Stamp> own) {
+        RowReader reader = images.storage().reader();
+        if (lookup.isPresent()) {
+            return fetched(
+                    layout,
+                    rows -> reader.lookUp(layout.fragment(), layout.table(), lookup.get(), snapshot.at(), own, rows));
+        }
+        boolean few = images.state(layout)
+                .filter(state -> state.changes() <= FEW_VERSIONS)
+                .isPresent();
+        if (few && !images.reaches(layout, snapshot.at())) {
+            return fetched(layout, rows -> reader.scan(layout.fragment(), layout.table(), snapshot.at(), own, rows));
+        }
+        return imageAndOwnWrites(layout, own);
+    }
+
+    /** Copies rows from storage into a temporary table. */
+    private List<String> fetched(Layout layout, Consumer<RowReader.RowConsumer> read) {
         String found = workspace.temporary(layout.declarations("row_id"));
         try (RowAppender appender = workspace.appender(found, layout.types())) {
-            images.storage()
-                    .reader()
-                    .lookUp(layout.fragment(), layout.table(), lookup, snapshot.at(), own, (rowId, values) -> {
-                        check.run();
-                        appender.append(values, rowId);
-                    });
+            read.accept((rowId, values) -> {
+                check.run();
+                appender.append(values, rowId);
+            });
             appender.flush();
         }
-        return found;
+        return List.of(found);
     }
 
     private List<String> imageAndOwnWrites(Layout layout, Optional<Stamp> own) {

@@ -33,7 +33,10 @@ public final class Upkeep {
     /** How long deleted versions are kept, and so how long a snapshot can be read. */
     private static final Duration RETENTION = Duration.ofMinutes(15);
 
-    private static final int TICKS_PER_COLLECTION = 10;
+    private static final int TICKS_PER_COLLECTION = 30;
+
+    /** A fragment is quiet when it has not changed for this many ticks. */
+    private static final int QUIET_TICKS = 3;
 
     /** A fragment under steady writes is caught up after this many changes; any other as soon as it is quiet. */
     private static final long LAG_ROWS = 250_000;
@@ -43,6 +46,8 @@ public final class Upkeep {
 
     /** A fragment's count of changes at the last tick, when it was last caught up, and when it was last measured. */
     private static final class Marks {
+        long ticks;
+        long stillTicks;
         long seen = -1;
         long caughtUp;
         volatile long measured;
@@ -52,7 +57,6 @@ public final class Upkeep {
     private final Holdings holdings;
     private final Transactions transactions;
     private final Map<FragmentId, Marks> marks = new ConcurrentHashMap<>();
-    private int ticks;
 
     public Upkeep(Images images) {
         this.images = images;
@@ -67,13 +71,13 @@ public final class Upkeep {
     }
 
     public void tick() {
-        boolean collecting = ++ticks % TICKS_PER_COLLECTION == 0;
+
         images.sweep();
         marks.keySet().retainAll(Set.copyOf(holdings.fragments()));
         for (Layout layout : images.layouts()) {
             images.state(layout).filter(state -> state.changes() > 0).ifPresent(state -> {
                 try {
-                    tend(layout, state, collecting);
+                    tend(layout, state);
                 } catch (AgoraException e) {
                     if (!e.is(Problem.STALE) && !e.is(Problem.SHUTTING_DOWN)) {
                         LOG.warn(
@@ -86,10 +90,12 @@ public final class Upkeep {
         }
     }
 
-    private void tend(Layout layout, FragmentState state, boolean collecting) {
+    private void tend(Layout layout, FragmentState state) {
         Marks own = marksOf(layout);
-        boolean quiet = own.seen == state.changes();
+        own.stillTicks = own.seen == state.changes() ? own.stillTicks + 1 : 0;
         own.seen = state.changes();
+        boolean quiet = own.stillTicks >= QUIET_TICKS;
+        boolean collecting = ++own.ticks % TICKS_PER_COLLECTION == 0;
         if (collecting || state.changes() - own.caughtUp >= (quiet ? 1 : LAG_ROWS)) {
             own.caughtUp = state.changes();
             guarded(layout, () -> {
@@ -100,7 +106,7 @@ public final class Upkeep {
                 }
             });
         }
-        boolean outdated = state.changes() - own.measured > CHANGED_SHARE * (double) state.rows()
+        boolean outdated = (double) (state.changes() - own.measured) > CHANGED_SHARE * (double) state.rows()
                 || (state.rows() > 0 && !isMeasured(layout));
         if (outdated && (quiet || collecting)) {
             measure(layout);
