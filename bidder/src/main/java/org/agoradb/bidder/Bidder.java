@@ -1,7 +1,5 @@
 package org.agoradb.bidder;
 
-import org.agoradb.transactions.Reading;
-
 import com.google.common.base.Ticker;
 import io.grpc.stub.StreamObserver;
 import java.time.LocalTime;
@@ -17,8 +15,6 @@ import org.agoradb.bidder.pricing.Policy;
 import org.agoradb.bidder.pricing.Price;
 import org.agoradb.catalog.Holdings;
 import org.agoradb.core.error.Problem;
-import org.agoradb.core.estimate.Effort;
-import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
 import org.agoradb.core.plan.Operator.Scan;
@@ -33,6 +29,7 @@ import org.agoradb.proto.Origin;
 import org.agoradb.proto.Quotes;
 import org.agoradb.proto.RequestForBids;
 import org.agoradb.proto.TaskSpec;
+import org.agoradb.transactions.Reading;
 import org.agoradb.transactions.Snapshot;
 import org.agoradb.transactions.Transactions;
 

@@ -1,12 +1,12 @@
 package org.agoradb.bidder;
 
 import java.time.Duration;
-import org.agoradb.core.estimate.Effort;
 import org.agoradb.bidder.pricing.Job;
+import org.agoradb.core.estimate.Effort;
 import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Project;
-import org.agoradb.core.schema.Statistics;
 import org.agoradb.core.plan.Task;
+import org.agoradb.core.schema.Statistics;
 
 /**
  * What a task would take here. Reading and sending add to its delay, but are priced by the byte and not as CPU time.
@@ -22,7 +22,9 @@ record Estimate(Duration delay, Job.Usage usage) {
     private static final double MOST_SECONDS = 1e6;
 
     static Estimate of(Task task, Statistics statistics, double load) {
-        long operators = task.plan().all(Operator.class).stream().filter(operator -> !(operator instanceof Project)).count();
+        long operators = task.plan().all(Operator.class).stream()
+                .filter(operator -> !(operator instanceof Project))
+                .count();
         return of(operators, Effort.of(task, statistics), load);
     }
 

@@ -18,7 +18,8 @@ class EstimateTest {
 
     @Test
     void anAstronomicalEffortStillGivesADelay() {
-        assertThat(Estimate.of(3, new Effort(Double.POSITIVE_INFINITY, 0, 0, 0), 0).delay())
+        assertThat(Estimate.of(3, new Effort(Double.POSITIVE_INFINITY, 0, 0, 0), 0)
+                        .delay())
                 .isBetween(Duration.ofDays(1), Duration.ofDays(100));
     }
 }

@@ -11,6 +11,7 @@ import io.grpc.ManagedChannel;
 import io.grpc.Server;
 import io.grpc.ServerCredentials;
 import io.grpc.ServerInterceptors;
+import io.grpc.StatusRuntimeException;
 import io.grpc.inprocess.InProcessChannelBuilder;
 import io.grpc.inprocess.InProcessServerBuilder;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
@@ -27,14 +28,19 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.agoradb.core.error.Problem;
+import org.agoradb.proto.Advertisements;
+import org.agoradb.proto.BrowseRequest;
+import org.agoradb.proto.YellowPagesGrpc;
 
 /** A site's servers and its channels to other sites. Calls to itself stay within the process. */
 final class Network implements AutoCloseable {
     private static final int LARGEST_MESSAGE = 128 << 20;
     private static final int MOST_THREADS = 4096;
     private static final int KEEP_ALIVE_SECONDS = 10;
+    private static final int HANDSHAKE_SECONDS = 30;
     private static final int LAST_CALLS_SECONDS = 5;
 
+    private final SiteConfig config;
     private final InetSocketAddress listen;
     private final ServerCredentials serverCredentials;
     private final ChannelCredentials channelCredentials;
@@ -45,6 +51,7 @@ final class Network implements AutoCloseable {
     private final List<Server> servers = new ArrayList<>();
 
     Network(SiteConfig config, Path configFile) throws IOException {
+        this.config = config;
         listen = new InetSocketAddress(
                 resolve(config.listen(), configFile), config.listen().getPort());
         Tls tls = config.tls();
@@ -105,6 +112,29 @@ final class Network implements AutoCloseable {
                     String.valueOf(Throwables.getRootCause(e).getMessage()).replaceFirst("^bind\\(.*: ", "");
             throw Problem.CANNOT_START.with(
                     "cannot listen on " + listen.getHostString() + ":" + listen.getPort() + ": " + reason);
+        }
+    }
+
+    /** Calls this site as another would, so that a wrong key, name or authority is found here and now. */
+    void checkOwnHandshake() {
+        if (config.tls() == null) {
+            return;
+        }
+        InetAddress host =
+                listen.getAddress().isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : listen.getAddress();
+        ManagedChannel channel = NettyChannelBuilder.forAddress(
+                        new InetSocketAddress(host, listen.getPort()), channelCredentials)
+                .overrideAuthority(config.address().toString())
+                .build();
+        try {
+            Advertisements unused = YellowPagesGrpc.newBlockingStub(channel)
+                    .withDeadlineAfter(HANDSHAKE_SECONDS, TimeUnit.SECONDS)
+                    .browse(BrowseRequest.getDefaultInstance());
+        } catch (StatusRuntimeException e) {
+            throw Problem.CANNOT_START.with("the [tls] files do not work for " + config.address() + ": "
+                    + Throwables.getRootCause(e).getMessage());
+        } finally {
+            channel.shutdownNow();
         }
     }
 

@@ -100,6 +100,7 @@ public final class Site implements AutoCloseable {
                 .forEach(services::addAll);
         own(network::stopServing);
         network.serve(clients, services);
+        network.checkOwnHandshake();
         folder.writePid();
 
         if (config.join() != null) {
@@ -111,6 +112,7 @@ public final class Site implements AutoCloseable {
         repeat(timer, YellowPages.BEAT, yellowPages::gossip);
         repeat(timer, PolicyFile.POLL, prices::reread);
         statements.execute(optimizer::warmUp);
+        statements.execute(PolicyFile::warmUp);
         own(clients::dismissClients);
         clients.admitClients();
         LOG.info("Site {} is serving at {}", self, config.listen());

@@ -24,7 +24,7 @@ class ArchitectureTest {
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .withImportOption(location -> !location.contains("/org/agoradb/proto/"))
             .withImportOption(location -> !location.contains("/optimizer/grammar/Grammar"))
-.importPackages("org.agoradb");
+            .importPackages("org.agoradb");
 
     /** What each module uses directly. It may also use whatever those do. */
     private static final Map<String, List<String>> ARROWS = Map.ofEntries(

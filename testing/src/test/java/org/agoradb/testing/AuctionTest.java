@@ -73,7 +73,7 @@ class AuctionTest {
     void raisingASitesPricesMovesJoinsAndAggregationAwayFromIt() throws Exception {
         client.run("SET budget = '100000@1min'");
         federation.price(2, "[rates]\ncpu_second = 0.1");
- Eventually.holds(() -> assertThat(workWonBy("site2")).anyMatch(task -> task.contains("join")));
+        Eventually.holds(() -> assertThat(workWonBy("site2")).anyMatch(task -> task.contains("join")));
         federation.price(2, "[rates]\ncpu_second = 1000");
         Eventually.holds(() -> assertThat(workWonBy("site2"))
                 .isNotEmpty()

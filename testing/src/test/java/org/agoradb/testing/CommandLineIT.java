@@ -119,6 +119,7 @@ class CommandLineIT {
         Outcome demo = agora("demo");
         assertThat(demo.status()).as(demo.err()).isZero();
         assertThat(demo.out()).contains("expires_at", "promised_ms", "edits pricing.toml", "q22");
+        assertThat(demo.out()).containsSubsequence("went to site3", "edits pricing.toml", "went to site2");
     }
 
     private static SiteFolder site(int number) {

@@ -112,8 +112,8 @@ class ExecutionTest {
     @Test
     void anErrorAfterTheFirstRowsIsNotTakenForTheEnd() throws SQLException {
         try (Statement statement = client.connection().createStatement();
-                ResultSet rows =
-                        statement.executeQuery("SELECT 1 / (n - 300000), repeat(n::text, 40) FROM generate_series(1, 300000) AS s(n)")) {
+                ResultSet rows = statement.executeQuery(
+                        "SELECT 1 / (n - 300000), repeat(n::text, 40) FROM generate_series(1, 300000) AS s(n)")) {
             assertThat(Client.failureOf(() -> Client.drain(rows))).startsWith("22012");
             assertThat(Client.failureOf(rows::next)).startsWith("22012");
         }

@@ -8,6 +8,8 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.daemon.CertificateAuthority;
 import org.agoradb.daemon.Site;
@@ -120,6 +122,25 @@ class SiteTest {
             assertThat(Client.failureOf(() -> Client.of("jdbc:agora://" + address(1))))
                     .startsWith("08001");
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "site1.key, do not work",
+        "authority.pem, do not work",
+        "site1.pem, No subject alternative names matching"
+    })
+    void tlsFilesThatDoNotBelongTogetherAreFoundAtStart(String swapped, String message) throws IOException {
+        CertificateAuthority authority = new CertificateAuthority();
+        SiteFolder site = secure(authority, "site1", 1, null);
+        Path other = folder.resolve("other");
+        (swapped.equals("authority.pem") ? new CertificateAuthority() : authority).issue("site1", "127.0.0.2", other);
+        for (String file : swapped.equals("site1.pem") ? List.of(swapped, "site1.key") : List.of(swapped)) {
+            Files.copy(other.resolve(file), site.path().resolve(file), StandardCopyOption.REPLACE_EXISTING);
+        }
+        assertThatThrownBy(() -> Site.start(site))
+                .isInstanceOf(AgoraException.class)
+                .hasMessageContaining(message);
     }
 
     private SiteFolder secure(CertificateAuthority authority, String name, int number, String join) throws IOException {

@@ -2,11 +2,14 @@ package org.agoradb.cli;
 
 import java.io.IOException;
 import java.io.Writer;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import javax.sql.rowset.CachedRowSet;
+import javax.sql.rowset.RowSetProvider;
 import org.agoradb.bench.TpchData;
 import org.agoradb.bench.TpchQuery;
 
@@ -70,7 +73,17 @@ final class Demo {
 
     private void runUnder(String budget) throws IOException, SQLException {
         show("SET budget = '" + budget + "'");
-        show("EXPLAIN ANALYZE " + QUERY, "EXPLAIN ANALYZE ...");
+        say("agora> EXPLAIN ANALYZE ...;");
+        CachedRowSet tasks = RowSetProvider.newFactory().createCachedRowSet();
+        tasks.populate(statement.executeQuery("EXPLAIN ANALYZE " + QUERY));
+        Format.TABLE.print(tasks, out);
+        tasks.beforeFirst();
+        BigDecimal cost = BigDecimal.ZERO;
+        while (tasks.next()) {
+            cost = cost.add(tasks.getBigDecimal("charge"));
+        }
+        tasks.last();
+        say("The last task went to " + tasks.getString("site") + ", and the query cost " + cost + " credits.");
     }
 
     private void time(TpchQuery query) throws IOException, SQLException {

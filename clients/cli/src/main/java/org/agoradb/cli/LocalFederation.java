@@ -95,15 +95,13 @@ final class LocalFederation {
     void up() throws IOException, InterruptedException {
         Map<SiteFolder, Process> started = new LinkedHashMap<>();
         try {
-            for (SiteFolder site : sites()) {
-                if (!site.isInUse()) {
-                    started.put(site, launch(site));
-                }
-            }
+            launchMissing(started);
             Instant limit = Instant.now().plus(START_LIMIT);
             for (SiteFolder site : sites()) {
                 while (!knowsEveryone(site)) {
                     failIfAnyExited(started);
+                    // One that was killed a moment ago may only now have let go of its folder.
+                    launchMissing(started);
                     if (Instant.now().isAfter(limit)) {
                         throw new CommandFailure("the federation did not come up; see " + site.log());
                     }
@@ -131,6 +129,14 @@ final class LocalFederation {
             }
             if (Instant.now().isAfter(limit)) {
                 told.forEach(ProcessHandle::destroyForcibly);
+            }
+        }
+    }
+
+    private void launchMissing(Map<SiteFolder, Process> started) throws IOException {
+        for (SiteFolder site : sites()) {
+            if (!started.containsKey(site) && !site.isInUse()) {
+                started.put(site, launch(site));
             }
         }
     }
@@ -174,8 +180,11 @@ final class LocalFederation {
             return sites().stream()
                     .allMatch(other -> known.contains(other.config().name().toString()));
         } catch (SQLException e) {
-            if (e.getSQLState().startsWith("08") || e.getSQLState().equals("53A02")) {
+            if (e.getSQLState().startsWith("08") || e.getSQLState().startsWith("57")) {
                 return false;
+            } else if (e.getSQLState().equals("53A02")) {
+                // The owners' rules refuse even this query, but the site is serving.
+                return true;
             }
             throw new CommandFailure(site.path().getFileName() + " does not answer: " + e.getMessage());
         }

@@ -15,7 +15,10 @@ final class AgoraPreparedStatement extends ParameterSetters {
     private static final int MOST_PARAMETERS = 1_000_000;
 
     /** A larger batch goes in parts of about this size, so that the site's memory does not bound it. */
-    private static final int PART_BYTES = 8 << 20;
+    private static final int PART_BYTES = 16 << 20;
+
+    /** What a value takes at the site, beyond its size on the wire. */
+    private static final int VALUE_BYTES = 24;
 
     private final String sql;
     private final List<@Nullable Value> values = new ArrayList<>();
@@ -79,7 +82,8 @@ final class AgoraPreparedStatement extends ParameterSetters {
         int from = 0;
         long bytes = 0;
         for (int to = 1; to <= batch.size(); to++) {
-            bytes += batch.get(to - 1).getSerializedSize();
+            Row row = batch.get(to - 1);
+            bytes += row.getSerializedSize() + VALUE_BYTES * (row.getValuesCount() + 2L);
             if (bytes >= PART_BYTES || to == batch.size()) {
                 runEach(sql, batch.subList(from, to), counts);
                 from = to;

@@ -214,8 +214,8 @@ class AgoraStatement extends PlainStatement {
     @Override
     public void close() {
         closed = true;
-        cancel();
         discardResult();
+        cancel();
     }
 
     @Override

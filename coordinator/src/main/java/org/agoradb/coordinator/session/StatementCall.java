@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import org.agoradb.coordinator.market.Cancellation;
+import org.agoradb.coordinator.market.Run;
 import org.agoradb.coordinator.write.Rows;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
@@ -79,8 +80,8 @@ final class StatementCall {
             LOG.error("A statement failed", failure);
         }
         try {
-            // An application that stops reading a result has done nothing wrong.
-            if (!(streaming && client.isAbandoned())) {
+            // An application may leave a result unread, and be in another transaction by the time that it ends.
+            if (!streaming) {
                 session.failed();
             }
         } finally {
@@ -112,9 +113,8 @@ final class StatementCall {
                             .setName(column.name())
                             .setType(ValueCodec.encodeType(column.type())));
             client.send(Outcome.newBuilder().setColumns(columns).build());
-            streaming = true;
+            streaming = rows instanceof Run;
             RowBatcher batcher = new RowBatcher(batch -> {
-                cancellation.check();
                 client.awaitRoom();
                 client.send(Outcome.newBuilder()
                         .setRows(Outcome.Rows.newBuilder().addAllRows(batch))

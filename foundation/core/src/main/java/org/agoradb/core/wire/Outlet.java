@@ -29,10 +29,6 @@ public final class Outlet<T> {
         abandoned.thenRun(action);
     }
 
-    public boolean isAbandoned() {
-        return abandoned.isDone();
-    }
-
     /** Waits until there is room for a message, or the call has ended. One thread at a time may wait. */
     public void awaitRoom() {
         while (!ended && !call.isReady()) {
