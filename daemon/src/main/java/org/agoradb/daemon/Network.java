@@ -1,5 +1,6 @@
 package org.agoradb.daemon;
 
+
 import com.google.common.base.Throwables;
 import com.google.common.net.HostAndPort;
 import io.grpc.BindableService;
@@ -18,6 +19,8 @@ import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
@@ -39,6 +42,13 @@ final class Network implements AutoCloseable {
     private static final int KEEP_ALIVE_SECONDS = 10;
     private static final int HANDSHAKE_SECONDS = 30;
     private static final int LAST_CALLS_SECONDS = 5;
+
+    /** gRPC warns, with a stack trace, whenever a caller cancels a stream that still has rows waiting. */
+    private static final Logger STREAM_LOG = Logger.getLogger("io.grpc.netty.shaded.io.grpc.netty.NettyServerHandler");
+
+    static {
+        STREAM_LOG.setLevel(Level.SEVERE);
+    }
 
     private final SiteConfig config;
     private final InetSocketAddress listen;

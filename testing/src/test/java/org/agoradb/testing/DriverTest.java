@@ -206,6 +206,8 @@ class DriverTest {
         try (Client second = Client.of("jdbc:agora://" + nobody + "," + federation.address(2) + "/agora")) {
             assertThat(second.rows("SELECT count(*) FROM sites")).containsExactly("2");
             assertThat(second.connection().isValid(0)).isTrue();
+            second.connection().setSchema("It's");
+            assertThat(second.connection().getSchema()).isEqualTo("It's");
         }
         assertThat(Client.failureOf(() -> Client.of("jdbc:agora://" + nobody)))
                 .startsWith("08001: cannot connect to " + nobody);

@@ -77,6 +77,9 @@ final class SqlCommand implements Callable<Integer> {
         if (source.text != null) {
             return new StringReader(source.text);
         }
+        if (source.file != null && Files.isDirectory(source.file)) {
+            throw new CommandFailure(source.file + " is a folder");
+        }
         return source.file != null
                 ? Files.newBufferedReader(source.file)
                 : new BufferedReader(new InputStreamReader(System.in, UTF_8.newDecoder()));

@@ -48,7 +48,8 @@ final class Errors {
         String reason = cause == null
                 ? status.getDescription()
                 : Throwables.getRootCause(cause).getMessage();
-        return new Disconnected(Objects.toString(reason, status.getCode().name()), cause);
+        String words = Objects.toString(reason, status.getCode().name());
+        return new Disconnected(words.replaceFirst("^\\w+\\(\\.\\.\\) failed.*?: ", ""), cause);
     }
 
     static SQLException tooLarge() {

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.agoradb.testing.script.RandomTables.Field;
 import org.agoradb.testing.script.RandomTables.Kind;
 
-/** Valid queries over {@link RandomTables} that cannot fail and that have exactly one right answer. */
+/** Valid queries and changes over {@link RandomTables} that cannot fail and that have exactly one right answer. */
 final class RandomQueries {
     record Query(String sql, boolean ordered) {}
 
@@ -26,6 +26,9 @@ final class RandomQueries {
 
     Query next() {
         aliases = 0;
+        if (random.nextInt(10) == 0) {
+            return new Query(change(), false);
+        }
         String sql = switch (random.nextInt(8)) {
             case 0 ->
                 select(1)
@@ -36,6 +39,19 @@ final class RandomQueries {
         };
         boolean ordered = random.nextInt(3) == 0;
         return new Query(ordered ? sql + orderAndLimit() : sql, ordered);
+    }
+
+    /** Later queries see its effect, and often it moves rows between fragments. */
+    private String change() {
+        List<String> scope = new ArrayList<>();
+        String table = source(scope, 0);
+        String where = " WHERE " + condition(scope, 1);
+        if (random.nextInt(4) == 0) {
+            return "DELETE FROM " + table + where + " AND " + condition(scope, 1) + " RETURNING *";
+        }
+        Field field = field(null);
+        String value = random.nextBoolean() ? field.draw(random) : column(scope, field.kind());
+        return "UPDATE " + table + " SET " + field.name() + " = " + value + where + " RETURNING *";
     }
 
     /** Its columns have a table's names and kinds, so that it can stand wherever a table can. */
@@ -89,6 +105,10 @@ final class RandomQueries {
         StringBuilder from = new StringBuilder(source(scope, depth));
         for (int joins = random.nextInt(depth + 1); joins > 0; joins--) {
             List<String> left = List.copyOf(scope);
+            if (random.nextInt(8) == 0) {
+                from.append(oneOf(" JOIN", " LEFT JOIN")).append(lateral(scope, depth)).append(" ON true");
+                continue;
+            }
             String right = source(scope, depth);
             String kind = oneOf(" JOIN ", " JOIN ", " LEFT JOIN ", " RIGHT JOIN ", " FULL JOIN ");
             from.append(kind).append(right).append(" ON ").append(link(left, scope.subList(left.size(), scope.size())));
@@ -97,6 +117,13 @@ final class RandomQueries {
             }
         }
         return from.toString();
+    }
+
+    private String lateral(List<String> scope, int depth) {
+        boolean aggregated = random.nextBoolean();
+        String inner = subquery(scope, depth, own -> columns(field -> aggregated ? aggregate(own, field.kind()) : value(own, field)));
+        scope.add("x" + ++aliases);
+        return " LATERAL (" + inner + (aggregated || random.nextBoolean() ? "" : orderAndLimit()) + ") x" + aliases;
     }
 
     private String source(List<String> scope, int depth) {

@@ -65,7 +65,8 @@ public final class Failures {
         String reason = cause == null
                 ? status.getDescription()
                 : Throwables.getRootCause(cause).getMessage();
-        return Objects.toString(reason, status.getCode().name());
+        // Netty puts the system call before the system's own words.
+        return Objects.toString(reason, status.getCode().name()).replaceFirst("^\\w+\\(\\.\\.\\) failed.*?: ", "");
     }
 
     private static String shortened(String text) {
