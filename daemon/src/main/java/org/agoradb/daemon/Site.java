@@ -74,7 +74,7 @@ public final class Site implements AutoCloseable {
         Holdings holdings = new Holdings(self, storage, directory.isFounder());
         Transactions transactions = own(new Transactions(self, storage, holdings, clock, peers, directory::sitesUp));
         Catalog catalog = new Catalog(self, holdings, transactions, peers, directory::sitesUp);
-        SiteManager manager = own(new SiteManager(self, storage, holdings, transactions, peers));
+        SiteManager manager = own(new SiteManager(self, storage, holdings, transactions, peers, config.retention()));
         Premises premises = new Premises(self, manager, holdings);
         YellowPages yellowPages = new YellowPages(directory, network::to, premises);
 

@@ -4,6 +4,7 @@ import com.google.common.net.HostAndPort;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -11,6 +12,7 @@ import org.agoradb.core.config.Section;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
+import org.agoradb.core.market.Durations;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +26,9 @@ public record SiteConfig(
         HostAndPort listen,
         HostAndPort address,
         @Nullable HostAndPort join,
+        Duration retention,
         @Nullable Tls tls) {
+    private static final Duration DEFAULT_RETENTION = Duration.ofMinutes(15);
     private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9_]{0,62}");
     private static final Pattern HOST = Pattern.compile("[\\w.:%-]+");
 
@@ -36,12 +40,13 @@ public record SiteConfig(
                 served,
                 served,
                 join == null ? null : address(join, why -> Problem.BAD_CONFIG.with("--join", why)),
+                DEFAULT_RETENTION,
                 null);
     }
 
     /** Paths in the text are relative to the file's folder. */
     static SiteConfig parse(Path file, String text) {
-        Section top = Section.parse(file.toString(), text, "name", "listen", "address", "join", "tls");
+        Section top = Section.parse(file.toString(), text, "name", "listen", "address", "join", "retention", "tls");
         HostAndPort listen = address(top.requiredText("listen"), why -> top.mistake("listen", why));
         Function<String, Optional<HostAndPort>> optional =
                 key -> top.text(key).map(value -> address(value, why -> top.mistake(key, why)));
@@ -50,6 +55,7 @@ public record SiteConfig(
                 listen,
                 optional.apply("address").orElse(listen),
                 optional.apply("join").orElse(null),
+                top.text("retention").map(value -> retention(top, value)).orElse(DEFAULT_RETENTION),
                 top.section("tls", "certificate", "key", "authority")
                         .map(tls -> new Tls(
                                 path(file, tls, "certificate"), path(file, tls, "key"), path(file, tls, "authority")))
@@ -57,7 +63,7 @@ public record SiteConfig(
     }
 
     public SiteConfig withTls(Tls files) {
-        return new SiteConfig(name, listen, address, join, files);
+        return new SiteConfig(name, listen, address, join, retention, files);
     }
 
     String toToml() {
@@ -76,6 +82,9 @@ public record SiteConfig(
                 # Any site of the federation, needed only for the first start. Without it, this site founds one.
                 %s
 
+                # How long changed rows can still be read with FOR SYSTEM_TIME AS OF.
+                # retention = "15m"
+
                 # Mutual TLS from PEM files, named relative to this folder. The certificate must name the host
                 # of the site's address. Every site and client needs a certificate that the authority signed.
                 %s[tls]
@@ -93,6 +102,13 @@ public record SiteConfig(
                         files.key(),
                         off,
                         files.authority());
+    }
+
+    private static Duration retention(Section top, String text) {
+        return Durations.parse(text)
+                .filter(duration -> duration.toSeconds() >= 1)
+                .orElseThrow(() ->
+                        top.mistake("retention", "'" + text + "' is not a duration of a second or more, such as 15m"));
     }
 
     private static Path path(Path file, Section section, String key) {

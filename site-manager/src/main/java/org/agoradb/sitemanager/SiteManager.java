@@ -46,9 +46,16 @@ public final class SiteManager implements AutoCloseable {
 
     private final ScheduledExecutorService background = Executors.newScheduledThreadPool(2, named("upkeep-%d"));
 
-    public SiteManager(SiteId self, Storage storage, Holdings holdings, Transactions transactions, Peers peers) {
+    /** {@code retention}, at least a second, is how long deleted row versions are kept. */
+    public SiteManager(
+            SiteId self,
+            Storage storage,
+            Holdings holdings,
+            Transactions transactions,
+            Peers peers,
+            Duration retention) {
         this.images = new Images(storage, holdings, transactions, memory);
-        this.upkeep = new Upkeep(images);
+        this.upkeep = new Upkeep(images, retention);
         this.exchanges = new Exchanges(self, peers, memory);
         every(UPKEEP_PERIOD, upkeep::tick);
         every(INTERRUPT_PERIOD, () -> running.keySet().forEach(TaskRun::interruptIfStopped));

@@ -156,6 +156,7 @@ class ImageTest {
                 List.of(1),
                 List.of(new Column(1, "id", SqlType.BIGINT)),
                 List.of(Scan.ROW_ID),
+                Optional.empty(),
                 Optional.empty());
         return (Long) sites.run(ids, sites.now()).get(0).get(0);
     }

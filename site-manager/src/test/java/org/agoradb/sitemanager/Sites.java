@@ -108,7 +108,7 @@ final class Sites implements AutoCloseable {
             Holdings holdings = new Holdings(id, storage, id.equals(ONE));
             Transactions transactions = new Transactions(id, storage, holdings, clock, peers, () -> List.of(ONE, TWO));
             Catalog catalog = new Catalog(id, holdings, transactions, peers, () -> List.of(ONE, TWO));
-            SiteManager manager = new SiteManager(id, storage, holdings, transactions, peers);
+            SiteManager manager = new SiteManager(id, storage, holdings, transactions, peers, Duration.ofHours(1));
             InProcessServerBuilder server = InProcessServerBuilder.forName(network + id);
             Stream.of(transactions.services(), catalog.services(), manager.services())
                     .flatMap(List::stream)
@@ -206,7 +206,8 @@ final class Sites implements AutoCloseable {
                         .map(column -> new Column(column.id(), column.name(), column.type()))
                         .toList(),
                 table.columns().stream().map(ColumnDefinition::id).toList(),
-                lookup);
+                lookup,
+                Optional.empty());
     }
 
     static Task only(Operator plan) {

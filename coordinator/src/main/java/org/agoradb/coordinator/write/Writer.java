@@ -60,12 +60,16 @@ public final class Writer implements AutoCloseable {
         return open == null ? Snapshot.of(at) : open.transaction().snapshot(at);
     }
 
-    /** Carries out a change, a definition or an {@code ANALYZE}. */
+    /** Carries out a change, a definition, an {@code ANALYZE} or a settlement by hand. */
     public Written apply(Command command, Queries queries) {
         checkUsable();
         if (command instanceof Command.Analyze analyze) {
             analyze.tables().forEach(table -> Answers.await(catalog.measure(table), queries::checkCancelled));
             catalog.announce();
+            return Written.count(0);
+        }
+        if (command instanceof Command.Settle settle) {
+            transactions.oversight().settle(settle.transaction(), settle.commit());
             return Written.count(0);
         }
         return open == null ? applyAlone(command, queries) : applyWithin(open.transaction(), command, queries);

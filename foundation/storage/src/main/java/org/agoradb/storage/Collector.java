@@ -1,5 +1,6 @@
 package org.agoradb.storage;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.time.Timestamp;
@@ -8,6 +9,8 @@ import org.agoradb.core.time.Timestamp;
 public final class Collector {
     /** Bounds the work, and the wait of writers, in one call. */
     private static final int ENTRIES_PER_PASS = 2000;
+
+    private static final int ROWS_PER_COMMIT = 2000;
 
     private final Derby derby;
     private final WriteLog log;
@@ -31,20 +34,33 @@ public final class Collector {
         if (entries.isEmpty() || !forget(table, entries.get(entries.size() - 1).committed())) {
             return false;
         }
+        List<RowRange> dead = new ArrayList<>();
+        long rows = 0;
         for (WriteLog.Entry entry : entries) {
             if (entry.deletion()) {
-                change(table, sql -> {
-                    for (RowRange range : entry.rows()) {
-                        new Versions(sql, table, log).remove(range);
-                    }
-                });
+                dead.addAll(entry.rows());
+                rows += entry.rows().stream().mapToLong(RowRange::size).sum();
+            }
+            if (rows >= ROWS_PER_COMMIT) {
+                remove(table, dead);
+                dead.clear();
+                rows = 0;
             }
         }
+        remove(table, dead);
         change(
                 table,
                 sql -> log.erase(
                         sql, table.serial, entries.get(entries.size() - 1).committed()));
         return true;
+    }
+
+    private void remove(FragmentTable table, List<RowRange> dead) {
+        change(table, sql -> {
+            for (RowRange range : dead) {
+                new Versions(sql, table, log).remove(range);
+            }
+        });
     }
 
     private boolean forget(FragmentTable table, Timestamp upTo) {

@@ -11,6 +11,10 @@ import org.agoradb.core.time.Timestamp;
 public record FragmentState(long rows, long changes, Timestamp lastCommit, Timestamp forgotten) {
     static final FragmentState NEW = new FragmentState(0, 0, Timestamp.ORIGIN, Timestamp.ORIGIN);
 
+    public boolean keeps(Timestamp snapshot) {
+        return !forgotten.isAfter(snapshot);
+    }
+
     FragmentState after(Tally tally, Timestamp commit) {
         return new FragmentState(
                 rows + tally.inserted() - tally.deleted(),

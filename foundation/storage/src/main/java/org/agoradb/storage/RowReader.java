@@ -171,7 +171,7 @@ public final class RowReader {
     }
 
     private static void requireKept(Versions versions, Timestamp time) {
-        if (versions.fragment().state.forgotten().isAfter(time)) {
+        if (!versions.fragment().state.keeps(time)) {
             throw Problem.SNAPSHOT_TOO_OLD.with();
         }
     }

@@ -1,5 +1,6 @@
 package org.agoradb.optimizer.bind;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.agoradb.core.plan.Operator.Constants;
 import org.agoradb.core.plan.Operator.Join;
 import org.agoradb.core.plan.Operator.Project;
 import org.agoradb.core.plan.Operator.Reference;
+import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.plan.Operator.Series;
 import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.schema.IndexDefinition;
@@ -62,6 +64,8 @@ public final class FromBinder {
     private Input item(From item, Sources earlier) {
         if (item instanceof From.Table table) {
             return table(table.name());
+        } else if (item instanceof From.Dated dated) {
+            return dated.time().place().blame(() -> dated(dated));
         } else if (item instanceof From.Derived derived) {
             Operator plan =
                     new QueryBinder(binding).query(derived.query(), derived.lateral() ? outer.inner(earlier) : outer);
@@ -73,6 +77,20 @@ public final class FromBinder {
         }
         From.Joined joined = (From.Joined) item;
         return joined.place().blame(() -> join(joined, earlier));
+    }
+
+    private Input dated(From.Dated dated) {
+        Input input = table(dated.table().name());
+        if (!(input.plan instanceof Scan scan) || scan.fragments().isEmpty()) {
+            throw Problem.WRONG_OBJECT_TYPE.with(dated.table().name(), "a table, which FOR SYSTEM_TIME needs");
+        }
+        Object time = new ExpressionBinder(binding, outer.inner(Sources.NONE))
+                .in("FOR SYSTEM_TIME")
+                .constant(dated.time(), "FOR SYSTEM_TIME", SqlType.TIMESTAMPTZ);
+        if (time == null) {
+            throw Problem.BAD_ARGUMENT.with("FOR SYSTEM_TIME needs a time, not NULL");
+        }
+        return new Input(scan.asOf((Instant) time), input.sources);
     }
 
     private Input table(Expr.Name name) {

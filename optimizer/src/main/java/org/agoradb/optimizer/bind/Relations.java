@@ -71,7 +71,15 @@ public final class Relations {
             ids.addAll(List.of(Scan.FRAGMENT, Scan.ROW_ID));
         }
         binding.count(columns.size());
-        return new Scan(table.id(), table.version(), table.name(), fragments(table), columns, ids, Optional.empty());
+        return new Scan(
+                table.id(),
+                table.version(),
+                table.name(),
+                fragments(table),
+                columns,
+                ids,
+                Optional.empty(),
+                Optional.empty());
     }
 
     Operator read(Relation relation) {
@@ -91,6 +99,7 @@ public final class Relations {
                 List.of(),
                 columns,
                 IntStream.rangeClosed(1, columns.size()).boxed().toList(),
+                Optional.empty(),
                 Optional.empty());
         return binding.isStored() ? mention : expanded(mention, relation);
     }
@@ -134,7 +143,8 @@ public final class Relations {
                             fragments(table),
                             scan.columns(),
                             scan.columnIds(),
-                            Optional.empty())
+                            Optional.empty(),
+                            scan.asOf())
                     : expanded(scan, relation);
         });
     }

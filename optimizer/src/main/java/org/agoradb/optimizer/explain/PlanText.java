@@ -94,7 +94,10 @@ public final class PlanText {
     private static String line(Operator operator) {
         if (operator instanceof Scan scan) {
             return scan.lookup().map(lookup -> "Index lookup in ").orElse("Scan ") + scan.name() + " ("
-                    + list(scan.columns()) + ")";
+                    + list(scan.columns()) + ")"
+                    + scan.asOf()
+                            .map(time -> " as of " + ValueText.format(time))
+                            .orElse("");
         } else if (operator instanceof Receive receive) {
             return "Receive exchange " + receive.exchange() + " (" + list(receive.columns()) + "), about "
                     + Math.round(receive.rows()) + " rows";

@@ -248,7 +248,10 @@ final class QueryParser implements Dialect {
             item = new From.Generated(invocations.invocation());
         } else {
             tokens.accept("only");
-            item = new From.Table(tokens.qualifiedName());
+            From.Table table = new From.Table(tokens.qualifiedName());
+            item = tokens.accept("for", "system_time", "as", "of")
+                    ? new From.Dated(table, expressions.expression())
+                    : table;
         }
         Place place = tokens.place();
         return tokens.alias()

@@ -62,7 +62,14 @@ public final class NarrowScans {
                 .findFirst();
         return new Filter(
                 new Scan(
-                        scan.table(), scan.version(), scan.name(), fragments, scan.columns(), scan.columnIds(), lookup),
+                        scan.table(),
+                        scan.version(),
+                        scan.name(),
+                        fragments,
+                        scan.columns(),
+                        scan.columnIds(),
+                        lookup,
+                        scan.asOf()),
                 condition);
     }
 

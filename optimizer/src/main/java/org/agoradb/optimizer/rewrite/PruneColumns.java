@@ -57,7 +57,8 @@ public final class PruneColumns {
                     scan.fragments(),
                     columns,
                     at(scan.columnIds(), kept),
-                    scan.lookup());
+                    scan.lookup(),
+                    scan.asOf());
         } else if (operator instanceof Constants constants) {
             return columns.equals(constants.columns())
                     ? constants

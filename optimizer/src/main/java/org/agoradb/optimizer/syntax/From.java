@@ -7,6 +7,9 @@ import java.util.Optional;
 public sealed interface From {
     record Table(Expr.Name name) implements From {}
 
+    /** {@code FOR SYSTEM_TIME AS OF}. */
+    record Dated(Table table, Expr time) implements From {}
+
     record Derived(Selection query, boolean lateral) implements From {}
 
     record Generated(Expr.Invocation function) implements From {}

@@ -63,7 +63,7 @@ final class Image {
         Timestamp from = applied;
         try (Workspace workspace = engine.workspace()) {
             workspace.execute("BEGIN");
-            if (from == null || state.forgotten().isAfter(from)) {
+            if (from == null || !state.keeps(from)) {
                 from = Timestamp.ORIGIN;
                 workspace.execute(
                         "CREATE OR REPLACE TABLE " + name + " (" + String.join(", ", ChangeWriter.declarations(layout))
@@ -81,13 +81,13 @@ final class Image {
         applied = target;
     }
 
-    /** Forgets old history, here and in storage, but none that this image has yet to apply. */
-    synchronized void collect(FragmentId fragment, Timestamp upTo) {
+    /** Forgets some old history, here and in storage, but none that this image has yet to apply. False if it did not. */
+    synchronized boolean collect(FragmentId fragment, Timestamp upTo) {
         Timestamp reached = applied;
         if (dropped
                 || reached == null
                 || !storage.collector().collect(fragment, upTo.isAfter(reached) ? reached : upTo)) {
-            return;
+            return false;
         }
         try (Workspace workspace = engine.workspace()) {
             storage.fragments()
@@ -95,6 +95,7 @@ final class Image {
                     .ifPresent(state -> workspace.execute("DELETE FROM " + name + " WHERE died <= "
                             + state.forgotten().micros()));
         }
+        return true;
     }
 
     synchronized void drop() {

@@ -155,7 +155,7 @@ public final class Images implements AutoCloseable {
         closing = true;
     }
 
-    private void checkOpen() {
+    void checkOpen() {
         if (closing) {
             throw Problem.SHUTTING_DOWN.with();
         }

@@ -11,6 +11,8 @@ import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.time.Timestamp;
+import org.agoradb.core.type.Micros;
 import org.agoradb.sitemanager.engine.RowAppender;
 import org.agoradb.sitemanager.engine.Workspace;
 import org.agoradb.storage.RowReader;
@@ -38,8 +40,9 @@ public final class Scans {
     /** A query for a scan's rows. It waits for the commits that the snapshot may have to see. */
     public String select(Scan scan) {
         selected.add(scan);
+        Snapshot seen = snapshotOf(scan);
         Optional<Stamp> own =
-                images.transactions().awaitReadable(images.holdings().readings(scan), snapshot, check);
+                images.transactions().awaitReadable(images.holdings().readings(scan), seen, check);
         TableDefinition table = images.holdings().check(scan);
         List<String> parts = new ArrayList<>();
         for (FragmentId fragment : scan.fragmentIds()) {
@@ -47,25 +50,33 @@ public final class Scans {
             String columns = scan.columnIds().isEmpty()
                     ? "true"
                     : scan.columnIds().stream().map(layout::read).collect(joining(", "));
-            sources(layout, scan.lookup(), own).forEach(source -> parts.add("SELECT " + columns + " FROM " + source));
+            sources(layout, scan.lookup(), seen.at(), own)
+                    .forEach(source -> parts.add("SELECT " + columns + " FROM " + source));
         }
         return String.join(" UNION ALL ", parts);
     }
 
-    private List<String> sources(Layout layout, Optional<Scan.Lookup> lookup, Optional<Stamp> own) {
+    /** Time travel sees none of the transaction's own writes, and nothing past its snapshot. */
+    private Snapshot snapshotOf(Scan scan) {
+        return scan.asOf()
+                .map(time -> Snapshot.of(new Timestamp(
+                        Math.max(0, Math.min(Micros.of(time), snapshot.at().micros())))))
+                .orElse(snapshot);
+    }
+
+    private List<String> sources(Layout layout, Optional<Scan.Lookup> lookup, Timestamp at, Optional<Stamp> own) {
         RowReader reader = images.storage().reader();
         if (lookup.isPresent()) {
             return fetched(
-                    layout,
-                    rows -> reader.lookUp(layout.fragment(), layout.table(), lookup.get(), snapshot.at(), own, rows));
+                    layout, rows -> reader.lookUp(layout.fragment(), layout.table(), lookup.get(), at, own, rows));
         }
         boolean few = images.state(layout)
                 .filter(state -> state.changes() <= FEW_VERSIONS)
                 .isPresent();
-        if (few && !images.reaches(layout, snapshot.at())) {
-            return fetched(layout, rows -> reader.scan(layout.fragment(), layout.table(), snapshot.at(), own, rows));
+        if (few && !images.reaches(layout, at)) {
+            return fetched(layout, rows -> reader.scan(layout.fragment(), layout.table(), at, own, rows));
         }
-        return imageAndOwnWrites(layout, own);
+        return imageAndOwnWrites(layout, at, own);
     }
 
     /** Copies rows from storage into a temporary table. */
@@ -81,10 +92,10 @@ public final class Scans {
         return List.of(found);
     }
 
-    private List<String> imageAndOwnWrites(Layout layout, Optional<Stamp> own) {
-        images.reaching(layout, snapshot.at());
-        long at = snapshot.at().micros();
-        String committed = layout.name() + " WHERE born <= " + at + " AND died > " + at;
+    private List<String> imageAndOwnWrites(Layout layout, Timestamp at, Optional<Stamp> own) {
+        images.reaching(layout, at);
+
+        String committed = layout.name() + " WHERE born <= " + at.micros() + " AND died > " + at.micros();
         if (own.isEmpty()) {
             return List.of(committed);
         }
@@ -100,14 +111,13 @@ public final class Scans {
 
     /** Once the query has begun, makes sure that nothing that it needs was collected before. */
     public void confirm() {
-        selected.stream()
-                .flatMap(scan -> scan.fragmentIds().stream())
-                .flatMap(fragment -> images.storage().fragments().state(fragment).stream())
-                .filter(state -> state.forgotten().isAfter(snapshot.at()))
-                .findAny()
-                .ifPresent(state -> {
-                    throw Problem.SNAPSHOT_TOO_OLD.with();
-                });
+        for (Scan scan : selected) {
+            if (scan.fragmentIds().stream()
+                    .flatMap(fragment -> images.storage().fragments().state(fragment).stream())
+                    .anyMatch(state -> !state.keeps(snapshotOf(scan).at()))) {
+                throw Problem.SNAPSHOT_TOO_OLD.with();
+            }
+        }
     }
 
     /** Names the real cause when a task failed because an image went from under it, so that it is run again. */

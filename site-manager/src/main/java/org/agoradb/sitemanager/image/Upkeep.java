@@ -30,9 +30,6 @@ import org.slf4j.LoggerFactory;
 public final class Upkeep {
     private static final Logger LOG = LoggerFactory.getLogger(Upkeep.class);
 
-    /** How long deleted versions are kept, and so how long a snapshot can be read. */
-    private static final Duration RETENTION = Duration.ofMinutes(15);
-
     private static final int TICKS_PER_COLLECTION = 30;
 
     /** A fragment is quiet when it has not changed for this many ticks. */
@@ -54,11 +51,14 @@ public final class Upkeep {
     }
 
     private final Images images;
+    private final Duration retention;
     private final Holdings holdings;
     private final Transactions transactions;
     private final Map<FragmentId, Marks> marks = new ConcurrentHashMap<>();
 
-    public Upkeep(Images images) {
+    /** {@code retention} is how long deleted versions are kept, and so how long a snapshot can be read. */
+    public Upkeep(Images images, Duration retention) {
+        this.retention = retention;
         this.images = images;
         this.holdings = images.holdings();
         this.transactions = images.transactions();
@@ -95,14 +95,17 @@ public final class Upkeep {
         own.stillTicks = own.seen == state.changes() ? own.stillTicks + 1 : 0;
         own.seen = state.changes();
         boolean quiet = own.stillTicks >= QUIET_TICKS;
-        boolean collecting = ++own.ticks % TICKS_PER_COLLECTION == 0;
+        boolean collecting = ++own.ticks % Math.min(TICKS_PER_COLLECTION, retention.toSeconds()) == 0;
         if (collecting || state.changes() - own.caughtUp >= (quiet ? 1 : LAG_ROWS)) {
             own.caughtUp = state.changes();
             guarded(layout, () -> {
                 Image image = images.reaching(layout, Timestamp.END);
                 if (collecting) {
                     long now = transactions.watermark(layout.fragment()).micros();
-                    image.collect(layout.fragment(), new Timestamp(now - TimeUnit.MICROSECONDS.convert(RETENTION)));
+                    Timestamp upTo = new Timestamp(now - TimeUnit.MICROSECONDS.convert(retention));
+                    while (image.collect(layout.fragment(), upTo)) {
+                        images.checkOpen();
+                    }
                 }
             });
         }

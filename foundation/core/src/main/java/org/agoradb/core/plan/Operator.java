@@ -1,5 +1,6 @@
 package org.agoradb.core.plan;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -71,6 +72,7 @@ public sealed interface Operator {
      *
      * @param version the version of the definition that it was planned for
      * @param columnIds for each column, which of the table's it is, or {@link #ROW_ID} or {@link #FRAGMENT}
+     * @param asOf an earlier time at which to read instead
      */
     record Scan(
             TableId table,
@@ -79,7 +81,8 @@ public sealed interface Operator {
             List<Integer> fragments,
             List<Column> columns,
             List<Integer> columnIds,
-            Optional<Lookup> lookup)
+            Optional<Lookup> lookup,
+            Optional<Instant> asOf)
             implements Operator {
         /** The row's id within its fragment, a BIGINT. */
         public static final int ROW_ID = -1;
@@ -97,12 +100,16 @@ public sealed interface Operator {
         }
 
         public Scan withFragments(List<Integer> numbers) {
-            return new Scan(table, version, name, numbers, columns, columnIds, lookup);
+            return new Scan(table, version, name, numbers, columns, columnIds, lookup, asOf);
+        }
+
+        public Scan asOf(Instant time) {
+            return new Scan(table, version, name, fragments, columns, columnIds, lookup, Optional.of(time));
         }
 
         @Override
         public Operator map(Mapping mapping) {
-            return new Scan(table, version, name, fragments, mapping.columns(columns), columnIds, lookup);
+            return new Scan(table, version, name, fragments, mapping.columns(columns), columnIds, lookup, asOf);
         }
     }
 

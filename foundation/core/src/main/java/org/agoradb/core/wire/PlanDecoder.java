@@ -36,6 +36,7 @@ import org.agoradb.core.plan.Operator.With;
 import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.plan.SetFunction;
 import org.agoradb.core.plan.SortKey;
+import org.agoradb.core.type.Micros;
 import org.agoradb.proto.Plan;
 import org.agoradb.proto.Plan.Node;
 
@@ -158,7 +159,8 @@ final class PlanDecoder {
                 scan.getFragmentsList(),
                 own,
                 scan.getColumnIdsList(),
-                scan.hasIndex() ? Optional.of(new Scan.Lookup(scan.getIndex(), keys)) : Optional.empty());
+                scan.hasIndex() ? Optional.of(new Scan.Lookup(scan.getIndex(), keys)) : Optional.empty(),
+                scan.hasAsOf() ? Optional.of(Micros.toInstant(scan.getAsOf())) : Optional.empty());
     }
 
     private Window window(Plan.Window window, Operator input, List<Column> own) {

@@ -27,6 +27,7 @@ import org.agoradb.core.plan.Operator.Sort;
 import org.agoradb.core.plan.Operator.Window;
 import org.agoradb.core.plan.Operator.With;
 import org.agoradb.core.plan.SortKey;
+import org.agoradb.core.type.Micros;
 import org.agoradb.proto.Plan;
 import org.agoradb.proto.Plan.Node;
 
@@ -144,6 +145,7 @@ final class PlanEncoder {
                 .setTableName(scan.name().name())
                 .addAllFragments(scan.fragments())
                 .addAllColumnIds(scan.columnIds());
+        scan.asOf().map(Micros::of).ifPresent(encoded::setAsOf);
         scan.lookup()
                 .ifPresent(lookup -> encoded.setIndex(lookup.index())
                         .addAllKeys(lookup.keys().stream()
