@@ -42,7 +42,7 @@ class TimeTravelTest {
     void versionsPastTheRetentionAreCollectedAndLiveRowsStay() throws Exception {
         try (Federation federation = Federation.of(1)) {
             federation.stop(1);
-            Path config = federation.folder(1).pricing().resolveSibling("site.toml");
+            Path config = federation.folder(1).configFile();
             Files.writeString(config, "retention = \"1s\"\n" + Files.readString(config));
             federation.start(1);
             try (Client client = federation.connect(1)) {
