@@ -1,5 +1,7 @@
 package org.agoradb.testing;
 
+import org.agoradb.bench.TpchBenchmark;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigDecimal;
@@ -52,6 +54,16 @@ class TpchTest {
                 assertThat(roundedLike(expected, new ArrayList<>(rows.get(i).values())))
                         .isEqualTo(expected);
             }
+        }
+    }
+
+    @Test
+    void theBenchmarkTellsRightAnswersFromWrong() throws SQLException {
+        try (Client client = federation.connect(1);
+                TpchBenchmark same = new TpchBenchmark(new TpchData(0.01))) {
+            assertThat(same.measure(client.connection(), new TpchQuery(6), 1).correct()).isTrue();
+            client.run("BEGIN", "DELETE FROM lineitem WHERE l_orderkey < 1000");
+            assertThat(same.measure(client.connection(), new TpchQuery(6), 1).correct()).isFalse();
         }
     }
 
