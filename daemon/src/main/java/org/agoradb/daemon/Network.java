@@ -1,6 +1,5 @@
 package org.agoradb.daemon;
 
-
 import com.google.common.base.Throwables;
 import com.google.common.net.HostAndPort;
 import io.grpc.BindableService;
@@ -19,8 +18,6 @@ import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
@@ -30,6 +27,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.agoradb.core.error.Problem;
 import org.agoradb.proto.Advertisements;
 import org.agoradb.proto.BrowseRequest;

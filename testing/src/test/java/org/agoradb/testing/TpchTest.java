@@ -1,7 +1,5 @@
 package org.agoradb.testing;
 
-import org.agoradb.bench.TpchBenchmark;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigDecimal;
@@ -11,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.agoradb.bench.TpchBenchmark;
 import org.agoradb.bench.TpchData;
 import org.agoradb.bench.TpchQuery;
 import org.junit.jupiter.api.AfterAll;
@@ -61,9 +60,11 @@ class TpchTest {
     void theBenchmarkTellsRightAnswersFromWrong() throws SQLException {
         try (Client client = federation.connect(1);
                 TpchBenchmark same = new TpchBenchmark(new TpchData(0.01))) {
-            assertThat(same.measure(client.connection(), new TpchQuery(6), 1).correct()).isTrue();
+            assertThat(same.measure(client.connection(), new TpchQuery(6), 1).correct())
+                    .isTrue();
             client.run("BEGIN", "DELETE FROM lineitem WHERE l_orderkey < 1000");
-            assertThat(same.measure(client.connection(), new TpchQuery(6), 1).correct()).isFalse();
+            assertThat(same.measure(client.connection(), new TpchQuery(6), 1).correct())
+                    .isFalse();
         }
     }
 

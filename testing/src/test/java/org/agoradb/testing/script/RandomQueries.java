@@ -106,7 +106,9 @@ final class RandomQueries {
         for (int joins = random.nextInt(depth + 1); joins > 0; joins--) {
             List<String> left = List.copyOf(scope);
             if (random.nextInt(8) == 0) {
-                from.append(oneOf(" JOIN", " LEFT JOIN")).append(lateral(scope, depth)).append(" ON true");
+                from.append(oneOf(" JOIN", " LEFT JOIN"))
+                        .append(lateral(scope, depth))
+                        .append(" ON true");
                 continue;
             }
             String right = source(scope, depth);
@@ -121,7 +123,8 @@ final class RandomQueries {
 
     private String lateral(List<String> scope, int depth) {
         boolean aggregated = random.nextBoolean();
-        String inner = subquery(scope, depth, own -> columns(field -> aggregated ? aggregate(own, field.kind()) : value(own, field)));
+        String inner = subquery(
+                scope, depth, own -> columns(field -> aggregated ? aggregate(own, field.kind()) : value(own, field)));
         scope.add("x" + ++aliases);
         return " LATERAL (" + inner + (aggregated || random.nextBoolean() ? "" : orderAndLimit()) + ") x" + aliases;
     }
