@@ -1,5 +1,10 @@
 package org.agoradb.optimizer;
 
+import java.util.ArrayList;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.type.SqlType;
+
 import java.util.List;
 import java.util.Optional;
 import org.agoradb.core.command.Change;
@@ -23,6 +28,8 @@ import org.agoradb.optimizer.syntax.Selection;
 import org.agoradb.optimizer.syntax.Statement;
 import org.jspecify.annotations.Nullable;
 
+import com.google.common.collect.Streams;
+
 /** One statement on its way from syntax to command. */
 final class Compilation {
     private final Context context;
@@ -39,9 +46,7 @@ final class Compilation {
 
     Command command(Statement statement) {
         if (statement instanceof Selection selection) {
-            Operator plan = new QueryBinder(binding).query(selection, Scope.root());
-            return planner.query(
-                    Coercion.conform(plan, binding.ids(), (position, value) -> Coercion.padded(value)), plan.columns());
+            return query(selection);
         } else if (statement instanceof Statement.Write write) {
             return new ChangeBinder(binding, planner, write).bind(List.of());
         } else if (statement instanceof Ddl ddl) {
@@ -53,6 +58,16 @@ final class Compilation {
                     analyze.tables().isEmpty() ? allTables() : Lists.map(analyze.tables(), binding::table));
         }
         return ((Statement.Ready) statement).command();
+    }
+
+    private Query query(Selection selection) {
+        List<SqlType> types = new ArrayList<>();
+        Operator plan = new QueryBinder(binding).typed(selection, Scope.root(), (position, value) -> {
+            Expression settled = Coercion.settled(value);
+            types.add(settled.type());
+            return Coercion.padded(settled);
+        });
+        return planner.query(plan, Streams.zip(plan.columns().stream(), types.stream(), (column, type) -> new Column(column.id(), column.name(), type)).toList());
     }
 
     /** Rows that could see or clash with each other's effects must be inserted one by one. */

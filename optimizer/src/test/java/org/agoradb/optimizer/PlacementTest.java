@@ -1,5 +1,8 @@
 package org.agoradb.optimizer;
 
+import java.util.stream.IntStream;
+import static java.util.stream.Collectors.joining;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -91,6 +94,13 @@ class PlacementTest {
         List<Task> tasks = shop.tasks(
                 "WITH t AS (SELECT nation, count(*) AS n FROM customer GROUP BY 1) SELECT * FROM t WHERE n = (SELECT max(n) FROM t)");
         assertThat(tasks.stream().flatMap(task -> task.scans().stream())).hasSize(3);
+    }
+
+    @Test
+    void sendsManySmallTablesThroughOneExchange() {
+        shop.table("tiny (id INT, next INT) FRAGMENT BY HASH (id) INTO 3", 30, 30, 30);
+        String joins = IntStream.range(1, 20).mapToObj(i -> " JOIN tiny t%d ON t%d.id = t%d.next".formatted(i, i, i - 1)).collect(joining());
+        assertThat(shop.tasks("SELECT count(*) FROM tiny t0" + joins)).extracting(task -> task.scans().size()).containsExactly(20, 20, 20, 0);
     }
 
     @Test

@@ -1,5 +1,10 @@
 package org.agoradb.optimizer.bind;
 
+import org.agoradb.core.type.Casts;
+import org.agoradb.core.plan.Conditions;
+import java.util.stream.IntStream;
+import java.util.function.UnaryOperator;
+
 import static org.agoradb.core.type.SqlType.BIGINT;
 import static org.agoradb.core.type.SqlType.BOOLEAN;
 import static org.agoradb.core.type.SqlType.BYTEA;
@@ -70,7 +75,13 @@ final class Functions {
         for (String name : List.of("coalesce", "greatest", "least")) {
             table.variadic(name, in -> in.isEmpty() ? Optional.empty() : Optional.of(alike(function(name), in)));
         }
+        table.variadic("num_nulls", in -> countOf(in, value -> Conditions.test(ScalarFunction.IS_NULL, value)));
+        table.variadic("num_nonnulls", in -> countOf(in, Conditions::isNotNull));
         table.variadic("nullif", in -> in.size() == 2 ? Optional.of(nullIf(in.get(0), in.get(1))) : Optional.empty());
+    }
+
+    private static Optional<Expression> countOf(List<Expression> values, UnaryOperator<Expression> test) {
+        return values.stream().map(value -> Coercion.convert(test.apply(Coercion.settled(value)), INTEGER)).reduce((a, b) -> Operators.infix("+", a, b));
     }
 
     private static Expression alike(ScalarFunction function, List<Expression> values) {
@@ -299,6 +310,7 @@ final class Functions {
         calls("make_date", DATE, INTEGER, INTEGER, INTEGER);
         calls("make_time", TIME, INTEGER, INTEGER, DOUBLE);
         calls("make_timestamp", TIMESTAMP, INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, DOUBLE);
+        table.define("make_interval", Functions::interval, INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, DOUBLE);
         calls("justify_days justify_hours", INTERVAL, INTERVAL);
         table.define("justify_interval", in -> use("justify_days", use("justify_hours", in.get(0))), INTERVAL);
         calls("to_char", TEXT, EXACT, TEXT);
@@ -307,6 +319,14 @@ final class Functions {
         calls("to_timestamp", TIMESTAMPTZ, DOUBLE);
         calls("to_timestamp", TIMESTAMPTZ, TEXT, TEXT);
         table.define("to_date", in -> Coercion.convert(use("to_timestamp", in.get(0), in.get(1)), DATE), TEXT, TEXT);
+    }
+
+    private static Expression interval(List<Expression> counts) {
+        List<String> units = List.of("1 year", "1 month", "1 week", "1 day", "1 hour", "1 minute", "1 second");
+        return IntStream.range(0, units.size())
+                .mapToObj(i -> Operators.infix("*", new Literal(INTERVAL, Casts.cast(units.get(i), INTERVAL)), counts.get(i)))
+                .reduce((a, b) -> Operators.infix("+", a, b))
+                .orElseThrow();
     }
 
     private static Optional<Expression> extracted(Expression field, Expression moment) {

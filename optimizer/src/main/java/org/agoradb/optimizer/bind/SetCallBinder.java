@@ -50,7 +50,7 @@ final class SetCallBinder {
         boolean ofRows = function == SetFunction.COUNT
                 && call.arguments().size() == 1
                 && call.arguments().get(0) instanceof Expr.Star;
-        List<Expression> written = ofRows ? List.of() : expressions.bind(call.arguments());
+        List<Expression> written = ofRows ? List.of() : expressions.bind(fields(function));
         List<Expression> arguments = Lists.map(
                 written,
                 argument ->
@@ -81,6 +81,17 @@ final class SetCallBinder {
         Column count = collect(
                 new SetCall(SetFunction.COUNT, inputs, modifiers.distinct(), filter, List.of()), SqlType.BIGINT);
         return Operators.infix("/", result.type().isInteger() ? Coercion.asDecimal(result) : result, count);
+    }
+
+    /** A count of distinct rows takes their fields as its arguments. */
+    private List<Expr> fields(SetFunction function) {
+        List<Expr> arguments = call.arguments();
+        if (function != SetFunction.COUNT) {
+            return arguments;
+        } else if (arguments.size() > 1) {
+            throw ExpressionBinder.noSuchFunction(call.name(), expressions.bind(arguments));
+        }
+        return arguments.get(0) instanceof Expr.Row row && row.fields().size() > 1 ? row.fields() : arguments;
     }
 
     private void check(SetFunction function, Expr.Modifiers modifiers) {

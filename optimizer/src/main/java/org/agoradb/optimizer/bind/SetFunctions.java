@@ -1,5 +1,7 @@
 package org.agoradb.optimizer.bind;
 
+import org.agoradb.optimizer.rewrite.Lists;
+
 import static java.util.stream.Collectors.toSet;
 
 import java.util.List;
@@ -18,7 +20,7 @@ final class SetFunctions {
     private static final Map<String, SetFunction> ALIASES = Map.of(
             "avg",
             SetFunction.SUM,
-            "every",
+            "any_value", SetFunction.MIN, "every",
             SetFunction.BOOL_AND,
             "stddev",
             SetFunction.STDDEV_SAMP,
@@ -51,7 +53,7 @@ final class SetFunctions {
         SqlType any = Overloads.ANY;
         SqlType real = SqlType.DOUBLE;
         return switch (function) {
-            case COUNT -> arguments.isEmpty() ? form(arguments, SqlType.BIGINT) : form(arguments, SqlType.BIGINT, any);
+            case COUNT -> Optional.of(new Form(Lists.map(arguments, Coercion::settled), SqlType.BIGINT));
             case SUM ->
                 first.isNumber() || first.is(Kind.INTERVAL) ? form(arguments, sum(first), any) : Optional.empty();
             case MIN, MAX, FIRST_VALUE, LAST_VALUE -> form(arguments, first, any);

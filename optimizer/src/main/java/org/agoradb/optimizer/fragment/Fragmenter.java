@@ -45,6 +45,7 @@ public final class Fragmenter {
 
     private final Definitions definitions;
     private final Style style;
+    private final Ids ids;
     private final Exchanges exchanges;
     private final AggregatePlacement aggregates;
 
@@ -54,13 +55,14 @@ public final class Fragmenter {
     public Fragmenter(Definitions definitions, Estimator estimator, Ids ids, Style style) {
         this.definitions = definitions;
         this.style = style;
+        this.ids = ids;
         exchanges = new Exchanges(estimator, ids);
         aggregates = new AggregatePlacement(exchanges, ids);
     }
 
     public StridedPlan cut(Operator plan, int firstTask) {
         Piece result = exchanges.withColumn(place(plan));
-        return new Strides(exchanges).plan(result.isUndivided() ? result : exchanges.gather(result), firstTask);
+        return new Strides(exchanges, ids).plan(result.isUndivided() ? result : exchanges.gather(result), firstTask);
     }
 
     private Piece place(Operator original) {
@@ -153,27 +155,6 @@ public final class Fragmenter {
                     ? piece
                     : exchanges.gather(keepsRepeats ? piece : aggregates.thinned(piece));
         });
-        Map<Slot, Operator> parts = new LinkedHashMap<>();
-        inputs.stream()
-                .flatMap(input -> input.parts().keySet().stream())
-                .distinct()
-                .forEach(slot -> {
-                    List<Integer> present = IntStream.range(0, inputs.size())
-                            .filter(i -> inputs.get(i).parts().containsKey(slot))
-                            .boxed()
-                            .toList();
-                    parts.put(
-                            slot,
-                            new SetOperation(
-                                    set.kind(),
-                                    Lists.map(present, i -> inputs.get(i).part(slot)),
-                                    Lists.map(present, set.sources()::get),
-                                    set.columns()));
-                });
-        return new Piece(
-                new SetOperation(set.kind(), Lists.map(inputs, Piece::whole), set.sources(), set.columns()),
-                parts,
-                Layout.UNKNOWN,
-                Set.of());
+        return Piece.combined(set.kind(), inputs, set.sources(), set.columns());
     }
 }

@@ -1,5 +1,8 @@
 package org.agoradb.optimizer.fragment;
 
+import org.agoradb.optimizer.rewrite.Lists;
+import org.agoradb.core.plan.Operator.SetOperation;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -43,6 +46,16 @@ record Piece(Operator whole, Map<Slot, Operator> parts, Layout layout, Set<Colum
                 parts,
                 Layout.of(placement),
                 key < 0 ? Set.of() : Set.of(scan.columns().get(key)));
+    }
+
+    /** A set operation in each slot, of the inputs that have rows there. */
+    static Piece combined(SetOperation.Kind kind, List<Piece> inputs, List<List<Column>> sources, List<Column> columns) {
+        Map<Slot, Operator> parts = new LinkedHashMap<>();
+        inputs.stream().flatMap(input -> input.parts.keySet().stream()).distinct().forEach(slot -> {
+            List<Integer> present = IntStream.range(0, inputs.size()).filter(i -> inputs.get(i).parts.containsKey(slot)).boxed().toList();
+            parts.put(slot, new SetOperation(kind, Lists.map(present, i -> inputs.get(i).part(slot)), Lists.map(present, sources::get), columns));
+        });
+        return new Piece(new SetOperation(kind, Lists.map(inputs, Piece::whole), sources, columns), parts, Layout.UNKNOWN, Set.of());
     }
 
     boolean isUndivided() {

@@ -1,5 +1,7 @@
 package org.agoradb.optimizer.fragment;
 
+import org.agoradb.optimizer.rewrite.Ids;
+
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
@@ -21,13 +23,15 @@ import org.agoradb.optimizer.rewrite.Lists;
 /** Makes a task of each part of each piece that the result needs, in the earliest stride after its inputs. */
 final class Strides {
     private final Exchanges exchanges;
+    private final Ids ids;
     private final Map<Integer, Integer> strideOf = new HashMap<>();
     private final List<Draft> drafts = new ArrayList<>();
 
     private record Draft(Exchange output, Slot slot, Operator plan, List<Integer> inputs, int stride) {}
 
-    Strides(Exchanges exchanges) {
+    Strides(Exchanges exchanges, Ids ids) {
         this.exchanges = exchanges;
+        this.ids = ids;
     }
 
     StridedPlan plan(Piece result, int firstTask) {
@@ -68,7 +72,7 @@ final class Strides {
     /** Drafts an exchange's producers, once, and gives the last of their strides. */
     private int draft(Exchange exchange) {
         if (!strideOf.containsKey(exchange.id())) {
-            exchange.producer().parts().forEach((slot, plan) -> {
+            Bundling.apply(exchange.producer(), exchanges, ids).parts().forEach((slot, plan) -> {
                 List<Integer> inputs = plan.all(Receive.class).stream()
                         .map(Receive::exchange)
                         .distinct()

@@ -1,5 +1,8 @@
 package org.agoradb.optimizer.parse;
 
+import java.util.ArrayList;
+import java.util.Collections;
+
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -43,6 +46,7 @@ final class InvocationParser {
             case "extract" -> extract(place);
             case "position" -> position(place);
             case "trim" -> trim(place);
+            case "make_interval" -> makeInterval(place);
             case "substring" -> withKeywords(name, place, "from", "for");
             case "overlay" -> withKeywords(name, place, "placing", "from", "for");
             default -> null;
@@ -73,6 +77,21 @@ final class InvocationParser {
         List<Expr> arguments = tokens.list(expressions::expression);
         tokens.after(expressions::expression, "from").ifPresent(text -> arguments.add(0, text));
         return new Expr.Invocation(name, arguments, place);
+    }
+
+    /** The one function whose arguments are usually given by name. Those left out are zero. */
+    private Expr.Invocation makeInterval(Place place) {
+        List<String> names = List.of("years", "months", "weeks", "days", "hours", "mins", "secs");
+        List<Expr> arguments = new ArrayList<>(Collections.nCopies(names.size(), new Expr.Constant(0L, place)));
+        for (int next = 0; !tokens.at(")") && next < names.size() && (next == 0 || tokens.accept(",")); next++) {
+            int position = tokens.word(1).equals("=>") ? names.indexOf(tokens.word()) : next;
+            if (position < 0) {
+                throw tokens.unexpected().hint("The parameters are " + String.join(", ", names) + ".");
+            }
+            tokens.accept(names.get(position), "=>");
+            arguments.set(position, expressions.expression());
+        }
+        return new Expr.Invocation("make_interval", arguments, place);
     }
 
     private Expr.Invocation withKeywords(String name, Place place, String... keywords) {

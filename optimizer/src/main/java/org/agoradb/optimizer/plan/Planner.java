@@ -1,5 +1,7 @@
 package org.agoradb.optimizer.plan;
 
+import org.agoradb.core.plan.Operator.Scan;
+
 import static java.util.stream.Collectors.toMap;
 
 import com.google.common.base.Suppliers;
@@ -38,6 +40,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans the queries of one statement. */
 public final class Planner {
+    /** With this many scans and so few rows in them all, shipping the rows is quicker than a stride for each join. */
+    private static final int MANY_SCANS = 6;
+
+    private static final int FEW_ROWS = 5000;
+
     private final Definitions definitions;
     private final Estimator estimator;
     private final Folding folding;
@@ -53,7 +60,9 @@ public final class Planner {
     /** {@code columns} is what the caller says of the plan's results. */
     public Query query(Operator bound, List<Column> columns) {
         Operator plan = improved(bound);
-        StridedPlan pushed = new Fragmenter(definitions, estimator, ids, Fragmenter.Style.PUSHED).cut(plan, 1);
+        List<Scan> scans = plan.all(Scan.class);
+        boolean manyAndSmall = scans.size() >= MANY_SCANS && scans.stream().mapToDouble(estimator::rows).sum() < FEW_ROWS;
+        StridedPlan pushed = new Fragmenter(definitions, estimator, ids, manyAndSmall ? Fragmenter.Style.GATHERED : Fragmenter.Style.PUSHED).cut(plan, 1);
         return new Query(columns, pushed, Suppliers.memoize(() -> gathered(plan, pushed)));
     }
 

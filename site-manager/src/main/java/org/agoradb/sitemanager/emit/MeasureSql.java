@@ -64,7 +64,7 @@ final class MeasureSql {
         SqlType type = measure.column().type();
         return DuckSql.cast(
                 switch (measure.function()) {
-                    case COUNT -> call.apply(name, arguments.isEmpty() ? "*" : arguments);
+                    case COUNT -> call.apply(name, arguments.isEmpty() ? "*" : "(" + arguments + ")");
                     case SUM ->
                         type.is(SqlType.Kind.INTERVAL) ? sumOfIntervals(arguments, call) : call.apply(name, arguments);
                     case STRING_AGG -> concatenation(measure, call);

@@ -2,7 +2,7 @@ package org.agoradb.core.plan;
 
 /** The aggregate and window functions that a plan may use. An average is a sum over a count. Names go on the wire and into stored views. */
 public enum SetFunction {
-    /** Of rows when it has no argument. */
+    /** Of rows when it has no argument. Several arguments are the fields of one value, which is never NULL. */
     COUNT,
     SUM,
     MIN,
