@@ -1,18 +1,18 @@
 package org.agoradb.optimizer;
 
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.plan.Expression;
-import org.agoradb.core.type.SqlType;
-
 import java.util.List;
 import java.util.Optional;
 import org.agoradb.core.command.Change;
 import org.agoradb.core.command.Command;
 import org.agoradb.core.command.Query;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Expression;
 import org.agoradb.core.plan.Operator;
 import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.type.SqlType;
 import org.agoradb.optimizer.bind.Binding;
 import org.agoradb.optimizer.bind.Coercion;
 import org.agoradb.optimizer.bind.QueryBinder;
@@ -27,8 +27,6 @@ import org.agoradb.optimizer.syntax.Ddl;
 import org.agoradb.optimizer.syntax.Selection;
 import org.agoradb.optimizer.syntax.Statement;
 import org.jspecify.annotations.Nullable;
-
-import com.google.common.collect.Streams;
 
 /** One statement on its way from syntax to command. */
 final class Compilation {
@@ -67,7 +65,13 @@ final class Compilation {
             types.add(settled.type());
             return Coercion.padded(settled);
         });
-        return planner.query(plan, Streams.zip(plan.columns().stream(), types.stream(), (column, type) -> new Column(column.id(), column.name(), type)).toList());
+        return planner.query(
+                plan,
+                Streams.zip(
+                                plan.columns().stream(),
+                                types.stream(),
+                                (column, type) -> new Column(column.id(), column.name(), type))
+                        .toList());
     }
 
     /** Rows that could see or clash with each other's effects must be inserted one by one. */

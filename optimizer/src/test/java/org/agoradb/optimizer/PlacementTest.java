@@ -1,11 +1,10 @@
 package org.agoradb.optimizer;
 
-import java.util.stream.IntStream;
 import static java.util.stream.Collectors.joining;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import org.agoradb.core.command.Query;
 import org.agoradb.core.plan.Operator.Sort;
 import org.agoradb.core.plan.Task;
@@ -99,8 +98,12 @@ class PlacementTest {
     @Test
     void sendsManySmallTablesThroughOneExchange() {
         shop.table("tiny (id INT, next INT) FRAGMENT BY HASH (id) INTO 3", 30, 30, 30);
-        String joins = IntStream.range(1, 20).mapToObj(i -> " JOIN tiny t%d ON t%d.id = t%d.next".formatted(i, i, i - 1)).collect(joining());
-        assertThat(shop.tasks("SELECT count(*) FROM tiny t0" + joins)).extracting(task -> task.scans().size()).containsExactly(20, 20, 20, 0);
+        String joins = IntStream.range(1, 20)
+                .mapToObj(i -> " JOIN tiny t%d ON t%d.id = t%d.next".formatted(i, i, i - 1))
+                .collect(joining());
+        assertThat(shop.tasks("SELECT count(*) FROM tiny t0" + joins))
+                .extracting(task -> task.scans().size())
+                .containsExactly(20, 20, 20, 0);
     }
 
     @Test

@@ -8,21 +8,26 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.error.Spelling;
+import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Conditions;
 import org.agoradb.core.plan.Expression;
 import org.agoradb.core.plan.Expression.Call;
 import org.agoradb.core.plan.Expression.Literal;
 import org.agoradb.core.plan.Expression.Subquery;
+import org.agoradb.core.plan.Measure;
 import org.agoradb.core.plan.Operator;
+import org.agoradb.core.plan.Operator.Aggregate;
+import org.agoradb.core.plan.Operator.Project;
 import org.agoradb.core.plan.Operator.Series;
+import org.agoradb.core.plan.Reads;
 import org.agoradb.core.plan.ScalarFunction;
+import org.agoradb.core.plan.SetFunction;
 import org.agoradb.core.type.SqlType;
+import org.agoradb.optimizer.rewrite.Computed;
 import org.agoradb.optimizer.rewrite.Folding;
 import org.agoradb.optimizer.rewrite.Lists;
 import org.agoradb.optimizer.rewrite.Rewriting;
@@ -129,25 +134,7 @@ public final class ExpressionBinder {
 
     private Expression comparison(ScalarFunction comparison, Expr left, Expr right) {
         int width = Math.max(width(left), width(right));
-        List<Expression> a = fields(left, width);
-        List<Expression> b = fields(right, width);
-        BiFunction<ScalarFunction, Integer, Expression> test =
-                (function, i) -> Operators.compare(function, a.get(i), b.get(i));
-        if (comparison == comparison.mirrored()) {
-            List<Expression> tests = IntStream.range(0, width)
-                    .mapToObj(i -> test.apply(comparison, i))
-                    .toList();
-            return comparison == ScalarFunction.NOT_EQUAL ? Conditions.or(tests) : Conditions.and(tests);
-        }
-        ScalarFunction strictly = comparison == ScalarFunction.LESS || comparison == ScalarFunction.LESS_OR_EQUAL
-                ? ScalarFunction.LESS
-                : ScalarFunction.GREATER;
-        Expression result = test.apply(comparison, width - 1);
-        for (int i = width - 2; i >= 0; i--) {
-            result = Conditions.or(List.of(
-                    test.apply(strictly, i), Conditions.and(List.of(test.apply(ScalarFunction.EQUAL, i), result))));
-        }
-        return result;
+        return Operators.compareRows(comparison, fields(left, width), fields(right, width));
     }
 
     private static int width(Expr expr) {
@@ -173,9 +160,7 @@ public final class ExpressionBinder {
         List<Expression> operands = new ArrayList<>(fields(quantified.operand(), width(quantified.operand())));
         ScalarFunction written = Operators.named(quantified.comparison());
         ScalarFunction comparison = quantified.all() ? written.negated() : written;
-        if (operands.size() > 1 && comparison != ScalarFunction.EQUAL) {
-            throw Problem.NOT_SUPPORTED.with("comparing a row with a subquery other than by IN or NOT IN");
-        }
+
         Operator plan =
                 Coercion.conform(ofWidth(subquery(quantified.query()), operands.size()), binding.ids(), (i, result) -> {
                     List<Expression> pair =
@@ -183,8 +168,32 @@ public final class ExpressionBinder {
                     operands.set(i, pair.get(0));
                     return pair.get(1);
                 });
-        Expression any = new Subquery(Subquery.Kind.ANY, plan, plan.columns(), operands, comparison);
+        // The executor compares whole rows only for equality, and only with a subquery that is not correlated.
+        boolean direct = operands.size() == 1
+                || (comparison == ScalarFunction.EQUAL && Reads.outside(plan).isEmpty());
+        Expression any = direct
+                ? new Subquery(Subquery.Kind.ANY, plan, plan.columns(), operands, comparison)
+                : holdsForAny(plan, Operators.compareRows(comparison, operands, plan.columns()));
         return quantified.all() ? Conditions.not(any) : any;
+    }
+
+    /** The {@code OR} of a condition over a plan's rows, as the greatest of false, unknown and true. */
+    private Expression holdsForAny(Operator plan, Expression condition) {
+        Computed computed = new Computed(binding.ids(), plan);
+        Column grade = computed.fresh(new Call(
+                ScalarFunction.COALESCE,
+                SqlType.INTEGER,
+                Operators.infix("*", Coercion.convert(condition, SqlType.INTEGER), Literal.of(2)),
+                Literal.of(1)));
+        Column best = binding.ids().like(grade);
+        Expression found = new Call(ScalarFunction.COALESCE, SqlType.INTEGER, best, Literal.of(0));
+        Expression truth = Operators.compare(
+                ScalarFunction.EQUAL,
+                Functions.find("nullif", List.of(found, Literal.of(1))).orElseThrow(),
+                Literal.of(2));
+        Column result = binding.ids().column("any", SqlType.BOOLEAN);
+        Operator graded = new Aggregate(computed.plan(), List.of(), List.of(new Measure(best, SetFunction.MAX, grade)));
+        return Subquery.scalar(new Project(graded, List.of(result), List.of(truth)), result);
     }
 
     private Operator subquery(Selection query) {
@@ -241,7 +250,7 @@ public final class ExpressionBinder {
         }
         // Each call repeats at most a few of its operands, but calls nest.
         binding.count(Rewriting.size(call));
-        return call;
+        return call instanceof Call choice && choice.is(ScalarFunction.COALESCE) ? LazyBranches.of(choice) : call;
     }
 
     private Expression series(Expr.Invocation invocation) {

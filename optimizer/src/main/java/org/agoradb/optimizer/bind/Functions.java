@@ -1,10 +1,5 @@
 package org.agoradb.optimizer.bind;
 
-import org.agoradb.core.type.Casts;
-import org.agoradb.core.plan.Conditions;
-import java.util.stream.IntStream;
-import java.util.function.UnaryOperator;
-
 import static org.agoradb.core.type.SqlType.BIGINT;
 import static org.agoradb.core.type.SqlType.BOOLEAN;
 import static org.agoradb.core.type.SqlType.BYTEA;
@@ -25,13 +20,17 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.function.TimeField;
+import org.agoradb.core.plan.Conditions;
 import org.agoradb.core.plan.Expression;
 import org.agoradb.core.plan.Expression.Call;
 import org.agoradb.core.plan.Expression.Literal;
 import org.agoradb.core.plan.ScalarFunction;
+import org.agoradb.core.type.Casts;
 import org.agoradb.core.type.SqlType;
 import org.agoradb.optimizer.rewrite.Lists;
 
@@ -81,7 +80,9 @@ final class Functions {
     }
 
     private static Optional<Expression> countOf(List<Expression> values, UnaryOperator<Expression> test) {
-        return values.stream().map(value -> Coercion.convert(test.apply(Coercion.settled(value)), INTEGER)).reduce((a, b) -> Operators.infix("+", a, b));
+        return values.stream()
+                .map(value -> Coercion.convert(test.apply(Coercion.settled(value)), INTEGER))
+                .reduce((a, b) -> Operators.infix("+", a, b));
     }
 
     private static Expression alike(ScalarFunction function, List<Expression> values) {
@@ -310,7 +311,8 @@ final class Functions {
         calls("make_date", DATE, INTEGER, INTEGER, INTEGER);
         calls("make_time", TIME, INTEGER, INTEGER, DOUBLE);
         calls("make_timestamp", TIMESTAMP, INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, DOUBLE);
-        table.define("make_interval", Functions::interval, INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, DOUBLE);
+        table.define(
+                "make_interval", Functions::interval, INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, DOUBLE);
         calls("justify_days justify_hours", INTERVAL, INTERVAL);
         table.define("justify_interval", in -> use("justify_days", use("justify_hours", in.get(0))), INTERVAL);
         calls("to_char", TEXT, EXACT, TEXT);
@@ -324,7 +326,8 @@ final class Functions {
     private static Expression interval(List<Expression> counts) {
         List<String> units = List.of("1 year", "1 month", "1 week", "1 day", "1 hour", "1 minute", "1 second");
         return IntStream.range(0, units.size())
-                .mapToObj(i -> Operators.infix("*", new Literal(INTERVAL, Casts.cast(units.get(i), INTERVAL)), counts.get(i)))
+                .mapToObj(i ->
+                        Operators.infix("*", new Literal(INTERVAL, Casts.cast(units.get(i), INTERVAL)), counts.get(i)))
                 .reduce((a, b) -> Operators.infix("+", a, b))
                 .orElseThrow();
     }

@@ -41,7 +41,7 @@ final class Grouping {
     }
 
     Expression lift(Expression expression) {
-        Column key = expression instanceof Literal && sets.size() == 1 ? null : keys.get(expression);
+        Column key = expression instanceof Literal && sets.size() == 1 ? null : keys.get(Coercion.settled(expression));
         if (key != null) {
             return key;
         } else if (expression instanceof Column column) {

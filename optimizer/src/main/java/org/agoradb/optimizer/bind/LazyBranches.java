@@ -13,10 +13,11 @@ import org.agoradb.core.plan.Operator.Filter;
 import org.agoradb.core.plan.Operator.Project;
 import org.agoradb.core.plan.Operator.Sort;
 import org.agoradb.core.plan.ScalarFunction;
+import org.agoradb.optimizer.rewrite.Lists;
 import org.agoradb.optimizer.rewrite.Rewriting;
 
 /**
- * An executor runs a subquery for every row, even in a branch of {@code CASE} that the row does not take, and would
+ * An executor runs a subquery for every row, even in a branch of {@code CASE} or {@code coalesce} that the row does not take, and would
  * fail there on finding several rows. So such a subquery is made to give rows only where its branch is taken.
  */
 final class LazyBranches {
@@ -34,11 +35,15 @@ final class LazyBranches {
                                     ? guarded(subquery, reaching(choice, position))
                                     : subquery));
         }
-        return new Call(ScalarFunction.CASE, choice.type(), operands);
+        return new Call(choice.function(), choice.type(), operands);
     }
 
     /** The condition under which the operand at a position is computed. */
     private static Expression reaching(Call choice, int position) {
+        if (choice.is(ScalarFunction.COALESCE)) {
+            return Conditions.and(Lists.map(
+                    choice.operands().subList(0, position), value -> Conditions.test(ScalarFunction.IS_NULL, value)));
+        }
         List<Expression> conditions = new ArrayList<>();
         for (int when = 0; when < position; when += 2) {
             Expression holds = Conditions.test(ScalarFunction.NOT_DISTINCT, choice.operand(when), Literal.TRUE);

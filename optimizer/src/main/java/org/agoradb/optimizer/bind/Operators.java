@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
@@ -51,6 +53,26 @@ final class Operators {
 
     static Expression compare(ScalarFunction comparison, Expression left, Expression right) {
         return new Call(comparison, SqlType.BOOLEAN, Coercion.comparable(List.of(left, right), comparison.symbol()));
+    }
+
+    /** Rows are equal if all their fields are, and are ordered by the first that differs. */
+    static Expression compareRows(
+            ScalarFunction comparison, List<? extends Expression> a, List<? extends Expression> b) {
+        BiFunction<ScalarFunction, Integer, Expression> test = (function, i) -> compare(function, a.get(i), b.get(i));
+        if (comparison == comparison.mirrored()) {
+            List<Expression> tests = IntStream.range(0, a.size())
+                    .mapToObj(i -> test.apply(comparison, i))
+                    .toList();
+            return comparison == ScalarFunction.NOT_EQUAL ? Conditions.or(tests) : Conditions.and(tests);
+        }
+        boolean rising = comparison == ScalarFunction.LESS || comparison == ScalarFunction.LESS_OR_EQUAL;
+        Expression result = test.apply(comparison, a.size() - 1);
+        for (int i = a.size() - 2; i >= 0; i--) {
+            result = Conditions.or(List.of(
+                    test.apply(rising ? ScalarFunction.LESS : ScalarFunction.GREATER, i),
+                    Conditions.and(List.of(test.apply(ScalarFunction.EQUAL, i), result))));
+        }
+        return result;
     }
 
     static Expression infix(String operator, Expression left, Expression right) {

@@ -63,7 +63,8 @@ final class SetCallBinder {
                         typing.isEmpty()
                                 ? SqlType.UNKNOWN
                                 : Coercion.settled(typing.get(0)).type())
-                .orElseThrow(() -> ExpressionBinder.noSuchFunction(call.name(), written));
+                .orElseThrow(() -> ExpressionBinder.noSuchFunction(
+                        call.name(), modifiers.withinGroup() ? Lists.join(written, typing) : written));
         Expression filter = modifiers
                 .filter()
                 .map(expr -> Coercion.condition(expressions.bind(expr), "FILTER"))

@@ -1,7 +1,5 @@
 package org.agoradb.optimizer.bind;
 
-import org.agoradb.optimizer.rewrite.Lists;
-
 import static java.util.stream.Collectors.toSet;
 
 import java.util.List;
@@ -14,13 +12,16 @@ import org.agoradb.core.plan.Expression;
 import org.agoradb.core.plan.SetFunction;
 import org.agoradb.core.type.SqlType;
 import org.agoradb.core.type.SqlType.Kind;
+import org.agoradb.optimizer.rewrite.Lists;
 
 /** The types that each aggregate and window function takes and gives. */
 final class SetFunctions {
     private static final Map<String, SetFunction> ALIASES = Map.of(
             "avg",
             SetFunction.SUM,
-            "any_value", SetFunction.MIN, "every",
+            "any_value",
+            SetFunction.MIN,
+            "every",
             SetFunction.BOOL_AND,
             "stddev",
             SetFunction.STDDEV_SAMP,
@@ -73,8 +74,7 @@ final class SetFunctions {
                     REGR_SXX,
                     REGR_SXY,
                     REGR_SYY -> form(arguments, real, real, real);
-            case PERCENTILE_CONT ->
-                first.equals(real) || first.is(Kind.INTERVAL) ? form(arguments, first, real) : Optional.empty();
+            case PERCENTILE_CONT -> first.equals(real) ? form(arguments, real, real) : Optional.empty();
             case PERCENTILE_DISC -> form(arguments, first, real);
             case MODE -> form(arguments, first);
             case GROUPING ->

@@ -1,29 +1,29 @@
 package org.agoradb.optimizer.fragment;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Conditions;
 import org.agoradb.core.plan.Expression;
-import org.agoradb.core.plan.Operator.Filter;
-import java.util.HashMap;
-import org.agoradb.optimizer.rewrite.Ids;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.List;
-import org.agoradb.optimizer.rewrite.Lists;
 import org.agoradb.core.plan.Expression.Literal;
-import java.util.Map;
 import org.agoradb.core.plan.Operator;
+import org.agoradb.core.plan.Operator.Filter;
 import org.agoradb.core.plan.Operator.Project;
 import org.agoradb.core.plan.Operator.Receive;
-import org.agoradb.optimizer.rewrite.Rewriting;
-import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.plan.Operator.SetOperation;
+import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.type.SqlType;
-import static java.util.Objects.requireNonNull;
-
 import org.agoradb.optimizer.fragment.Exchanges.Exchange;
+import org.agoradb.optimizer.rewrite.Ids;
+import org.agoradb.optimizer.rewrite.Lists;
+import org.agoradb.optimizer.rewrite.Rewriting;
 
 /**
  * Sends the many small tables that one piece reads through one exchange, each row tagged with its table. A task and an
@@ -35,7 +35,6 @@ final class Bundling {
 
     private final Exchanges exchanges;
     private final Ids ids;
-    
 
     /** The tag, then the values. Tables share those of one type, and fill those that they do not need with NULL. */
     private final List<Column> columns = new ArrayList<>();
@@ -52,7 +51,9 @@ final class Bundling {
                 .map(Receive::exchange)
                 .distinct()
                 .map(exchanges::get)
-                .filter(exchange -> exchange.key().isEmpty() && exchanges.estimate(exchange.producer()).rows() <= MOST_ROWS && onlyScans(exchange.producer()))
+                .filter(exchange -> exchange.key().isEmpty()
+                        && exchanges.estimate(exchange.producer()).rows() <= MOST_ROWS
+                        && onlyScans(exchange.producer()))
                 .toList();
         return small.size() < FEWEST_TABLES ? consumer : new Bundling(exchanges, ids).bundle(consumer, small);
     }
@@ -61,25 +62,40 @@ final class Bundling {
         return producer.parts().values().stream()
                 .flatMap(part -> part.all(Operator.class).stream())
                 .allMatch(operator -> operator instanceof Scan
-                        || ((operator instanceof Filter || operator instanceof Project) && operator.expressions().stream().allMatch(Expression::isPure)));
+                        || ((operator instanceof Filter || operator instanceof Project)
+                                && operator.expressions().stream().allMatch(Expression::isPure)));
     }
 
     private Piece bundle(Piece consumer, List<Exchange> members) {
         Map<Integer, List<Integer>> positions = new HashMap<>();
-        members.forEach(member -> positions.put(member.id(), positionsFor(member.producer().whole().columns())));
+        members.forEach(member -> positions.put(
+                member.id(), positionsFor(member.producer().whole().columns())));
         List<Piece> tagged = Lists.map(members, member -> tagged(member, requireNonNull(positions.get(member.id()))));
-        Receive all = exchanges.send(Piece.combined(SetOperation.Kind.UNION_ALL, tagged, Lists.map(tagged, piece -> piece.whole().columns()), columns));
+        Receive all = exchanges.send(Piece.combined(
+                SetOperation.Kind.UNION_ALL,
+                tagged,
+                Lists.map(tagged, piece -> piece.whole().columns()),
+                columns));
         Map<Slot, Operator> parts = new LinkedHashMap<>();
-        consumer.parts().forEach((slot, part) -> parts.put(slot, Rewriting.bottomUp(part, operator -> operator instanceof Receive receive && positions.containsKey(receive.exchange())
-                ? picked(all, receive, requireNonNull(positions.get(receive.exchange())))
-                : operator)));
+        consumer.parts()
+                .forEach((slot, part) -> parts.put(
+                        slot,
+                        Rewriting.bottomUp(
+                                part,
+                                operator -> operator instanceof Receive receive
+                                                && positions.containsKey(receive.exchange())
+                                        ? picked(all, receive, requireNonNull(positions.get(receive.exchange())))
+                                        : operator)));
         return new Piece(consumer.whole(), parts, consumer.layout(), consumer.keys());
     }
 
     private List<Integer> positionsFor(List<Column> table) {
         List<Integer> taken = new ArrayList<>();
         for (Column column : table) {
-            int position = IntStream.range(1, columns.size()).filter(i -> columns.get(i).type().equals(column.type()) && !taken.contains(i)).findFirst().orElse(columns.size());
+            int position = IntStream.range(1, columns.size())
+                    .filter(i -> columns.get(i).type().equals(column.type()) && !taken.contains(i))
+                    .findFirst()
+                    .orElse(columns.size());
             if (position == columns.size()) {
                 columns.add(ids.column("value" + position, column.type()));
             }
@@ -100,7 +116,9 @@ final class Bundling {
 
     private Operator picked(Receive all, Receive member, List<Integer> positions) {
         List<Column> own = Lists.map(columns, ids::like);
-        Operator rows = new Filter(new Receive(all.exchange(), own, all.rows(), all.distinct()), Conditions.test(ScalarFunction.EQUAL, own.get(0), Literal.of(member.exchange())));
+        Operator rows = new Filter(
+                new Receive(all.exchange(), own, all.rows(), all.distinct()),
+                Conditions.test(ScalarFunction.EQUAL, own.get(0), Literal.of(member.exchange())));
         return new Project(rows, member.columns(), Lists.map(positions, own::get));
     }
 }

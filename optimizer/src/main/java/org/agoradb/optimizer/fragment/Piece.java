@@ -1,8 +1,5 @@
 package org.agoradb.optimizer.fragment;
 
-import org.agoradb.optimizer.rewrite.Lists;
-import org.agoradb.core.plan.Operator.SetOperation;
-
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -17,7 +14,9 @@ import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Aggregate;
 import org.agoradb.core.plan.Operator.Project;
 import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.plan.Operator.SetOperation;
 import org.agoradb.core.schema.Placement;
+import org.agoradb.optimizer.rewrite.Lists;
 import org.agoradb.optimizer.rewrite.Rewriting;
 
 /**
@@ -49,13 +48,30 @@ record Piece(Operator whole, Map<Slot, Operator> parts, Layout layout, Set<Colum
     }
 
     /** A set operation in each slot, of the inputs that have rows there. */
-    static Piece combined(SetOperation.Kind kind, List<Piece> inputs, List<List<Column>> sources, List<Column> columns) {
+    static Piece combined(
+            SetOperation.Kind kind, List<Piece> inputs, List<List<Column>> sources, List<Column> columns) {
         Map<Slot, Operator> parts = new LinkedHashMap<>();
-        inputs.stream().flatMap(input -> input.parts.keySet().stream()).distinct().forEach(slot -> {
-            List<Integer> present = IntStream.range(0, inputs.size()).filter(i -> inputs.get(i).parts.containsKey(slot)).boxed().toList();
-            parts.put(slot, new SetOperation(kind, Lists.map(present, i -> inputs.get(i).part(slot)), Lists.map(present, sources::get), columns));
-        });
-        return new Piece(new SetOperation(kind, Lists.map(inputs, Piece::whole), sources, columns), parts, Layout.UNKNOWN, Set.of());
+        inputs.stream()
+                .flatMap(input -> input.parts.keySet().stream())
+                .distinct()
+                .forEach(slot -> {
+                    List<Integer> present = IntStream.range(0, inputs.size())
+                            .filter(i -> inputs.get(i).parts.containsKey(slot))
+                            .boxed()
+                            .toList();
+                    parts.put(
+                            slot,
+                            new SetOperation(
+                                    kind,
+                                    Lists.map(present, i -> inputs.get(i).part(slot)),
+                                    Lists.map(present, sources::get),
+                                    columns));
+                });
+        return new Piece(
+                new SetOperation(kind, Lists.map(inputs, Piece::whole), sources, columns),
+                parts,
+                Layout.UNKNOWN,
+                Set.of());
     }
 
     boolean isUndivided() {

@@ -1,7 +1,5 @@
 package org.agoradb.optimizer.fragment;
 
-import org.agoradb.optimizer.rewrite.Ids;
-
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
@@ -18,6 +16,7 @@ import org.agoradb.core.plan.StridedPlan;
 import org.agoradb.core.plan.Task;
 import org.agoradb.core.type.HashRange;
 import org.agoradb.optimizer.fragment.Exchanges.Exchange;
+import org.agoradb.optimizer.rewrite.Ids;
 import org.agoradb.optimizer.rewrite.Lists;
 
 /** Makes a task of each part of each piece that the result needs, in the earliest stride after its inputs. */

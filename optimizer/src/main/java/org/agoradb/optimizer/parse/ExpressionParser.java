@@ -11,6 +11,7 @@ import org.agoradb.core.type.SqlType;
 import org.agoradb.core.type.Values;
 import org.agoradb.optimizer.grammar.Grammar;
 import org.agoradb.optimizer.grammar.GrammarConstants;
+import org.agoradb.optimizer.grammar.Token;
 import org.agoradb.optimizer.syntax.Expr;
 import org.agoradb.optimizer.syntax.Limit;
 import org.agoradb.optimizer.syntax.Place;
@@ -229,7 +230,12 @@ final class ExpressionParser {
 
     private Expr number(Place place) {
         boolean whole = tokens.peek(0).kind == GrammarConstants.UNSIGNED_INTEGER_LITERAL;
-        String digits = tokens.next().image;
+        Token token = tokens.next();
+        String digits = token.image;
+        // Otherwise 1_000 and 0x1F would each be a number and its alias.
+        if (tokens.atName() && token.next.beginLine == token.endLine && token.next.beginColumn == token.endColumn + 1) {
+            throw tokens.unexpected().hint("A number is written in decimal digits alone.");
+        }
         if (digits.length() > LONGEST_NUMBER || digits.matches(".*[eE][+-]?\\d{4,}")) {
             throw place.mark(Problem.OUT_OF_RANGE.with("number"));
         }

@@ -2,7 +2,6 @@ package org.agoradb.optimizer.parse;
 
 import java.util.ArrayList;
 import java.util.Collections;
-
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

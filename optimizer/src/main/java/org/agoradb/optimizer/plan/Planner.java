@@ -1,7 +1,5 @@
 package org.agoradb.optimizer.plan;
 
-import org.agoradb.core.plan.Operator.Scan;
-
 import static java.util.stream.Collectors.toMap;
 
 import com.google.common.base.Suppliers;
@@ -18,6 +16,7 @@ import org.agoradb.core.plan.Expression.Literal;
 import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Constants;
 import org.agoradb.core.plan.Operator.Project;
+import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.plan.Reads;
 import org.agoradb.core.plan.StridedPlan;
 import org.agoradb.core.plan.Task;
@@ -61,8 +60,11 @@ public final class Planner {
     public Query query(Operator bound, List<Column> columns) {
         Operator plan = improved(bound);
         List<Scan> scans = plan.all(Scan.class);
-        boolean manyAndSmall = scans.size() >= MANY_SCANS && scans.stream().mapToDouble(estimator::rows).sum() < FEW_ROWS;
-        StridedPlan pushed = new Fragmenter(definitions, estimator, ids, manyAndSmall ? Fragmenter.Style.GATHERED : Fragmenter.Style.PUSHED).cut(plan, 1);
+        boolean manyAndSmall = scans.size() >= MANY_SCANS
+                && scans.stream().mapToDouble(estimator::rows).sum() < FEW_ROWS;
+        StridedPlan pushed = new Fragmenter(
+                        definitions, estimator, ids, manyAndSmall ? Fragmenter.Style.GATHERED : Fragmenter.Style.PUSHED)
+                .cut(plan, 1);
         return new Query(columns, pushed, Suppliers.memoize(() -> gathered(plan, pushed)));
     }
 

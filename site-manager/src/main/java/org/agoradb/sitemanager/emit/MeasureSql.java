@@ -65,8 +65,7 @@ final class MeasureSql {
         return DuckSql.cast(
                 switch (measure.function()) {
                     case COUNT -> call.apply(name, arguments.isEmpty() ? "*" : "(" + arguments + ")");
-                    case SUM ->
-                        type.is(SqlType.Kind.INTERVAL) ? sumOfIntervals(arguments, call) : call.apply(name, arguments);
+                    case SUM -> sum(type, arguments, call);
                     case STRING_AGG -> concatenation(measure, call);
                     case PERCENTILE_CONT, PERCENTILE_DISC, MODE ->
                         name + "(" + arguments + ") WITHIN GROUP (" + order + ")" + ending;
@@ -76,6 +75,14 @@ final class MeasureSql {
                     default -> call.apply(name, arguments);
                 },
                 type);
+    }
+
+    private static String sum(SqlType type, String value, BinaryOperator<String> call) {
+        if (type.is(SqlType.Kind.INTERVAL)) {
+            return sumOfIntervals(value, call);
+        }
+        String sum = call.apply("sum", value);
+        return type.isFloat() ? ArithmeticSql.finite(sum, List.of(call.apply("max", "abs(" + value + ")"))) : sum;
     }
 
     /** DuckDB sums no intervals, so each of their three parts is summed. */
