@@ -87,11 +87,8 @@ public final class Fragmenter {
                     exchanges.send(definition.through(Project.keeping(definition.whole(), with.sources()))));
             return place(with.body());
         } else if (operator instanceof Reference reference) {
-            Receive rows = requireNonNull(shared.get(reference.name()));
-            Receive renamed = reference.columns().isEmpty()
-                    ? rows
-                    : new Receive(rows.exchange(), reference.columns(), rows.rows(), rows.distinct());
-            return Piece.anywhere(reference.columns().isEmpty() ? reference : renamed, renamed);
+            Operator rows = Exchanges.read(requireNonNull(shared.get(reference.name())), reference.columns());
+            return Piece.anywhere(rows, rows);
         }
         return Piece.anywhere(operator, operator.map(Mapping.ofInputs(this::portable)));
     }
