@@ -1,5 +1,7 @@
 package org.agoradb.optimizer.fragment;
 
+import org.agoradb.core.plan.Expression.Subquery;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.math.LongMath;
@@ -69,7 +71,8 @@ public final class Fragmenter {
             return Piece.of(scan, definitions.table(scan.table()).orElseThrow().placement());
         } else if (operator instanceof Filter || operator instanceof Project) {
             Operator input = operator.inputs().get(0);
-            return (operator.equals(original) ? place(input) : input(input)).through(operator);
+            boolean queries = operator.expressions().stream().anyMatch(value -> value.contains(Subquery.class::isInstance));
+            return (queries ? input(input) : place(input)).through(operator);
         } else if (operator instanceof Join join) {
             return join(join);
         } else if (operator instanceof Aggregate aggregate) {

@@ -40,6 +40,8 @@ public final class Engine implements AutoCloseable {
         settings.setProperty("max_expression_depth", "4000");
         // Otherwise the root or the logarithm of a negative number is NaN, not an error.
         settings.setProperty("ieee_floating_point_ops", "false");
+        // That one computes a correlated subquery for rows that no outer row matches, where it may fail.
+        settings.setProperty("disabled_optimizers", "deliminator");
         settings.setProperty("autoinstall_known_extensions", "false");
         this.database = DriverManager.getConnection(
                         "jdbc:duckdb:" + own.toAbsolutePath().resolve("images.duckdb"), settings)
