@@ -41,6 +41,9 @@ class SiteTest {
                 assertThat(client.failure("SELECT sum(k) FROM t"))
                         .startsWith("53A02")
                         .contains("site2 cannot be reached");
+                assertThat(client.failure("SELECT * FROM unknown"))
+                        .startsWith("42P01")
+                        .contains("is down, such as site2");
             }
             federation.stop(1);
             federation.stop(3);

@@ -1,16 +1,20 @@
 package org.agoradb.coordinator.session;
 
 import java.time.Instant;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.agoradb.catalog.Catalog;
 import org.agoradb.coordinator.market.Buyer;
 import org.agoradb.coordinator.system.SystemSchema;
 import org.agoradb.coordinator.write.Writer;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
 import org.agoradb.optimizer.Context;
 import org.agoradb.optimizer.Optimizer;
 import org.agoradb.transactions.Oversight;
 import org.agoradb.yellowpages.Directory;
+import org.agoradb.yellowpages.Member;
 import org.agoradb.yellowpages.YellowPages;
 
 /** What the sessions of one site share. */
@@ -24,12 +28,24 @@ public record Home(
     /** Plans against the catalog, which refreshes itself and plans again if something seems to be missing. */
     <T> T plan(String schema, Instant now, Function<Context, T> planner) {
         Directory directory = yellowPages.directory();
-        return catalog.resolve(definitions -> planner.apply(new Context(
-                new SystemSchema(definitions, yellowPages, oversight),
-                catalog,
-                directory.self(),
-                directory.sitesUp(),
-                schema,
-                now)));
+        try {
+            return catalog.resolve(definitions -> planner.apply(new Context(
+                    new SystemSchema(definitions, yellowPages, oversight),
+                    catalog,
+                    directory.self(),
+                    directory.sitesUp(),
+                    schema,
+                    now)));
+        } catch (AgoraException e) {
+            // Only a schema's authority knows its views, and only a table's owners know the table.
+            Optional<Member> down =
+                    directory.members().stream().filter(member -> !member.up()).findFirst();
+            boolean missing = e.is(Problem.NO_SUCH_TABLE) || e.is(Problem.NO_SUCH_SCHEMA);
+            throw missing && down.isPresent()
+                    ? e.hint((e.hint() + " It may be known only to a site that is down, such as "
+                                    + down.get().site() + ".")
+                            .strip())
+                    : e;
+        }
     }
 }

@@ -122,7 +122,7 @@ public final class ExpressionBinder {
                         ? Conditions.or(Lists.map(
                                 operands.subList(1, operands.size()),
                                 row -> comparison(ScalarFunction.EQUAL, operands.get(0), row)))
-                        : new Call(ScalarFunction.IN, SqlType.BOOLEAN, Coercion.comparable(bind(operands), "="));
+                        : Operators.among(bind(operands));
             case "like", "ilike", "similar" ->
                 Operators.pattern(operator, bind(operands.get(0)), bind(operands.get(1)), bind(operands.get(2)));
             default ->

@@ -27,6 +27,7 @@ import org.agoradb.core.type.Interval;
 import org.agoradb.core.type.SqlType;
 import org.agoradb.optimizer.bind.Scope.Field;
 import org.agoradb.optimizer.bind.Scope.Sources;
+import org.agoradb.optimizer.rewrite.Computed;
 import org.agoradb.optimizer.rewrite.Lists;
 import org.agoradb.optimizer.syntax.Expr;
 import org.agoradb.optimizer.syntax.From;
@@ -175,6 +176,25 @@ public final class FromBinder {
         Input left = item(join.left(), earlier);
         boolean mayBeLateral = join.preserved() == From.Side.NEITHER || join.preserved() == From.Side.LEFT;
         Input right = item(join.right(), mayBeLateral ? earlier.and(left.sources) : earlier);
+        return joined(
+                join,
+                join.preserved().compareTo(From.Side.RIGHT) >= 0 ? optional(left) : left,
+                join.preserved() == From.Side.LEFT || join.preserved() == From.Side.BOTH ? optional(right) : right);
+    }
+
+    /** The side of an outer join that may be missing, with a column that tells when it is. */
+    private Input optional(Input side) {
+        Computed computed = new Computed(binding.ids(), side.plan);
+        Column present = computed.fresh(Literal.TRUE);
+        List<Scope.Source> marked = Lists.map(
+                side.sources.qualified(),
+                source -> source.present() instanceof Column
+                        ? source
+                        : new Scope.Source(source.alias(), source.fields(), source.key(), present));
+        return new Input(computed.plan(), new Sources(marked, side.sources.bare()));
+    }
+
+    private Input joined(From.Joined join, Input left, Input right) {
         Sources both = left.sources.and(right.sources);
         List<Expression> conditions = new ArrayList<>();
         join.on()

@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.agoradb.core.error.AgoraException;
@@ -16,9 +17,11 @@ import org.agoradb.core.plan.Conditions;
 import org.agoradb.core.plan.Expression;
 import org.agoradb.core.plan.Expression.Call;
 import org.agoradb.core.plan.Expression.Literal;
+import org.agoradb.core.plan.Reads;
 import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.type.SqlType;
 import org.agoradb.core.type.SqlType.Kind;
+import org.agoradb.optimizer.rewrite.Lists;
 
 /** Finds what an operator means for its operands' types. */
 final class Operators {
@@ -53,6 +56,21 @@ final class Operators {
 
     static Expression compare(ScalarFunction comparison, Expression left, Expression right) {
         return new Call(comparison, SqlType.BOOLEAN, Coercion.comparable(List.of(left, right), comparison.symbol()));
+    }
+
+    /** {@code IN}. Several constants take the type that all share, even REAL, where a single one would be a double. */
+    static Expression among(List<Expression> values) {
+        Predicate<Expression> exactConstant =
+                value -> value.type().isExact() && Reads.of(value).isEmpty();
+        boolean real = values.get(0).type().is(Kind.REAL)
+                && values.stream()
+                                .skip(1)
+                                .filter(value -> Reads.of(value).isEmpty())
+                                .count()
+                        > 1;
+        List<Expression> alike = Lists.map(
+                values, value -> real && exactConstant.test(value) ? Coercion.convert(value, SqlType.REAL) : value);
+        return new Call(ScalarFunction.IN, SqlType.BOOLEAN, Coercion.comparable(alike, "="));
     }
 
     /** Rows are equal if all their fields are, and are ordered by the first that differs. */

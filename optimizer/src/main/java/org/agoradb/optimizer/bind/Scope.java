@@ -12,6 +12,7 @@ import org.agoradb.core.error.Problem;
 import org.agoradb.core.error.Spelling;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Expression.Literal;
 import org.agoradb.core.plan.Reads;
 import org.agoradb.optimizer.rewrite.Lists;
 import org.agoradb.optimizer.syntax.Expr;
@@ -27,8 +28,15 @@ public final class Scope {
     /** A column as a query names it. The two sides of a {@code USING} make one field. */
     public record Field(String name, Expression value) {}
 
-    /** {@code key} is empty unless it is a table with a primary key. */
-    public record Source(String alias, List<Field> fields, List<Column> key) {}
+    /**
+     * @param key empty unless it is a table with a primary key
+     * @param present true, but NULL where an outer join found no row of it
+     */
+    public record Source(String alias, List<Field> fields, List<Column> key, Expression present) {
+        Source(String alias, List<Field> fields, List<Column> key) {
+            this(alias, fields, key, Literal.TRUE);
+        }
+    }
 
     /** What a {@code FROM} item brings: the sources that may qualify a name, and the fields that need no qualifier. */
     public record Sources(List<Source> qualified, List<Field> bare) {
@@ -139,6 +147,10 @@ public final class Scope {
             }
             return sources.bare;
         }
+        return source(qualifier).fields;
+    }
+
+    Source source(List<String> qualifier) {
         String alias = qualifier.get(qualifier.size() - 1);
         List<Source> visible =
                 levels().flatMap(level -> level.sources.qualified.stream()).toList();
@@ -148,8 +160,7 @@ public final class Scope {
                 .orElseThrow(() -> Problem.NO_SUCH_SOURCE
                         .with(alias)
                         .hint(Spelling.suggestion(
-                                alias, visible.stream().map(Source::alias).toList())))
-                .fields;
+                                alias, visible.stream().map(Source::alias).toList())));
     }
 
     private Stream<Scope> levels() {

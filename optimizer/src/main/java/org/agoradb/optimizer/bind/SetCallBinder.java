@@ -47,10 +47,7 @@ final class SetCallBinder {
         Expr.Modifiers modifiers = call.modifiers();
         check(function, modifiers);
         boolean average = call.name().equals("avg");
-        boolean ofRows = function == SetFunction.COUNT
-                && call.arguments().size() == 1
-                && call.arguments().get(0) instanceof Expr.Star;
-        List<Expression> written = ofRows ? List.of() : expressions.bind(fields(function));
+        List<Expression> written = function == SetFunction.COUNT ? counted() : expressions.bind(call.arguments());
         List<Expression> arguments = Lists.map(
                 written,
                 argument ->
@@ -85,14 +82,23 @@ final class SetCallBinder {
     }
 
     /** A count of distinct rows takes their fields as its arguments. */
-    private List<Expr> fields(SetFunction function) {
+    private List<Expression> counted() {
         List<Expr> arguments = call.arguments();
-        if (function != SetFunction.COUNT) {
-            return arguments;
-        } else if (arguments.size() > 1) {
+        if (arguments.size() > 1) {
             throw ExpressionBinder.noSuchFunction(call.name(), expressions.bind(arguments));
+        } else if (arguments.get(0) instanceof Expr.Star star
+                && !call.modifiers().distinct()) {
+            return star.qualifier().isEmpty()
+                    ? List.of()
+                    : List.of(scope.source(star.qualifier()).present());
+        } else if (arguments.get(0) instanceof Expr.Star star
+                && !star.qualifier().isEmpty()) {
+            throw Problem.NOT_SUPPORTED
+                    .with("counting a table's distinct rows by a star")
+                    .hint("List the columns: count(DISTINCT (a, b)).");
         }
-        return arguments.get(0) instanceof Expr.Row row && row.fields().size() > 1 ? row.fields() : arguments;
+        return expressions.bind(
+                arguments.get(0) instanceof Expr.Row row && row.fields().size() > 1 ? row.fields() : arguments);
     }
 
     private void check(SetFunction function, Expr.Modifiers modifiers) {

@@ -59,17 +59,23 @@ final class Exchanges {
 
     /** All the rows in one task, which may run anywhere. */
     Piece gather(Piece piece) {
-        return piece.isAnywhere() ? piece : Piece.anywhere(piece.whole(), read(send(piece), piece.whole().columns()));
+        return piece.isAnywhere()
+                ? piece
+                : Piece.anywhere(piece.whole(), read(send(piece), piece.whole().columns()));
     }
 
     /** A plan that gives the same rows, all of them, in every task that runs it. */
     Operator replica(Piece piece) {
-        return piece.isAnywhere() && isRepeatable(piece.plan()) ? piece.plan() : read(send(piece), piece.whole().columns());
+        return piece.isAnywhere() && isRepeatable(piece.plan())
+                ? piece.plan()
+                : read(send(piece), piece.whole().columns());
     }
 
     /** An exchange's rows under these columns, and without the one that {@link #withColumn} may have added. */
     static Operator read(Receive rows, List<Column> columns) {
-        return columns.isEmpty() ? Project.keeping(rows, columns) : new Receive(rows.exchange(), columns, rows.rows(), rows.distinct());
+        return columns.isEmpty()
+                ? Project.keeping(rows, columns)
+                : new Receive(rows.exchange(), columns, rows.rows(), rows.distinct());
     }
 
     Receive send(Piece piece) {

@@ -1,7 +1,5 @@
 package org.agoradb.optimizer.fragment;
 
-import org.agoradb.core.plan.Expression.Subquery;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.math.LongMath;
@@ -12,6 +10,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.agoradb.core.estimate.Estimator;
+import org.agoradb.core.plan.Expression.Subquery;
 import org.agoradb.core.plan.Mapping;
 import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Aggregate;
@@ -71,7 +70,8 @@ public final class Fragmenter {
             return Piece.of(scan, definitions.table(scan.table()).orElseThrow().placement());
         } else if (operator instanceof Filter || operator instanceof Project) {
             Operator input = operator.inputs().get(0);
-            boolean queries = operator.expressions().stream().anyMatch(value -> value.contains(Subquery.class::isInstance));
+            boolean queries =
+                    operator.expressions().stream().anyMatch(value -> value.contains(Subquery.class::isInstance));
             return (queries ? input(input) : place(input)).through(operator);
         } else if (operator instanceof Join join) {
             return join(join);

@@ -64,7 +64,9 @@ public final class DuckErrors {
                 ".*\\b(date|timestamp|interval)\\b.*(range|overflow).*|.*overflow in (date|timestamp|interval).*")) {
             return Optional.of(Problem.DATETIME_OUT_OF_RANGE.with(message));
         } else if (kind.endsWith("out of range") || kind.endsWith("conversion")) {
-            return Optional.of(Problem.OUT_OF_RANGE.with("value").hint(message));
+            return Optional.of(Problem.OUT_OF_RANGE
+                    .with("value")
+                    .hint(message.replaceFirst(" when casting from source column.*", "")));
         } else if (kind.endsWith("invalid input")) {
             boolean pattern = words.matches(
                     "(missing|invalid (escape|character|perl|repetition)|unexpected|no argument|bad repetition|trailing).*");

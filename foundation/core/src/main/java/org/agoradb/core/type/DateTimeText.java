@@ -15,6 +15,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -38,12 +39,34 @@ public final class DateTimeText {
             .map(day -> Pattern.compile(day + AFTER_DAY, Pattern.CASE_INSENSITIVE))
             .toList();
 
+    /** Each is one offset all year, though the IANA database has some of these names for zones with summer time. */
+    private static final Map<String, Integer> ABBREVIATIONS = Map.ofEntries(
+            Map.entry("Z", 0),
+            Map.entry("WET", 0),
+            Map.entry("BST", 1),
+            Map.entry("CET", 1),
+            Map.entry("MET", 1),
+            Map.entry("CEST", 2),
+            Map.entry("EET", 2),
+            Map.entry("EEST", 3),
+            Map.entry("JST", 9),
+            Map.entry("EDT", -4),
+            Map.entry("EST", -5),
+            Map.entry("CDT", -5),
+            Map.entry("CST", -6),
+            Map.entry("MDT", -6),
+            Map.entry("MST", -7),
+            Map.entry("PDT", -7),
+            Map.entry("PST", -8),
+            Map.entry("HST", -10));
+
     private DateTimeText() {}
 
-    /** A zone by its name in the IANA database, in any letter case. */
+    /** A zone by its abbreviation or its name in the IANA database, in any letter case. */
     public static ZoneId zone(String name) {
-        if (name.equalsIgnoreCase("z")) {
-            return ZoneOffset.UTC;
+        Integer hours = ABBREVIATIONS.get(name.toUpperCase(Locale.ROOT));
+        if (hours != null) {
+            return ZoneOffset.ofHours(hours);
         }
         return ZoneId.getAvailableZoneIds().stream()
                 .filter(name::equalsIgnoreCase)
