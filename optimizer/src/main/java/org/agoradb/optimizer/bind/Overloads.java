@@ -3,6 +3,7 @@ package org.agoradb.optimizer.bind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -29,6 +30,20 @@ final class Overloads {
     /** A form that is a call of one function. {@code names} are separated by blanks. */
     void call(String names, ScalarFunction function, SqlType result, SqlType... parameters) {
         define(names, arguments -> new Call(function, result, arguments), parameters);
+    }
+
+    /** Functions whose names are their own, in lower case. */
+    void calls(String names, SqlType result, SqlType... parameters) {
+        Stream.of(names.split(" ")).forEach(name -> call(name, function(name), result, parameters));
+    }
+
+    static ScalarFunction function(String name) {
+        return ScalarFunction.valueOf(name.toUpperCase(Locale.ROOT));
+    }
+
+    /** For one function's meaning in terms of another, whose form is known to exist. */
+    Expression use(String name, Expression... arguments) {
+        return find(name, List.of(arguments)).orElseThrow();
     }
 
     void define(String names, Function<List<Expression>, Expression> meaning, SqlType... parameters) {

@@ -29,6 +29,8 @@ public final class Scope {
     public record Field(String name, Expression value) {}
 
     /**
+     * One of a scope's tables.
+     *
      * @param key empty unless it is a table with a primary key
      * @param present true, but NULL where an outer join found no row of it
      */
