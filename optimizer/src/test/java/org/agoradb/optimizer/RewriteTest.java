@@ -123,10 +123,8 @@ class RewriteTest {
         String where = IntStream.range(1, 64)
                 .mapToObj(i -> "n" + i + ".id = n" + (i - 1) + ".id + 1")
                 .collect(joining(" AND "));
-        assertThat(shop.tasks("SELECT 1 FROM " + from + " WHERE " + where)
-                        .get(0)
-                        .plan()
-                        .all(Join.class))
+        assertThat(shop.tasks("SELECT 1 FROM " + from + " WHERE " + where).stream()
+                        .flatMap(task -> task.plan().all(Join.class).stream()))
                 .hasSize(63)
                 .noneMatch(join -> join.condition().equals(Literal.TRUE));
     }
