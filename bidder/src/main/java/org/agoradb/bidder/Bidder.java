@@ -1,5 +1,7 @@
 package org.agoradb.bidder;
 
+import java.time.LocalDateTime;
+
 import com.google.common.base.Ticker;
 import io.grpc.stub.StreamObserver;
 import java.time.LocalTime;
@@ -101,9 +103,8 @@ public final class Bidder extends MarketGrpc.MarketImplBase {
                 .map(scan -> scan.name().toString())
                 .distinct()
                 .toList();
-        int hour = LocalTime.now(ZoneId.systemDefault()).getHour();
-        Price price = policy.get()
-                .price(new Job(origin.getRequester(), task.work().toString(), tables, hour, load, estimate.usage()));
+        SiteId home = new SiteId(origin.getHome());
+Price price = policy.get().price(new Job(origin.getRequester(), home, home, task.work().toString(), tables, List.of(), 0, LocalDateTime.now(ZoneId.systemDefault()), load, estimate.usage()));
         Quotes.Quote.Builder quote = Quotes.Quote.newBuilder().setTask(spec.getId());
         if (price instanceof Price.Refused refused) {
             return quote.setRefusal(refused.reason());

@@ -52,7 +52,7 @@ final class Formula {
                 "requester", composed(job.requester()),
                 "work", job.work(),
                 "tables", job.tables().stream().map(Formula::composed).toList(),
-                "hour", (long) job.hour(),
+                "hour", (long) job.time().getHour(),
                 "load", job.load()));
     }
 

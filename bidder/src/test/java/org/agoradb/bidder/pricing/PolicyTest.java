@@ -1,5 +1,8 @@
 package org.agoradb.bidder.pricing;
 
+import java.time.LocalDateTime;
+import org.agoradb.core.id.SiteId;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -113,7 +116,8 @@ class PolicyTest {
     }
 
     private static Job job(String requester, String work, int hour) {
-        return new Job(requester, work, List.of("public.orders"), hour, 0.5, new Job.Usage(3, 2e9, 1e9));
+        SiteId home = new SiteId("site1");
+return new Job(requester, home, home, work, List.of("public.orders"), List.of(1), 1000, LocalDateTime.of(2026, 1, 5, hour, 0), 0.5, new Job.Usage(3, 2e9, 1e9));
     }
 
     private static Price asked(double credits) {

@@ -152,7 +152,7 @@ final class Session {
     }
 
     private Auction auction(Query query, Cancellation cancellation) {
-        return home.buyer().auction(query, new Terms(requester, settings.budget()), cancellation);
+        return home.buyer().auction(query, new Terms(requester, "", settings.budget(), Terms.Protocol.BID, Terms.Selection.GREEDY), cancellation);
     }
 
     /** Buys the query and waits for its first rows. If a winner is lost before then, it is bought again. */

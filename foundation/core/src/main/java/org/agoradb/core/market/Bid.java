@@ -1,8 +1,25 @@
 package org.agoradb.core.market;
 
 import java.time.Duration;
+import java.util.List;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
 
-/** A site's promise to run one task for {@code cost} within {@code delay}, open for {@code expiration}. */
-public record Bid(TaskId task, SiteId site, Money cost, Duration delay, Duration expiration) implements Quote {}
+/**
+ * A site's promise to run one task for {@code cost} within {@code delay}, open for {@code expiration}.
+ *
+ * @param subcontractors each buys the task from the next, and the last runs it; empty when the site runs it itself
+ */
+public record Bid(
+        TaskId task, SiteId site, Money cost, Duration delay, Duration expiration, List<SiteId> subcontractors)
+        implements Quote {
+
+    public Bid(TaskId task, SiteId site, Money cost, Duration delay, Duration expiration) {
+        this(task, site, cost, delay, expiration, List.of());
+    }
+
+    /** The site at which the task would run. */
+    public SiteId performer() {
+        return subcontractors.isEmpty() ? site : subcontractors.get(subcontractors.size() - 1);
+    }
+}
