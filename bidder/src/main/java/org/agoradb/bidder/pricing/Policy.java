@@ -1,5 +1,8 @@
 package org.agoradb.bidder.pricing;
 
+import org.agoradb.core.market.Capacity;
+import java.util.OptionalDouble;
+
 import dev.cel.runtime.CelEvaluationException;
 import java.util.List;
 import java.util.Optional;
@@ -16,20 +19,27 @@ public final class Policy {
     private final double gbRead;
     private final double gbSent;
     private final List<Rule> rules;
+private final Capacity capacity;
+private final OptionalDouble margin;
 
     private Policy(Section top) {
         Optional<Section> rates = top.section("rates", "cpu_second", "gb_read", "gb_sent");
         cpuSecond = rates.flatMap(section -> rate(section, "cpu_second")).orElse(1.0);
         gbRead = rates.flatMap(section -> rate(section, "gb_read")).orElse(0.1);
         gbSent = rates.flatMap(section -> rate(section, "gb_sent")).orElse(0.5);
-        rules = top.sections("rule", "when", "multiply", "refuse").stream()
+        capacity = Capacity.in(top);
+margin = top.section("subcontract", "margin").map(section -> OptionalDouble.of(rate(section, "margin").orElse(0.0))).orElse(OptionalDouble.empty());
+rules = top.sections("rule", "when", "multiply", "refuse").stream()
                 .map(Policy::rule)
                 .toList();
     }
 
     public static Policy parse(String file, String text) {
-        return new Policy(Section.parse(file, text, "rates", "rule"));
-    }
+        return new Policy(Section.parse(file, text, "rates", "rule", "capacity", "subcontract")); }
+
+Capacity capacity() { return capacity; }
+
+OptionalDouble margin() { return margin; }
 
     /** A rule that cannot be evaluated refuses the job: its owner's intent is unknown. */
     public Price price(Job job) {
