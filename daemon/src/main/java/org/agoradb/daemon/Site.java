@@ -1,5 +1,8 @@
 package org.agoradb.daemon;
 
+import org.agoradb.coordinator.system.FederationTables;
+import org.agoradb.core.schema.SystemTable;
+
 import com.google.common.base.Ticker;
 import io.grpc.BindableService;
 import java.io.IOException;
@@ -80,12 +83,17 @@ public final class Site implements AutoCloseable {
 
         Optimizer optimizer = new Optimizer();
         Path scratch = folder.data().resolve("scratch");
+        List<SystemTable> systemTables = new ArrayList<>();
+        systemTables.add(FederationTables.sites(yellowPages));
+        systemTables.add(FederationTables.fragments(yellowPages));
+        systemTables.add(FederationTables.transactions(transactions.oversight()));
+        systemTables.add(FederationTables.definitions(catalog, systemTables));
         Home home = new Home(
                 optimizer,
                 catalog,
                 yellowPages,
                 new Buyer(yellowPages, peers, catalog),
-                transactions.oversight(),
+                systemTables,
                 () -> new Writer(transactions, catalog, scratch));
         ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(2, Pool.named(self + "-timer"));
         timer.setRemoveOnCancelPolicy(true);

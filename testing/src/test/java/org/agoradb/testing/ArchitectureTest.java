@@ -62,7 +62,7 @@ class ArchitectureTest {
     @CsvSource({
         "org.apache.derby, storage",
         "org.apache.calcite, optimizer",
-        "org.duckdb, sitemanager bench",
+        "org.duckdb, sitemanager bench cli",
         "org.apache.arrow, sitemanager",
         "dev.cel, bidder",
         "io.grpc.netty, daemon jdbc"

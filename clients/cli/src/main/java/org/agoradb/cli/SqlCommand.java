@@ -22,6 +22,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -38,12 +39,8 @@ final class SqlCommand implements Callable<Integer> {
         Path file;
     }
 
-    @Option(
-            names = "--url",
-            defaultValue = "${env:AGORA_URL:-jdbc:agora://127.0.0.1:7401}",
-            paramLabel = "U",
-            description = "Default: AGORA_URL, then jdbc:agora://127.0.0.1:7401.")
-    String url = "";
+    @Mixin
+    SiteUrl site = new SiteUrl();
 
     @ArgGroup
     Source source = new Source();
@@ -57,15 +54,13 @@ final class SqlCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, SQLException {
-        if (!url.startsWith("jdbc:agora:")) {
-            throw new CommandFailure("'" + url + "' is not a URL such as jdbc:agora://127.0.0.1:7401");
-        }
+        
         Properties settings = new Properties();
         if (budget != null) {
             settings.setProperty("budget", budget);
         }
         try (Reader input = open();
-                Connection connection = DriverManager.getConnection(url, settings);
+                Connection connection = site.connect(settings);
                 Statement statement = connection.createStatement()) {
             return run(new Script(input), statement);
         } catch (CharacterCodingException e) {

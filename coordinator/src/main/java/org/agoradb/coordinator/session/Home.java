@@ -1,5 +1,8 @@
 package org.agoradb.coordinator.session;
 
+import java.util.List;
+import org.agoradb.core.schema.SystemTable;
+
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Function;
@@ -23,14 +26,14 @@ public record Home(
         Catalog catalog,
         YellowPages yellowPages,
         Buyer buyer,
-        Oversight oversight,
+        List<SystemTable> systemTables,
         Supplier<Writer> writers) {
     /** Plans against the catalog, which refreshes itself and plans again if something seems to be missing. */
     <T> T plan(String schema, Instant now, Function<Context, T> planner) {
         Directory directory = yellowPages.directory();
         try {
             return catalog.resolve(definitions -> planner.apply(new Context(
-                    new SystemSchema(definitions, yellowPages, oversight),
+                    new SystemSchema(definitions, systemTables),
                     catalog,
                     directory.self(),
                     directory.sitesUp(),

@@ -98,6 +98,11 @@ public final class Catalog implements Statistics {
         Answers.await(ask());
     }
 
+    /** Every schema that the cache knows, by name. */
+    public List<String> schemas() {
+        return directory().schemas();
+    }
+
     /** Every table, with current statistics in {@link #of}. */
     public List<TableDefinition> tables() {
         refresh();

@@ -1,5 +1,7 @@
 package org.agoradb.catalog;
 
+import java.util.stream.Stream;
+
 import static java.util.Comparator.comparing;
 
 import com.google.common.collect.Maps;
@@ -101,6 +103,13 @@ final class Directory implements Definitions, Statistics {
         return authorities.equals(other.authorities)
                 && Maps.transformValues(byId, Versioned::version)
                         .equals(Maps.transformValues(other.byId, Versioned::version));
+    }
+
+    List<String> schemas() {
+        return Stream.concat(authorities.keySet().stream(), byName.keySet().stream().map(QualifiedName::schema))
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     List<TableDefinition> tables() {

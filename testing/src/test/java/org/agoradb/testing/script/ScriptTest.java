@@ -59,6 +59,17 @@ class ScriptTest {
         }
     }
 
+    /** A backup relies on this: a view is kept as a plan, and its SQL is written from that. */
+    @ParameterizedTest
+    @MethodSource(SCRIPTS)
+    void passesWithEachQueryAsAViewMadeAgainFromItsDefinition(Script script) throws SQLException {
+        try (Client client = single.connect(1)) {
+            Remade views = new Remade(client);
+            assertThat(ScriptRun.faults(script, client, sql -> views.inPlaceOf(Layouts.whole(sql))))
+                    .isEmpty();
+        }
+    }
+
     @Test
     void theRunnerNoticesEveryKindOfFault() throws SQLException {
         Script wrong = Script.parse("wrong", """

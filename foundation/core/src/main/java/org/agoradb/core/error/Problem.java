@@ -90,6 +90,8 @@ public enum Problem {
     // A site's folder, and its place in the federation.
     BAD_CONFIG("F0000", "%s: %s"),
     CANNOT_START("58000", "%s"),
+    CANNOT_BACK_UP("55000", "cannot back up: %s"),
+    CANNOT_RESTORE("55000", "cannot restore: %s"),
     NOT_A_MEMBER("08004", "%s"),
 
     // Sites.

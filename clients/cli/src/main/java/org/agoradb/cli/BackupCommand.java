@@ -1,0 +1,39 @@
+package org.agoradb.cli;
+
+import org.agoradb.cli.backup.Backup;
+import java.util.concurrent.Callable;
+import java.sql.Connection;
+import java.util.HashSet;
+import java.io.IOException;
+import picocli.CommandLine.Option;
+import java.nio.file.Path;
+import java.util.Properties;
+import java.sql.SQLException;
+import java.util.Set;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "backup", description = "Writes one snapshot of a live federation, as Parquet and definitions.")
+final class BackupCommand implements Callable<Integer> {
+    @Mixin
+    SiteUrl site = new SiteUrl();
+
+    @Option(names = "--dir", required = true, paramLabel = "D", description = "A new or empty folder.")
+    Path folder = Path.of("");
+
+    @Option(
+            names = "--without",
+            split = ",",
+            paramLabel = "SITE",
+            description = "Sites that are gone for good. Whatever only they know is left out.")
+    Set<String> without = new HashSet<>();
+
+    @Override
+    public Integer call() throws IOException, SQLException {
+        try (Connection connection = site.connect(new Properties())) {
+            System.err.println("Wrote " + Backup.take(connection, folder, without) + " to " + folder);
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,30 @@
+package org.agoradb.cli;
+
+import java.util.concurrent.Callable;
+import java.sql.Connection;
+import java.io.IOException;
+import picocli.CommandLine.Option;
+import java.nio.file.Path;
+import java.util.Properties;
+import org.agoradb.cli.backup.Restoration;
+import java.sql.SQLException;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "restore", description = "Loads a backup into an empty federation of any size.")
+final class RestoreCommand implements Callable<Integer> {
+    @Mixin
+    SiteUrl site = new SiteUrl();
+
+    @Option(names = "--dir", required = true, paramLabel = "D", description = "The backup's folder.")
+    Path folder = Path.of("");
+
+    @Override
+    public Integer call() throws IOException, SQLException {
+        try (Connection connection = site.connect(new Properties())) {
+            System.err.println("Restored " + Restoration.load(folder, connection) + " from " + folder);
+        }
+        return 0;
+    }
+}

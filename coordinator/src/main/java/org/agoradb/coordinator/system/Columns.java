@@ -1,0 +1,48 @@
+package org.agoradb.coordinator.system;
+
+import com.google.common.base.Strings;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.function.Function;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.agoradb.core.id.QualifiedName;
+import org.agoradb.core.type.SqlType;
+import java.util.function.Supplier;
+import org.agoradb.core.schema.SystemTable;
+
+/** A table of schema {@code agora} as it is declared: each column with the way to get its value from a {@code T}. */
+final class Columns<T> {
+    private static final SqlType CREDITS = SqlType.decimal(19, 6);
+    private static final SqlType MILLIS = SqlType.decimal(19, 3);
+
+    private final List<String> names = new ArrayList<>();
+    private final List<SqlType> types = new ArrayList<>();
+    private final List<Function<T, ? extends @Nullable Object>> values = new ArrayList<>();
+
+    /** Views refer to a system table's columns by position, so a new one goes last. */
+    Columns<T> add(String name, SqlType type, Function<T, ? extends @Nullable Object> value) {
+        names.add(name);
+        types.add(type);
+        values.add(value);
+        return this;
+    }
+
+    /** The empty text is shown as NULL. */
+    Columns<T> text(String name, Function<T, ?> value) {
+        return add(name, SqlType.TEXT, row -> Strings.emptyToNull(value.apply(row).toString()));
+    }
+
+    SystemTable table(String name, Supplier<? extends Collection<T>> source) {
+        return new SystemTable(new QualifiedName(SystemSchema.NAME, name), names, types, () -> source.get().stream()
+                .map(this::row)
+                .toList());
+    }
+
+    private List<@Nullable Object> row(T source) {
+        List<@Nullable Object> row = new ArrayList<>();
+        values.forEach(value -> row.add(value.apply(source)));
+        return row;
+    }
+}

@@ -1,0 +1,117 @@
+package org.agoradb.optimizer.unparse;
+
+import java.util.ArrayList;
+import org.agoradb.core.schema.ColumnDefinition;
+import org.agoradb.core.schema.Definitions;
+import org.agoradb.core.schema.Fragment;
+import java.util.HashSet;
+import org.agoradb.core.schema.IndexDefinition;
+import java.util.LinkedHashMap;
+import java.util.List;
+import org.agoradb.optimizer.rewrite.Lists;
+import java.util.Map;
+import java.util.Optional;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.QualifiedName;
+import org.agoradb.core.schema.Relation;
+import org.agoradb.optimizer.bind.Relations;
+import org.agoradb.core.plan.Operator.Scan;
+import java.util.Set;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.schema.SystemTable;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.id.TableId;
+import java.util.function.ToLongFunction;
+import org.agoradb.core.schema.ViewDefinition;
+import org.agoradb.core.id.Words;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.hash.Hashing;
+
+/** The statements that make everything in a catalog, each after those that it needs. */
+public final class Recipe {
+    /**
+     * One statement.
+     *
+     * @param kind {@code schema}, {@code table}, {@code index} or {@code view}
+     * @param sites the owners of a table's fragments, as its {@code AT} would list them
+     * @param fingerprint changes when the object is altered or made anew, but not with its rows or its counter
+     */
+    public record Step(String kind, QualifiedName name, String sql, List<SiteId> sites, String fingerprint) {}
+
+    private final Definitions definitions;
+    private final Map<TableId, Relation> relations = new LinkedHashMap<>();
+    private final Set<TableId> written = new HashSet<>();
+    private final List<Step> steps = new ArrayList<>();
+
+    private Recipe(Definitions definitions) {
+        this.definitions = definitions;
+    }
+
+    /** {@code counters} tells how many identity numbers a table has handed out. */
+    public static List<Step> of(List<String> schemas, Definitions definitions, ToLongFunction<TableDefinition> counters) {
+        Recipe recipe = new Recipe(definitions);
+        schemas.forEach(recipe::addSchema);
+        List<TableDefinition> tables = recipe.relations.values().stream()
+                .filter(TableDefinition.class::isInstance)
+                .map(TableDefinition.class::cast)
+                .toList();
+        tables.forEach(table -> recipe.addTable(table, counters));
+        tables.forEach(recipe::addIndexes);
+        recipe.relations.keySet().forEach(recipe::addView);
+        return recipe.steps;
+    }
+
+    private void addSchema(String schema) {
+        if (!schema.equals("public")) {
+            add("schema", new QualifiedName(schema, schema), "CREATE SCHEMA " + Words.quoted(schema));
+        }
+        definitions.relations(schema).forEach(relation -> relations.put(Relations.id(relation), relation));
+    }
+
+    private void addTable(TableDefinition table, ToLongFunction<TableDefinition> counters) {
+        TableText text = new TableText(table);
+        boolean counts = table.columns().stream().anyMatch(column -> column.identity().isPresent());
+        String identity = table.id() + " " + Lists.map(table.columns(), ColumnDefinition::id);
+        steps.add(new Step(
+                "table",
+                table.name(),
+                text.create(counts ? counters.applyAsLong(table) : 0),
+                Lists.map(text.fragments(), Fragment::owner),
+                fingerprint(identity + text.create(0))));
+    }
+
+    private void addIndexes(TableDefinition table) {
+        for (IndexDefinition index : table.indexes()) {
+            if (index.kind() != IndexDefinition.Kind.PRIMARY) {
+                add("index", new QualifiedName(table.name().schema(), index.name()), new TableText(table).create(index));
+            }
+        }
+    }
+
+    private void addView(TableId id) {
+        if (relations.get(id) instanceof ViewDefinition view && written.add(id)) {
+            relations.keySet().stream().filter(view.dependencies()::contains).forEach(this::addView);
+            String columns = view.plan().columns().stream()
+                    .map(column -> Words.quoted(column.name()))
+                    .collect(joining(", "));
+            add("view", view.name(), "CREATE VIEW " + Spelled.name(view.name()) + " (" + columns + ") AS "
+                            + QueryText.of(view.plan(), this::read));
+        }
+    }
+
+    /** A system table has no id. */
+    private Relation read(Scan scan) {
+        return Optional.ofNullable(relations.get(scan.table()))
+                .or(() -> definitions.relation(scan.name()).filter(SystemTable.class::isInstance))
+                .orElseThrow(() -> Problem.NO_SUCH_TABLE.with(scan.name()));
+    }
+
+    private void add(String kind, QualifiedName name, String sql) {
+        steps.add(new Step(kind, name, sql, List.of(), fingerprint(sql)));
+    }
+
+    private static String fingerprint(String text) {
+        return Hashing.farmHashFingerprint64().hashUnencodedChars(text).toString();
+    }
+}

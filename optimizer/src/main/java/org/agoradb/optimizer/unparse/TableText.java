@@ -1,0 +1,95 @@
+package org.agoradb.optimizer.unparse;
+
+import java.util.ArrayList;
+import org.agoradb.core.schema.ColumnDefinition;
+import java.util.Comparator;
+import org.agoradb.core.schema.Fragment;
+import org.agoradb.core.schema.IndexDefinition;
+import java.util.List;
+import org.agoradb.optimizer.rewrite.Lists;
+import com.google.common.math.LongMath;
+import org.agoradb.core.schema.Placement;
+import org.agoradb.core.plan.ScalarFunction;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.type.Values;
+import org.agoradb.core.id.Words;
+import static java.util.stream.Collectors.joining;
+
+/** Writes the statements that make one table. */
+final class TableText {
+    private final TableDefinition table;
+    private final ExpressionText expressions;
+
+    TableText(TableDefinition table) {
+        this.table = table;
+        expressions = new ExpressionText(column -> name(column.id()), subquery -> {
+            throw new IllegalStateException("a subquery in a definition of " + table.name());
+        });
+    }
+
+    /** Without {@code AT}. Its identity columns start where its counter stands. */
+    String create(long counter) {
+        List<String> elements = new ArrayList<>(Lists.map(table.columns(), column -> column(column, counter)));
+        table.indexes().stream()
+                .filter(index -> index.kind() == IndexDefinition.Kind.PRIMARY)
+                .forEach(key -> elements.add("CONSTRAINT " + Words.quoted(key.name()) + " PRIMARY KEY " + columns(key)));
+        table.checks()
+                .forEach(check -> elements.add(
+                        "CONSTRAINT " + Words.quoted(check.name()) + " CHECK (" + expressions.of(check.condition()) + ")"));
+        return "CREATE TABLE " + Spelled.name(table.name()) + " (" + String.join(", ", elements) + ")" + fragmentation();
+    }
+
+    String create(IndexDefinition index) {
+        return "CREATE " + (index.isUnique() ? "UNIQUE " : "") + "INDEX " + Words.quoted(index.name()) + " ON "
+                + Spelled.name(table.name()) + " " + columns(index);
+    }
+
+    /** In order of their bounds, as {@code AT} deals them out. */
+    List<Fragment> fragments() {
+        return table.placement().fragments().stream()
+                .sorted(Comparator.comparing(Fragment::lower, Comparator.nullsFirst(Values::compare)))
+                .toList();
+    }
+
+    private String column(ColumnDefinition column, long counter) {
+        return Words.quoted(column.name()) + " " + Spelled.type(column.type())
+                + (column.notNull() ? " NOT NULL" : "")
+                + column.defaultValue()
+                        .map(value -> value.is(ScalarFunction.ASSIGN) ? value.operands().get(0) : value)
+                        .map(value -> " DEFAULT (" + expressions.of(value) + ")")
+                        .orElse("")
+                + column.identity().map(identity -> identity(identity, counter)).orElse("");
+    }
+
+    private static String identity(ColumnDefinition.Identity identity, long counter) {
+        long next = LongMath.saturatedAdd(identity.start(), LongMath.saturatedMultiply(counter, identity.increment()));
+        return " GENERATED " + (identity.always() ? "ALWAYS" : "BY DEFAULT") + " AS IDENTITY (START WITH " + next
+                + " INCREMENT BY " + identity.increment() + ")";
+    }
+
+    private String fragmentation() {
+        Placement placement = table.placement();
+        return switch (placement.scheme()) {
+            case SINGLE -> "";
+            case HASH -> " FRAGMENT BY HASH (" + name(placement.keyColumn()) + ") INTO " + fragments().size();
+            case RANGE -> {
+                SqlType key = table.column(placement.keyColumn()).type();
+                String splits = fragments().stream()
+                        .skip(1)
+                        .map(fragment -> Spelled.constant(fragment.lower(), key))
+                        .collect(joining(", "));
+                yield " FRAGMENT BY RANGE (" + name(placement.keyColumn()) + ")"
+                        + (splits.isEmpty() ? "" : " SPLIT AT (" + splits + ")");
+            }
+        };
+    }
+
+    private String columns(IndexDefinition index) {
+        return index.columns().stream().map(this::name).collect(joining(", ", "(", ")"));
+    }
+
+    private String name(int column) {
+        return Words.quoted(table.column(column).name());
+    }
+}
