@@ -173,6 +173,11 @@
         <version>3.3.1</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-math3</artifactId>
+        <version>3.6.1</version>
+      </dependency>
+      <dependency>
         <groupId>dev.cel</groupId>
         <artifactId>cel</artifactId>
         <version>0.15.0</version>

@@ -17,5 +17,9 @@
       <groupId>org.agoradb</groupId>
       <artifactId>agora-yellow-pages</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+    </dependency>
   </dependencies>
 </project>

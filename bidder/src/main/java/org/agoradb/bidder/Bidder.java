@@ -1,56 +1,53 @@
 package org.agoradb.bidder;
 
-import java.time.LocalDateTime;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ticker;
 import io.grpc.stub.StreamObserver;
-import java.time.LocalTime;
-import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Supplier;
-import org.agoradb.bidder.pricing.Job;
-import org.agoradb.bidder.pricing.Policy;
-import org.agoradb.bidder.pricing.Price;
-import org.agoradb.catalog.Holdings;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.agoradb.bidder.pricing.Pricing;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
-import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.market.Money;
 import org.agoradb.core.plan.Task;
+import org.agoradb.core.time.Timestamp;
+import org.agoradb.core.wire.Bids;
 import org.agoradb.core.wire.Failures;
 import org.agoradb.core.wire.Outlet;
 import org.agoradb.core.wire.TaskCodec;
 import org.agoradb.proto.Contract;
 import org.agoradb.proto.Delivery;
 import org.agoradb.proto.MarketGrpc;
-import org.agoradb.proto.Origin;
 import org.agoradb.proto.Quotes;
 import org.agoradb.proto.RequestForBids;
+import org.agoradb.proto.Rivals;
 import org.agoradb.proto.TaskSpec;
-import org.agoradb.transactions.Reading;
-import org.agoradb.transactions.Snapshot;
-import org.agoradb.transactions.Transactions;
 
 /** Answers requests for bids, and honours the bids that are accepted in time. */
 public final class Bidder extends MarketGrpc.MarketImplBase {
-    private final SiteId self;
-    private final Holdings holdings;
-    private final Transactions transactions;
-    private final Supplier<Policy> policy;
-    private final Workshop workshop;
+    private final Stock stock;
+    private final Pricing pricing;
+    private final Subcontracts subcontracts;
+    private final Quotations quotations;
+    private final Contracts contracts;
     private final Tickets tickets = new Tickets(Ticker.systemTicker());
 
-    public Bidder(
-            SiteId self, Holdings holdings, Transactions transactions, Supplier<Policy> policy, Workshop workshop) {
-        this.self = self;
-        this.holdings = holdings;
-        this.transactions = transactions;
-        this.policy = policy;
-        this.workshop = workshop;
+    public Bidder(Stock stock, Pricing pricing, Workshop workshop, Subcontracts subcontracts) {
+        this.stock = stock;
+        this.pricing = pricing;
+        this.subcontracts = subcontracts;
+        Estimates estimates = new Estimates(
+                new DelayModel(Ticker.systemTicker()),
+                pricing::capacity,
+                Runtime.getRuntime().availableProcessors());
+        this.quotations = new Quotations(stock.holdings(), estimates, pricing, workshop);
+        this.contracts = new Contracts(stock, quotations, estimates, pricing, workshop);
     }
 
     @Override
@@ -65,61 +62,73 @@ public final class Bidder extends MarketGrpc.MarketImplBase {
 
     @Override
     public void award(Contract contract, StreamObserver<Delivery> answer) {
-        Outlet<Delivery> home = new Outlet<>(answer);
+        Deliveries deliveries = new Deliveries(new Outlet<>(answer), contract);
         try {
-            List<Task> tasks = contract.getItemsList().stream()
-                    .map(item -> accept(contract.getOrigin(), item))
-                    .toList();
-            Map<TaskId, SiteId> winners = new HashMap<>();
-            contract.getWinnersMap().forEach((task, site) -> winners.put(new TaskId(task), new SiteId(site)));
-            home.whenAbandoned(workshop.start(
-                    contract.getOrigin().getQuery(),
-                    Snapshot.decode(contract.getSnapshot()),
-                    tasks,
-                    winners,
-                    new Deliveries(home, tasks.size())));
+            honour(contract, deliveries);
         } catch (RuntimeException e) {
-            home.fail(e);
+            deliveries.failed(e);
         }
+    }
+
+    @Override
+    public void compare(Rivals rivals, StreamObserver<Rivals.Heard> answer) {
+        for (Rivals.Rival rival : rivals.getRivalsList()) {
+            pricing.rivalled(
+                    new Pricing.Request(rival.getQuery(), new TaskId(rival.getTask()), new SiteId(rivals.getBuyer())),
+                    new Money(rival.getCostMicros()));
+        }
+        answer.onNext(Rivals.Heard.getDefaultInstance());
+        answer.onCompleted();
     }
 
     private Quotes quotes(RequestForBids request) {
-        Quotes.Builder quotes = Quotes.newBuilder();
-        Set<Reading> scanned = new HashSet<>();
-        for (TaskSpec spec : request.getTasksList()) {
-            Task task = TaskCodec.decode(spec);
-            for (Scan scan : task.scans()) {
-                scanned.addAll(holdings.readings(scan));
-            }
-            quotes.addQuotes(quote(request.getOrigin(), task, spec));
-        }
-        return quotes.setClock(transactions.freshClock(scanned).micros()).build();
-    }
-
-    private Quotes.Quote.Builder quote(Origin origin, Task task, TaskSpec spec) {
-        double load = workshop.load();
-        Estimate estimate = Estimate.of(task, holdings, load);
-        List<String> tables = task.scans().stream()
-                .map(scan -> scan.name().toString())
-                .distinct()
+        Enquiry enquiry = new Enquiry(request.getOrigin(), request.getContractorsList());
+        Map<Integer, TaskSpec> specs = new HashMap<>();
+        request.getTasksList().forEach(spec -> specs.put(spec.getId(), spec));
+        List<Task> own = request.getTasksList().stream()
+                .map(TaskCodec::decode)
+                .filter(stock::canRun)
                 .toList();
-        SiteId home = new SiteId(origin.getHome());
-Price price = policy.get().price(new Job(origin.getRequester(), home, home, task.work().toString(), tables, List.of(), 0, LocalDateTime.now(ZoneId.systemDefault()), load, estimate.usage()));
-        Quotes.Quote.Builder quote = Quotes.Quote.newBuilder().setTask(spec.getId());
-        if (price instanceof Price.Refused refused) {
-            return quote.setRefusal(refused.reason());
-        }
-        return quote.setBid(Quotes.Bid.newBuilder()
-                .setCostMicros(((Price.Asked) price).cost().micros())
-                .setDelayNanos(estimate.delay().toNanos())
-                .setExpirationMillis(Tickets.EXPIRATION.toMillis())
-                .setTicket(tickets.issue(origin, spec)));
+        Timestamp clock = stock.freshClock(own);
+        Quotes resales = subcontracts.resales(enquiry, request);
+        Quotes.Builder quotes = Quotes.newBuilder().setClock(Math.max(clock.micros(), resales.getClock()));
+        Stream.concat(
+                        own.stream()
+                                .map(task -> quotations.quote(
+                                        enquiry, task, quotations.effort(task), !request.getAppraisal())),
+                        resales.getQuotesList().stream().filter(quote -> specs.containsKey(quote.getTask())))
+                .map(quote -> quote.hasBid() && !request.getAppraisal()
+                        ? Bids.bid(
+                                quote.getTask(),
+                                tickets.issue(enquiry, requireNonNull(specs.get(quote.getTask())), quote.getBid()))
+                        : quote)
+                .forEach(quotes::addQuotes);
+        return quotes.build();
     }
 
-    private Task accept(Origin origin, Contract.Item item) {
-        if (!tickets.isOpen(origin, item.getTask(), item.getTicket())) {
-            throw Problem.BID_EXPIRED.with(self, item.getTask().getId());
+    private void honour(Contract contract, Deliveries deliveries) {
+        Enquiry enquiry = new Enquiry(contract.getOrigin(), contract.getContractorsList());
+        List<Contracts.Commission> own = new ArrayList<>();
+        List<Subcontracts.Part> handedOn = new ArrayList<>();
+        for (Contract.Item item : contract.getItemsList()) {
+            Task task = TaskCodec.decode(item.getTask());
+            if (item.hasOrder()) {
+                Contracts.Commission order = contracts.ordered(enquiry, item, task);
+                Optional<Subcontracts.Part> onward =
+                        order.answer().hasBid() ? Optional.empty() : subcontracts.forwarded(enquiry, item, task);
+                onward.ifPresentOrElse(handedOn::add, () -> own.add(order));
+                continue;
+            }
+            Quotes.Bid terms = tickets.redeem(enquiry, item.getTask(), item.getTicket())
+                    .orElseThrow(() -> Problem.BID_EXPIRED.with(stock.self(), task.id()));
+            if (terms.getSubcontractorsCount() == 0) {
+                own.add(contracts.awarded(item, task, terms));
+            } else {
+                handedOn.add(subcontracts.awarded(item, terms));
+            }
         }
-        return TaskCodec.decode(item.getTask());
+        if (own.isEmpty() || contracts.start(enquiry, contract, own, deliveries)) {
+            subcontracts.start(contract, handedOn, deliveries);
+        }
     }
 }

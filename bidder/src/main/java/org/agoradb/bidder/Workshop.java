@@ -1,18 +1,33 @@
 package org.agoradb.bidder;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
 import org.agoradb.core.plan.Task;
+import org.agoradb.proto.Delivery;
 import org.agoradb.transactions.Snapshot;
+import org.jspecify.annotations.Nullable;
 
 /** Where this site's tasks run. */
 public interface Workshop {
-    /** Running tasks for each core. */
+
+    /** Hears how tasks go, from their own threads. */
+    interface Progress {
+        /** Waits while the buyer is not reading. */
+        void rows(List<List<@Nullable Object>> rows);
+
+        /** {@code alone} is how long the task would have taken with the site to itself. */
+        void finished(Delivery.Report report, Duration alone);
+
+        void failed(AgoraException failure);
+    }
+
+    /** Running and queued tasks for each core. */
     double load();
 
     /** Starts tasks without waiting for them, and gives the way to stop them. */
-    Runnable start(
-            String query, Snapshot snapshot, List<Task> tasks, Map<TaskId, SiteId> winners, Deliveries deliveries);
+    Runnable start(String query, Snapshot snapshot, List<Task> tasks, Map<TaskId, SiteId> winners, Progress progress);
 }

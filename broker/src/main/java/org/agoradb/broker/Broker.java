@@ -1,24 +1,25 @@
 package org.agoradb.broker;
 
-import static java.util.Comparator.comparingDouble;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Maps;
+import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.ListenableFuture;
+import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.grpc.StatusRuntimeException;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
+import java.util.stream.Stream;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
-import org.agoradb.core.id.TaskId;
 import org.agoradb.core.plan.Task;
 import org.agoradb.core.wire.Failures;
 import org.agoradb.core.wire.Peers;
@@ -29,75 +30,86 @@ import org.agoradb.proto.Quotes;
 import org.agoradb.proto.RequestForBids;
 import org.agoradb.proto.TaskSpec;
 import org.agoradb.yellowpages.Directory;
-import org.agoradb.yellowpages.Member;
 
-/** Asks a query's candidates for bids, all at once. */
+/** Asks a query's candidates for bids, all at once. Cancelling the current gRPC context ends a round early. */
 public final class Broker {
-    /** How long the round waits for a site that the query can do without. */
-    static final Duration DEADLINE = Duration.ofSeconds(1);
+    /** How long a round waits for a site that the query can do without. */
+    private static final Duration DEADLINE = Duration.ofSeconds(1);
 
-    /** How long it waits for the home site and the holders, without whom there is no deal. */
+    /** How long it waits for the home site and for a task's only holder, without whom there is no deal. */
     private static final Duration HOLDERS_DEADLINE = Duration.ofSeconds(15);
 
-    private static final int MOST_OTHERS = 8;
-
-    private final Directory directory;
+    private final SiteId self;
+    private final Candidates candidates;
     private final Peers peers;
 
     public Broker(Directory directory, Peers peers) {
-        this.directory = directory;
+        this.self = directory.self();
+        this.candidates = new Candidates(directory);
         this.peers = peers;
     }
 
-    /** Holds one round. Cancelling the current gRPC context ends it early. */
-    public Round solicit(Origin origin, List<Task> tasks) {
-        Map<TaskId, TaskSpec> specs = new LinkedHashMap<>();
-        tasks.forEach(task -> specs.put(task.id(), TaskCodec.encode(task)));
-        Set<SiteId> holders =
-                tasks.stream().flatMap(task -> task.holder().stream()).collect(toSet());
-        Map<SiteId, RequestForBids> requests = new TreeMap<>();
-        Map<SiteId, ListenableFuture<Quotes>> answers = new HashMap<>();
-        for (SiteId site : candidates(holders, tasks)) {
-            RequestForBids.Builder request = RequestForBids.newBuilder().setOrigin(origin);
-            tasks.stream()
-                    .filter(task -> task.holder().orElse(site).equals(site))
-                    .forEach(task -> request.addTasks(specs.get(task.id())));
-            requests.put(site, request.build());
-            boolean needed = holders.contains(site) || site.equals(directory.self());
-            answers.put(
-                    site,
-                    MarketGrpc.newFutureStub(peers.channel(site))
-                            .withDeadlineAfter(needed ? HOLDERS_DEADLINE : DEADLINE)
-                            .solicit(requests.get(site)));
-        }
-        Round round = new Round(origin, specs);
-        requests.forEach((site, request) -> {
+    public Candidates candidates() {
+        return candidates;
+    }
+
+    /** Holds one round. The bids of an {@code appraisal} cannot be awarded. */
+    public Round solicit(Origin origin, List<Task> tasks, boolean appraisal) {
+        Round round = new Round(tasks, false);
+        RequestForBids blank = RequestForBids.newBuilder()
+                .setOrigin(origin)
+                .setAppraisal(appraisal)
+                .build();
+        Set<SiteId> holders = Candidates.holders(tasks);
+        Set<SiteId> needed = Candidates.holders(
+                tasks.stream().filter(task -> task.holders().size() == 1).toList());
+        Map<SiteId, List<Task>> asked = candidates.of(tasks, List.of());
+        Map<SiteId, ListenableFuture<Quotes>> answers = new TreeMap<>();
+        asked.forEach((site, own) -> answers.put(
+                site,
+                ask(
+                        site,
+                        blank,
+                        own.stream().map(round::spec),
+                        needed.contains(site) || site.equals(self) ? HOLDERS_DEADLINE : DEADLINE)));
+        answers.forEach((site, answer) -> {
             try {
-                Quotes quotes = Uninterruptibles.getUninterruptibly(requireNonNull(answers.get(site)));
-                round.add(site, requireNonNull(quotes), holders.contains(site));
+                round.add(site, requireNonNull(Uninterruptibles.getUninterruptibly(answer)));
             } catch (ExecutionException e) {
                 AgoraException failure = Failures.fromStatus(e, site);
                 if (holders.contains(site) && !failure.is(Problem.UNREACHABLE) && !failure.is(Problem.CANCELLED)) {
                     throw failure;
                 }
-                round.addSilence(site, request, failure.getMessage(), holders.contains(site));
+                round.addSilence(site, requireNonNull(asked.get(site)), failure.getMessage());
             }
         });
         return round;
     }
 
-    /** Others are asked only if there is a task that they could take; the least loaded come first. */
-    private Set<SiteId> candidates(Set<SiteId> holders, List<Task> tasks) {
-        Set<SiteId> candidates = new HashSet<>(holders);
-        if (tasks.stream().anyMatch(task -> task.holder().isEmpty())) {
-            candidates.add(directory.self());
-            candidates.addAll(directory.members().stream()
-                    .filter(member -> member.up() && !candidates.contains(member.site()))
-                    .sorted(comparingDouble(Member::load))
-                    .limit(MOST_OTHERS)
-                    .map(Member::site)
-                    .toList());
-        }
-        return candidates;
+    /** A contractor's round, within its buyer's. Each level of the chain has half the time of the one above. */
+    public Map<SiteId, Quotes> canvass(RequestForBids request) {
+        Map<Task, TaskSpec> specs = new IdentityHashMap<>();
+        request.getTasksList().forEach(spec -> specs.put(TaskCodec.decode(spec), spec));
+        List<String> chain = new ArrayList<>(request.getContractorsList());
+        chain.add(request.getOrigin().getHome());
+        RequestForBids blank = request.toBuilder().clearTasks().build();
+        Duration patience = DEADLINE.dividedBy(1L << request.getContractorsCount());
+        Map<SiteId, ListenableFuture<Quotes>> answers = new TreeMap<>();
+        candidates
+                .of(List.copyOf(specs.keySet()), chain)
+                .forEach((site, own) -> answers.put(
+                        site,
+                        Futures.catching(
+                                ask(site, blank, own.stream().map(specs::get), patience),
+                                StatusRuntimeException.class,
+                                silent -> Quotes.getDefaultInstance(),
+                                MoreExecutors.directExecutor())));
+        return Maps.transformValues(answers, Futures::getUnchecked);
+    }
+
+    private ListenableFuture<Quotes> ask(SiteId site, RequestForBids blank, Stream<TaskSpec> tasks, Duration patience) {
+        return MarketGrpc.newFutureStub(peers.channel(site))
+                .withDeadlineAfter(patience)
+                .solicit(blank.toBuilder().addAllTasks(tasks.toList()).build());
     }
 }

@@ -1,43 +1,47 @@
 package org.agoradb.broker;
 
-import static java.util.stream.Collectors.toMap;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.protobuf.ByteString;
-import java.time.Duration;
-import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Set;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
 import org.agoradb.core.market.Bid;
-import org.agoradb.core.market.Money;
 import org.agoradb.core.market.Quote;
 import org.agoradb.core.market.Refusal;
+import org.agoradb.core.plan.Task;
 import org.agoradb.core.time.Timestamp;
+import org.agoradb.core.wire.Bids;
+import org.agoradb.core.wire.TaskCodec;
 import org.agoradb.proto.Contract;
-import org.agoradb.proto.Origin;
 import org.agoradb.proto.Quotes;
-import org.agoradb.proto.RequestForBids;
 import org.agoradb.proto.TaskSpec;
 
-/** What the candidates answered, and what it takes to accept their bids. */
+/** What the candidates answered, or are expected to, and what it takes to accept their bids. */
 public final class Round {
-    private final Origin origin;
-    private final Map<TaskId, TaskSpec> specs;
+    private final Map<TaskId, Task> tasks = new HashMap<>();
+    private final Map<TaskId, TaskSpec> specs = new HashMap<>();
+    private final boolean guessed;
     private final ListMultimap<TaskId, Quote> quotes = ArrayListMultimap.create();
     private final Map<Bid, ByteString> tickets = new HashMap<>();
-    private boolean missesAHolder;
+    private final Set<SiteId> silent = new HashSet<>();
     private Timestamp clock = Timestamp.ORIGIN;
 
-    Round(Origin origin, Map<TaskId, TaskSpec> specs) {
-        this.origin = origin;
-        this.specs = specs;
+    Round(List<Task> offered, boolean guessed) {
+        offered.forEach(task -> tasks.put(task.id(), task));
+        this.guessed = guessed;
+    }
+
+    /** Whether nobody was asked, so that its bids can only be placed as purchase orders. */
+    public boolean isGuessed() {
+        return guessed;
     }
 
     /** In order of site. */
@@ -57,56 +61,53 @@ public final class Round {
         return clock;
     }
 
-    /** Whether a holder did not answer, so that no other plan would fare better. */
+    /** Whether no holder of some task answered, so that no other cut of the plan would fare better. */
     public boolean missesAHolder() {
-        return missesAHolder;
+        return tasks.values().stream()
+                .anyMatch(task -> !task.holders().isEmpty() && silent.containsAll(task.holders()));
     }
 
-    /** For each winning site, its contract, still without a snapshot. */
-    public Map<SiteId, Contract.Builder> contracts(Collection<Bid> winners) {
-        Map<Integer, String> sites = winners.stream()
-                .collect(toMap(bid -> bid.task().number(), bid -> bid.site().name()));
-        Map<SiteId, Contract.Builder> contracts = new TreeMap<>();
-        for (Bid bid : winners.stream()
-                .sorted(Comparator.comparingInt(bid -> bid.task().number()))
-                .toList()) {
-            contracts
-                    .computeIfAbsent(
-                            bid.site(),
-                            unused -> Contract.newBuilder().setOrigin(origin).putAllWinners(sites))
-                    .addItems(Contract.Item.newBuilder()
-                            .setTask(specs.get(bid.task()))
-                            .setTicket(tickets.get(bid)));
-        }
-        return contracts;
+    /** Takes a site's bids for a task out of the running, as it has declined the award. */
+    public void withdraw(Refusal refusal) {
+        quotes.get(refusal.task()).replaceAll(quote -> quote.site().equals(refusal.site()) ? refusal : quote);
     }
 
-    void add(SiteId site, Quotes answer, boolean holder) {
-        if (holder) {
-            clock = clock.max(new Timestamp(answer.getClock()));
-        }
-        for (Quotes.Quote quote : answer.getQuotesList()) {
-            TaskId task = new TaskId(quote.getTask());
-            if (quote.hasBid()) {
-                Bid bid = new Bid(
-                        task,
-                        site,
-                        new Money(quote.getBid().getCostMicros()),
-                        Duration.ofNanos(quote.getBid().getDelayNanos()),
-                        Duration.ofMillis(quote.getBid().getExpirationMillis()));
-                tickets.put(bid, quote.getBid().getTicket());
-                quotes.put(task, bid);
-            } else {
-                quotes.put(task, new Refusal(task, site, quote.getRefusal()));
+    /** How a bid of this round is awarded, still without an order's terms if it is a guess. */
+    public Contract.Item.Builder item(Bid bid) {
+        return Contract.Item.newBuilder()
+                .setTask(spec(requireNonNull(tasks.get(bid.task()))))
+                .setTicket(tickets.getOrDefault(bid, ByteString.EMPTY));
+    }
+
+    TaskSpec spec(Task task) {
+        return specs.computeIfAbsent(task.id(), id -> TaskCodec.encode(task));
+    }
+
+    void add(Quote guess) {
+        quotes.put(guess.task(), guess);
+    }
+
+    void add(SiteId site, Quotes answer) {
+        for (Quotes.Quote sent : answer.getQuotesList()) {
+            Quote quote = Bids.decode(site, sent);
+            Task task = tasks.get(quote.task());
+            if (task == null || (quote instanceof Bid bid && !task.canRunAt(bid.performer()))) {
+                continue;
             }
+            if (task.holder().isPresent()) {
+                clock = clock.max(new Timestamp(answer.getClock()));
+            }
+            if (quote instanceof Bid bid) {
+                tickets.put(bid, sent.getBid().getTicket());
+            }
+            quotes.put(task.id(), quote);
         }
     }
 
-    void addSilence(SiteId site, RequestForBids request, String reason, boolean holder) {
-        missesAHolder |= holder;
-        for (TaskSpec spec : request.getTasksList()) {
-            TaskId task = new TaskId(spec.getId());
-            quotes.put(task, new Refusal(task, site, reason));
-        }
+    void addSilence(SiteId site, List<Task> asked, String reason) {
+        silent.add(site);
+        asked.stream()
+                .filter(task -> task.canRunAt(site))
+                .forEach(task -> quotes.put(task.id(), new Refusal(task.id(), site, reason)));
     }
 }

@@ -26,6 +26,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -83,6 +84,11 @@ final class Network implements AutoCloseable {
                 .executor(calls)
                 .disableRetry()
                 .build();
+    }
+
+    /** The threads that serve calls. */
+    Executor calls() {
+        return calls;
     }
 
     Channel toSelf() {

@@ -3,8 +3,8 @@ package org.agoradb.daemon;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.agoradb.bidder.Deliveries;
 import org.agoradb.bidder.Workshop;
+import org.agoradb.bidder.pricing.Pricing;
 import org.agoradb.catalog.Holdings;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.id.FragmentId;
@@ -14,6 +14,7 @@ import org.agoradb.core.plan.Task;
 import org.agoradb.core.schema.Fragment;
 import org.agoradb.core.schema.FragmentStatistics;
 import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.proto.Delivery;
 import org.agoradb.sitemanager.Assignment;
 import org.agoradb.sitemanager.SiteManager;
 import org.agoradb.sitemanager.TaskListener;
@@ -24,7 +25,13 @@ import org.agoradb.yellowpages.Shopfront;
 import org.jspecify.annotations.Nullable;
 
 /** This site's executor and holdings, as the bidder and the yellow pages want them. */
-record Premises(SiteId self, SiteManager manager, Holdings holdings) implements Workshop, Shopfront {
+record Premises(SiteId self, SiteManager manager, Holdings holdings, Pricing pricing) implements Workshop, Shopfront {
+
+    @Override
+    public boolean isContractor() {
+        return pricing.margin().isPresent();
+    }
+
     @Override
     public double load() {
         return (double) manager.runningTasks() / Runtime.getRuntime().availableProcessors();
@@ -46,21 +53,28 @@ record Premises(SiteId self, SiteManager manager, Holdings holdings) implements 
 
     @Override
     public Runnable start(
-            String query, Snapshot snapshot, List<Task> tasks, Map<TaskId, SiteId> winners, Deliveries deliveries) {
+            String query, Snapshot snapshot, List<Task> tasks, Map<TaskId, SiteId> winners, Progress progress) {
         TaskListener listener = new TaskListener() {
             @Override
             public void rows(List<List<@Nullable Object>> rows) {
-                deliveries.rows(rows);
+                progress.rows(rows);
             }
 
             @Override
             public void finished(TaskReport report) {
-                deliveries.finished(report.task(), report.rows(), report.bytesSent(), report.elapsed());
+                progress.finished(
+                        Delivery.Report.newBuilder()
+                                .setTask(report.task().number())
+                                .setRows(report.rows())
+                                .setBytesSent(report.bytesSent())
+                                .setDelayNanos(report.elapsed().toNanos())
+                                .build(),
+                        report.alone());
             }
 
             @Override
             public void failed(AgoraException failure) {
-                deliveries.failed(failure);
+                progress.failed(failure);
             }
         };
         return manager.start(new Assignment(query, snapshot, tasks, winners), listener)::cancel;

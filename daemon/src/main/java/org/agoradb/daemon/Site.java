@@ -1,8 +1,5 @@
 package org.agoradb.daemon;
 
-import org.agoradb.coordinator.system.FederationTables;
-import org.agoradb.core.schema.SystemTable;
-
 import com.google.common.base.Ticker;
 import io.grpc.BindableService;
 import java.io.IOException;
@@ -19,14 +16,26 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.agoradb.bidder.Bidder;
+import org.agoradb.bidder.Stock;
+import org.agoradb.bidder.Subcontracts;
 import org.agoradb.bidder.pricing.PolicyFile;
+import org.agoradb.broker.Broker;
+import org.agoradb.broker.PriceBook;
+import org.agoradb.broker.Rivalries;
 import org.agoradb.catalog.Catalog;
 import org.agoradb.catalog.Holdings;
+import org.agoradb.coordinator.market.Auctioneer;
+import org.agoradb.coordinator.market.Books;
 import org.agoradb.coordinator.market.Buyer;
+import org.agoradb.coordinator.market.Lots;
+import org.agoradb.coordinator.market.Receipt;
 import org.agoradb.coordinator.session.Home;
 import org.agoradb.coordinator.session.SqlService;
+import org.agoradb.coordinator.system.FederationTables;
 import org.agoradb.coordinator.write.Writer;
 import org.agoradb.core.id.SiteId;
+import org.agoradb.core.market.Money;
+import org.agoradb.core.schema.SystemTable;
 import org.agoradb.core.time.HybridClock;
 import org.agoradb.core.wire.Peers;
 import org.agoradb.optimizer.Optimizer;
@@ -77,10 +86,22 @@ public final class Site implements AutoCloseable {
         Holdings holdings = new Holdings(self, storage, directory.isFounder());
         Transactions transactions = own(new Transactions(self, storage, holdings, clock, peers, directory::sitesUp));
         Catalog catalog = new Catalog(self, holdings, transactions, peers, directory::sitesUp);
-        SiteManager manager = own(new SiteManager(self, storage, holdings, transactions, peers, config.retention()));
-        Premises premises = new Premises(self, manager, holdings);
+        SiteManager manager = own(
+                new SiteManager(self, storage, holdings, transactions, peers, config.retention(), prices::capacity));
+        Premises premises = new Premises(self, manager, holdings, prices);
         YellowPages yellowPages = new YellowPages(directory, network::to, premises);
 
+        Broker broker = new Broker(directory, peers);
+        Rivalries rivalries = new Rivalries(self, peers);
+        Auctioneer auctioneer = new Auctioneer(
+                broker, new PriceBook(directory, Ticker.systemTicker()), rivalries, new Lots(yellowPages, catalog));
+        Books books = new Books() {
+            @Override
+            public void checkCredit(String requester, Money cost) {}
+
+            @Override
+            public void record(Receipt receipt) {}
+        };
         Optimizer optimizer = new Optimizer();
         Path scratch = folder.data().resolve("scratch");
         List<SystemTable> systemTables = new ArrayList<>();
@@ -92,7 +113,7 @@ public final class Site implements AutoCloseable {
                 optimizer,
                 catalog,
                 yellowPages,
-                new Buyer(yellowPages, peers, catalog),
+                new Buyer(auctioneer, peers, books),
                 systemTables,
                 () -> new Writer(transactions, catalog, scratch));
         ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(2, Pool.named(self + "-timer"));
@@ -103,7 +124,8 @@ public final class Site implements AutoCloseable {
 
         List<BindableService> services = new ArrayList<>();
         services.add(yellowPages.service());
-        services.add(new Bidder(self, holdings, transactions, prices, premises));
+        Subcontracts subcontracts = new Subcontracts(self, prices, new Wholesale(broker, peers), network.calls());
+        services.add(new Bidder(new Stock(self, holdings, transactions), prices, premises, subcontracts));
         Stream.of(transactions.services(), catalog.services(), manager.services())
                 .forEach(services::addAll);
         own(network::stopServing);
@@ -118,6 +140,7 @@ public final class Site implements AutoCloseable {
         own(yellowPages::leave);
         transactions.start();
         repeat(timer, YellowPages.BEAT, yellowPages::gossip);
+        repeat(timer, Rivalries.PERIOD, rivalries::tell);
         repeat(timer, PolicyFile.POLL, prices::reread);
         statements.execute(optimizer::warmUp);
         statements.execute(PolicyFile::warmUp);

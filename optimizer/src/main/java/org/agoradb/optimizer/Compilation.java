@@ -39,7 +39,7 @@ final class Compilation {
         Folding folding = new Folding(Optional.of(context.now()));
         Ids ids = new Ids();
         binding = new Binding(context.definitions(), context.schema(), parameters, folding, ids);
-        planner = new Planner(context.definitions(), context.statistics(), folding, ids);
+        planner = new Planner(context, folding, ids);
     }
 
     Command command(Statement statement) {

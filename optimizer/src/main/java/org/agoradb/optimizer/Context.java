@@ -2,6 +2,7 @@ package org.agoradb.optimizer;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.schema.Definitions;
 import org.agoradb.core.schema.Statistics;
@@ -12,6 +13,7 @@ import org.agoradb.core.schema.Statistics;
  * @param home the site that the client is connected to
  * @param schema the session's default
  * @param now the statement's time, the same on every site
+ * @param market present if bids are to choose the order of joins
  */
 public record Context(
         Definitions definitions,
@@ -19,4 +21,5 @@ public record Context(
         SiteId home,
         List<SiteId> sitesUp,
         String schema,
-        Instant now) {}
+        Instant now,
+        Optional<Appraiser> market) {}

@@ -56,7 +56,8 @@ public final class Optimizer {
                         site,
                         List.of(site),
                         "public",
-                        Instant.EPOCH));
+                        Instant.EPOCH,
+                        Optional.empty()));
     }
 
     /** The stated limits come first. Some ways of nesting multiply them, and end here. */

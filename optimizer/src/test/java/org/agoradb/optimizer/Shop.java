@@ -87,7 +87,8 @@ final class Shop implements Definitions {
                 SITES.get(0),
                 SITES,
                 "public",
-                Instant.EPOCH);
+                Instant.EPOCH,
+                Optional.empty());
     }
 
     Query query(String sql) {

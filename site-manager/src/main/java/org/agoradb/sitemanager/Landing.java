@@ -42,7 +42,8 @@ final class Landing implements AutoCloseable {
         return declarations.isEmpty() ? List.of("dummy BOOLEAN") : declarations;
     }
 
-    void drain(Inlet inlet) {
+    /** Gives when the last input had arrived, in {@link System#nanoTime}. */
+    long drain(Inlet inlet) {
         for (Optional<Inlet.Arrival> next = inlet.take(); next.isPresent(); next = inlet.take()) {
             Batch batch = next.get().batch();
             gathered.computeIfAbsent(next.get().exchange(), unused -> new ArrayList<>())
@@ -52,7 +53,9 @@ final class Landing implements AutoCloseable {
                 land();
             }
         }
+        long arrived = System.nanoTime();
         land();
+        return arrived;
     }
 
     private void land() {

@@ -12,9 +12,13 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.agoradb.catalog.Holdings;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.estimate.Effort;
 import org.agoradb.core.id.SiteId;
+import org.agoradb.core.market.Capacity;
 import org.agoradb.core.plan.Task;
 import org.agoradb.core.wire.Peers;
 import org.agoradb.sitemanager.exchange.Exchanges;
@@ -39,9 +43,12 @@ public final class SiteManager implements AutoCloseable {
     private final Images images;
     private final Upkeep upkeep;
     private final Exchanges exchanges;
+    private final Holdings holdings;
+    private final Admission admission;
+    private final AtomicLong assignments = new AtomicLong();
     private final Map<TaskRun, Execution> running = new ConcurrentHashMap<>();
 
-    /** Not bounded: tasks wait for each other, so one that was queued could stall those that run. */
+    /** Not bounded, as every task must be there to take its inputs. {@link Admission} bounds those that compute. */
     private final ExecutorService taskThreads = Executors.newCachedThreadPool(named("task-%d"));
 
     private final ScheduledExecutorService background = Executors.newScheduledThreadPool(2, named("upkeep-%d"));
@@ -53,7 +60,10 @@ public final class SiteManager implements AutoCloseable {
             Holdings holdings,
             Transactions transactions,
             Peers peers,
-            Duration retention) {
+            Duration retention,
+            Supplier<Capacity> capacity) {
+        this.holdings = holdings;
+        this.admission = new Admission(capacity, Runtime.getRuntime().availableProcessors());
         this.images = new Images(storage, holdings, transactions, memory);
         this.upkeep = new Upkeep(images, retention);
         this.exchanges = new Exchanges(self, peers, memory);
@@ -67,13 +77,16 @@ public final class SiteManager implements AutoCloseable {
 
     /** Starts an assignment's tasks and returns at once. */
     public Execution start(Assignment assignment, TaskListener listener) {
+        long seniority = assignments.incrementAndGet();
         List<TaskRun> runs = assignment.tasks().stream()
                 .map(task -> new TaskRun(
                         task,
                         assignment.snapshot(),
                         images,
                         exchanges.inlet(assignment.sourcesOf(task)),
-                        output(task, assignment, listener)))
+                        output(task, assignment, listener),
+                        check -> admission.await(
+                                seniority, Effort.of(task, holdings).bytesHeld(), check)))
                 .toList();
         Execution execution = new Execution(runs, listener);
         for (TaskRun run : runs) {

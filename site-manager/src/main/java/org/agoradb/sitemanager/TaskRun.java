@@ -2,6 +2,7 @@ package org.agoradb.sitemanager;
 
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Function;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Project;
@@ -25,12 +26,21 @@ final class TaskRun {
     private final Images images;
     private final Inlet inlet;
     private final Output output;
+    private final Function<Runnable, Admission.Pass> turn;
     private volatile @Nullable AgoraException stopped;
     private volatile @Nullable Workspace workspace;
     private long startedAt = System.nanoTime();
     private long rows;
 
-    TaskRun(Task task, Snapshot snapshot, Images images, Inlet inlet, Output output) {
+    /** {@code turn} waits for leave to compute, for as long as the check that it is given does not throw. */
+    TaskRun(
+            Task task,
+            Snapshot snapshot,
+            Images images,
+            Inlet inlet,
+            Output output,
+            Function<Runnable, Admission.Pass> turn) {
+        this.turn = turn;
         this.task = task;
         this.snapshot = snapshot;
         this.images = images;
@@ -39,17 +49,24 @@ final class TaskRun {
     }
 
     TaskReport run() {
+        Optional<Admission.Pass> pass = Optional.empty();
         try (inlet) {
             if (onlyForwards(task.plan())) {
                 forward();
             } else {
-                compute();
+                pass = Optional.of(compute());
             }
         }
         checkRunning();
         output.end();
-        Duration elapsed = Duration.ofNanos(System.nanoTime() - startedAt).minus(output.heldBack());
-        return new TaskReport(task.id(), rows, output.bytesShipped(), elapsed.isNegative() ? Duration.ZERO : elapsed);
+        Duration elapsed = Duration.ofNanos(
+                Math.max(0, System.nanoTime() - startedAt - output.heldBack().toNanos()));
+        return new TaskReport(
+                task.id(),
+                rows,
+                output.bytesShipped(),
+                elapsed,
+                pass.map(used -> used.alone(elapsed)).orElse(elapsed));
     }
 
     void stop(AgoraException failure) {
@@ -81,19 +98,23 @@ final class TaskRun {
         }
     }
 
-    private void compute() {
+    private Admission.Pass compute() {
         try (Workspace own = images.workspace();
                 Landing landing = new Landing(own)) {
             workspace = own;
             Scans scans = images.scans(own, snapshot, this::checkRunning);
             try {
                 String query = DuckSql.of(task.plan(), sources(scans, landing));
-                landing.drain(inlet);
+                long lastInput = landing.drain(inlet);
                 if (!task.inputs().isEmpty()) {
-                    startedAt = System.nanoTime();
+                    startedAt = lastInput;
                 }
-                checkRunning();
-                own.query(query, scans::confirm, this::send);
+                try (Admission.Pass pass = turn.apply(this::checkRunning)) {
+                    checkRunning();
+                    own.query(query, scans::confirm, batch -> send(batch, pass));
+                    pass.rest();
+                    return pass;
+                }
             } catch (AgoraException e) {
                 throw scans.explain(e);
             }
@@ -112,6 +133,16 @@ final class TaskRun {
                 return landing.select(receive);
             }
         };
+    }
+
+    private void send(Batch batch, Admission.Pass pass) {
+        try {
+            pass.rest();
+        } catch (AgoraException e) {
+            batch.close();
+            throw e;
+        }
+        pass.send(() -> send(batch));
     }
 
     private void send(Batch batch) {

@@ -37,6 +37,7 @@ import org.agoradb.core.id.QualifiedName;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TableId;
 import org.agoradb.core.id.TaskId;
+import org.agoradb.core.market.Capacity;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Scan;
@@ -108,7 +109,8 @@ final class Sites implements AutoCloseable {
             Holdings holdings = new Holdings(id, storage, id.equals(ONE));
             Transactions transactions = new Transactions(id, storage, holdings, clock, peers, () -> List.of(ONE, TWO));
             Catalog catalog = new Catalog(id, holdings, transactions, peers, () -> List.of(ONE, TWO));
-            SiteManager manager = new SiteManager(id, storage, holdings, transactions, peers, Duration.ofHours(1));
+            SiteManager manager = new SiteManager(
+                    id, storage, holdings, transactions, peers, Duration.ofHours(1), () -> Capacity.DEFAULT);
             InProcessServerBuilder server = InProcessServerBuilder.forName(network + id);
             Stream.of(transactions.services(), catalog.services(), manager.services())
                     .flatMap(List::stream)

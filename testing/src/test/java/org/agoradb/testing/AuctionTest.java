@@ -83,18 +83,14 @@ class AuctionTest {
 
     @Test
     void aTightBudgetBuysSpeedAndALooseOneBuysCheapness() throws Exception {
-        federation.price(1, "[rates]\ncpu_second = 1000");
-        String query = "EXPLAIN BIDS SELECT count(*) FROM generate_series(1, 10)";
-        client.run("SET budget = '100@1min'");
-        Eventually.holds(() -> assertThat(client.records(query))
-                .filteredOn(AuctionTest::won)
-                .singleElement()
-                .matches(bid -> !bid.get("site").equals("site1")));
+        federation.price(1, "[rates]\ncpu_second = 0\ngb_sent = 0\n[capacity]\nshare = 0.01");
+        String query = "EXPLAIN ANALYZE SELECT count(*) FROM generate_series(1, 10)";
+        client.run("SET protocol = bid", "SET budget = '100@1min'");
+        Eventually.holds(() -> assertThat(client.records(query).get(0))
+                .containsEntry("site", "site1")
+                .matches(task -> Double.parseDouble(task.get("promised_ms")) > 50));
         client.run("SET budget = '100000000@0s, 0@1s'");
-        Eventually.holds(() -> assertThat(client.records(query))
-                .filteredOn(AuctionTest::won)
-                .singleElement()
-                .matches(bid -> bid.get("site").equals("site1")));
+        Eventually.holds(() -> assertThat(client.records(query).get(0)).doesNotContainEntry("site", "site1"));
     }
 
     @Test

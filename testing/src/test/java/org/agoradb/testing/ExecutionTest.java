@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 /** However a query ends, its work stops at every site, and its client hears the truth. */
 class ExecutionTest {
     private static final String SLOW =
-            "SELECT count(*) FROM t a JOIN t b ON a.k = b.k, generate_series(1, 100000000000) AS s(n) WHERE (n + a.k) % 7 = b.v";
+            "SELECT count(*) FROM t a JOIN t b ON a.k = b.k, generate_series(a.v, 100000000000) AS s(n) WHERE (n + a.k) % 7 = b.v";
     private static final String ENDLESS = "SELECT n, k FROM t, generate_series(1, 100000000000) AS s(n)";
 
     private static Federation federation;

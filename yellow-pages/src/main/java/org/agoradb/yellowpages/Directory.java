@@ -83,7 +83,11 @@ public final class Directory {
     public synchronized List<Member> members() {
         return listings().getListingsList().stream()
                 .map(listing -> new Member(
-                        new SiteId(listing.getSite()), listing.getAddress(), !listing.getDown(), listing.getLoad()))
+                        new SiteId(listing.getSite()),
+                        listing.getAddress(),
+                        !listing.getDown(),
+                        listing.getLoad(),
+                        listing.getContractor()))
                 .sorted(comparing(Member::site))
                 .toList();
     }
@@ -104,8 +108,12 @@ public final class Directory {
         return !federation.isEmpty();
     }
 
-    synchronized void beat(double load) {
-        own = own.toBuilder().setBeat(own.getBeat() + 1).setLoad(load).build();
+    synchronized void beat(double load, boolean contractor) {
+        own = own.toBuilder()
+                .setBeat(own.getBeat() + 1)
+                .setLoad(load)
+                .setContractor(contractor)
+                .build();
     }
 
     synchronized void leave() {

@@ -7,5 +7,8 @@ public interface Shopfront {
     /** Running tasks for each core. */
     double load();
 
+    /** Whether it bids for work that it would buy from others. */
+    boolean isContractor();
+
     List<Advertisement> advertisements();
 }

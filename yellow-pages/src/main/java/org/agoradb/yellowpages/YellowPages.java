@@ -105,7 +105,7 @@ public final class YellowPages {
 
     /** One round with a few sites drawn at random, those that seem down among them. It does not wait. */
     public void gossip() {
-        directory.beat(shopfront.load());
+        directory.beat(shopfront.load(), shopfront.isContractor());
         List<Member> partners = new ArrayList<>(others());
         Collections.shuffle(partners);
         tell(partners.subList(0, Math.min(FAN_OUT, partners.size())));

@@ -50,10 +50,10 @@ class DirectoryTest {
     @Test
     void aSiteWhoseBeatStopsIsDownHoweverOftenItsListingIsRepeated() {
         nanos.addAndGet(Directory.SILENCE.toNanos() + 1);
-        b.beat(0);
+        b.beat(0, false);
         gossip(b, a);
         assertThat(a.sitesUp()).containsExactly(A, B);
-        c.beat(0);
+        c.beat(0, false);
         gossip(c, b);
         gossip(b, a);
         assertThat(a.sitesUp()).containsExactly(A, B, C);
@@ -61,7 +61,7 @@ class DirectoryTest {
 
     @Test
     void aRestartedSiteRemembersTheOthersAndOutranksItsFarewell() {
-        c.beat(0);
+        c.beat(0, false);
         c.leave();
         gossip(c, b);
         assertThat(b.sitesUp()).containsExactly(A, B);

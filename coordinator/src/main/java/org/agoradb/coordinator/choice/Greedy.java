@@ -2,10 +2,8 @@ package org.agoradb.coordinator.choice;
 
 import static java.util.Objects.requireNonNull;
 
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.agoradb.core.id.TaskId;
@@ -18,8 +16,6 @@ import org.agoradb.core.market.Money;
  * delay, for as long as some swap raises the surplus.
  */
 public final class Greedy {
-    /** Delays within this share of the fastest are a tie, as estimates are no better than that. */
-    private static final int NEAR_TIE_DIVISOR = 20;
 
     private Greedy() {}
 
@@ -31,8 +27,7 @@ public final class Greedy {
     /** The choice with no budget: the fastest deal wins, and price breaks near-ties. */
     public static Deal chooseFastest(Offers offers) {
         Deal fastest = offers.fastest();
-        Duration nearly = fastest.delay().plus(fastest.delay().dividedBy(NEAR_TIE_DIVISOR));
-        return improve(fastest, offers, new Budget(List.of(new Budget.Point(fastest.cost(), nearly))));
+        return improve(fastest, offers, fastest.nearTies());
     }
 
     private static Deal improve(Deal start, Offers offers, Budget budget) {

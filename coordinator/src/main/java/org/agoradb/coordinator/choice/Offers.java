@@ -2,6 +2,7 @@ package org.agoradb.coordinator.choice;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toMap;
 
 import java.time.Duration;
 import java.util.Collection;
@@ -38,18 +39,19 @@ public final class Offers {
         this.links = links;
     }
 
-    List<Lot> lots() {
+    public List<Lot> lots() {
         return lots;
     }
 
-    Deal evaluate(Map<TaskId, Bid> winners) {
+    public Deal evaluate(Map<TaskId, Bid> winners) {
         Money cost = winners.values().stream().map(Bid::cost).reduce(Money.ZERO, Money::plus);
         Duration delay = Duration.ZERO;
         for (List<Lot> stride : strides) {
             Map<SiteId, Duration> busy = new HashMap<>();
             for (Lot lot : stride) {
                 Bid bid = requireNonNull(winners.get(lot.task()));
-                busy.merge(bid.site(), timeFor(lot, bid, winners), Duration::plus);
+                busy.merge(
+                        bid.performer(), timeFor(lot, bid, task -> requireNonNull(winners.get(task))), Duration::plus);
             }
             delay = delay.plus(Collections.max(busy.values()));
         }
@@ -68,29 +70,43 @@ public final class Offers {
         for (List<Lot> stride : strides) {
             Map<SiteId, Duration> busy = new HashMap<>();
             for (Lot lot : stride.stream().sorted(hardestFirst).toList()) {
-                Function<Bid, Duration> finish =
-                        bid -> busy.getOrDefault(bid.site(), Duration.ZERO).plus(timeFor(lot, bid, winners));
+                Function<Bid, Duration> finish = bid -> busy.getOrDefault(bid.performer(), Duration.ZERO)
+                        .plus(timeFor(lot, bid, task -> requireNonNull(winners.get(task))));
                 Bid soonest =
                         Collections.min(lot.bids(), Comparator.comparing(finish).thenComparing(Bid::cost));
-                busy.put(soonest.site(), finish.apply(soonest));
+                busy.put(soonest.performer(), finish.apply(soonest));
                 winners.put(lot.task(), soonest);
             }
         }
         return evaluate(winners);
     }
 
-    private Duration timeFor(Lot lot, Bid bid, Map<TaskId, Bid> winners) {
+    Deal cheapest() {
+        Comparator<Bid> byPrice = Comparator.comparing(Bid::cost).thenComparing(Bid::delay);
+        return evaluate(lots.stream().collect(toMap(Lot::task, lot -> Collections.min(lot.bids(), byPrice))));
+    }
+
+    /** How long a bid keeps its site busy, given the winners of the lot's inputs. */
+    Duration timeFor(Lot lot, Bid bid, Function<TaskId, Bid> winners) {
         Duration slowestInput = Duration.ZERO;
         for (Lot.Shipment input : lot.inputs()) {
-            SiteId producer = requireNonNull(winners.get(input.producer())).site();
-            Duration transfer = transfer(producer, bid.site(), input.bytes());
+            SiteId producer = winners.apply(input.producer()).performer();
+            Duration transfer = transfer(producer, bid.performer(), input.bytes());
             if (transfer.compareTo(slowestInput) > 0) {
                 slowestInput = transfer;
             }
         }
         Duration time = slowestInput.plus(bid.delay());
         boolean last = lot.task().equals(lots.get(lots.size() - 1).task());
-        return last ? time.plus(transfer(bid.site(), home, lot.resultBytes())) : time;
+        if (last) {
+            // The result goes home by way of each contractor.
+            SiteId to = home;
+            for (SiteId from : bid.chain()) {
+                time = time.plus(transfer(from, to, lot.resultBytes()));
+                to = from;
+            }
+        }
+        return time;
     }
 
     private Duration transfer(SiteId from, SiteId to, double bytes) {

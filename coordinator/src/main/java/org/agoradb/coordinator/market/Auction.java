@@ -1,40 +1,38 @@
 package org.agoradb.coordinator.market;
 
-import static java.util.Comparator.comparing;
-import static java.util.Objects.requireNonNull;
+import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Iterables;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.agoradb.broker.Round;
 import org.agoradb.coordinator.choice.Deal;
+import org.agoradb.coordinator.choice.Frontier;
 import org.agoradb.coordinator.choice.Greedy;
 import org.agoradb.coordinator.choice.Offers;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.market.Bid;
 import org.agoradb.core.market.Budget;
+import org.agoradb.core.market.Money;
+import org.agoradb.core.market.Quote;
 import org.agoradb.core.market.Refusal;
 import org.agoradb.core.plan.StridedPlan;
 import org.agoradb.core.plan.Task;
 
 /** The quotes for a query's plans, and the best deal among them. */
-public record Auction(List<Entry> entries, Optional<Budget> budget) {
+public record Auction(List<Entry> entries, Terms terms) {
+
     /**
      * One plan in the auction.
      *
      * @param offers empty if no site bid for one of its tasks
      */
     public record Entry(StridedPlan plan, Round round, Optional<Offers> offers) {}
-
-    /** A plan, with the bid that is taken for each of its tasks. */
-    public record Purchase(StridedPlan plan, Round round, Deal deal) {
-        public Bid winner(Task task) {
-            return requireNonNull(deal.winners().get(task.id()));
-        }
-    }
 
     public Optional<Purchase> purchase() {
         Stream<Purchase> possible = entries.stream()
@@ -44,32 +42,80 @@ public record Auction(List<Entry> entries, Optional<Budget> budget) {
                                 .flatMap(this::choose)
                                 .map(deal -> new Purchase(entry.plan(), entry.round(), deal))
                                 .stream());
-        return budget.isEmpty()
+        return terms.budget().isEmpty()
                 ? possible.findFirst()
-                : possible.max(comparing(
-                        purchase -> purchase.deal().surplus(budget.get()).orElseThrow()));
+                : possible.max(comparingDouble(purchase -> merit(purchase.deal())));
+    }
+
+    /** Of all its plans together. */
+    public Frontier frontier() {
+        return Frontier.among(entries.stream()
+                .flatMap(entry -> entry.offers().stream())
+                .flatMap(offers -> Frontier.of(offers).deals().stream())
+                .toList());
+    }
+
+    public List<Quote> quotes() {
+        return entries.stream()
+                .flatMap(entry ->
+                        entry.plan().tasks().stream().flatMap(task -> entry.round().quotes(task.id()).stream()))
+                .toList();
+    }
+
+    /** The delay that is expected of a bid, if its plan can be bought at all. */
+    public Optional<Duration> expected(Bid bid) {
+        return entries.stream()
+                .flatMap(entry -> entry.offers().stream())
+                .flatMap(offers -> offers.lots().stream())
+                .filter(lot -> lot.task().equals(bid.task()))
+                .flatMap(lot -> lot.bids().stream())
+                .filter(bid::isLike)
+                .map(Bid::delay)
+                .findFirst();
     }
 
     /** Why there is no purchase. */
     public AgoraException failure() {
-        Optional<Deal> fastest = entries.stream()
-                .flatMap(entry -> entry.offers().stream())
-                .map(Offers::fastest)
-                .min(comparing(Deal::delay));
-        AgoraException failure = fastest.isEmpty()
-                ? noTaker(entries.get(entries.size() - 1))
-                : Problem.OVER_BUDGET.with(
-                        budget.orElseThrow(),
-                        String.format(
-                                Locale.ROOT,
-                                "the fastest takes %.1f ms and costs %s",
-                                fastest.get().delay().toNanos() / 1e6,
-                                fastest.get().cost()));
-        return failure.hint("EXPLAIN BIDS lists what is on offer.");
+        List<Deal> deals = frontier().deals();
+        if (deals.isEmpty()) {
+            return noTaker(entries.get(entries.size() - 1)).hint("EXPLAIN BIDS lists who refused what.");
+        }
+        String best = "the fastest " + described(deals.get(0))
+                + (deals.size() == 1 ? "" : ", and the cheapest " + described(Iterables.getLast(deals)));
+        return Problem.OVER_BUDGET
+                .with(terms.budget().orElseThrow(), best)
+                .hint("EXPLAIN FRONTIER lists what is on offer.");
+    }
+
+    /** How good each plan's best deal is, the greater the better; minus infinity where there is none. */
+    List<Double> merits() {
+        return entries.stream()
+                .map(entry ->
+                        entry.offers().flatMap(this::choose).map(this::merit).orElse(Double.NEGATIVE_INFINITY))
+                .toList();
+    }
+
+    private double merit(Deal deal) {
+        return terms.budget()
+                .flatMap(deal::surplus)
+                .map(Money::micros)
+                .orElse(-deal.delay().toNanos());
     }
 
     private Optional<Deal> choose(Offers offers) {
-        return budget.isEmpty() ? Optional.of(Greedy.chooseFastest(offers)) : Greedy.choose(offers, budget.get());
+        boolean greedy = terms.selection() == Terms.Selection.GREEDY;
+        if (terms.budget().isEmpty()) {
+            return Optional.of(
+                    greedy ? Greedy.chooseFastest(offers) : Frontier.of(offers).chooseFastest());
+        }
+        Budget budget = terms.budget().get();
+        return (greedy ? Greedy.choose(offers, budget) : Optional.<Deal>empty())
+                .or(() -> Frontier.of(offers).choose(budget));
+    }
+
+    private static String described(Deal deal) {
+        return String.format(
+                Locale.ROOT, "takes %.1f ms and costs %s", deal.delay().toNanos() / 1e6, deal.cost());
     }
 
     private static AgoraException noTaker(Entry entry) {
@@ -84,7 +130,7 @@ public record Auction(List<Entry> entries, Optional<Budget> budget) {
         String reasons = entry.round().quotes(task.id()).stream()
                 .map(quote -> quote.site() + ": " + ((Refusal) quote).reason())
                 .collect(joining("; "));
-        return Problem.NO_TAKER.with(
-                "the " + task.work() + (tables.isEmpty() ? "" : " of " + tables) + " (" + reasons + ")");
+        return Problem.NO_TAKER.with("the " + task.work() + (tables.isEmpty() ? "" : " of " + tables) + " ("
+                + (reasons.isEmpty() ? "no site that is up may see all of its rows" : reasons) + ")");
     }
 }

@@ -1,159 +1,169 @@
 package org.agoradb.coordinator.market;
 
-import com.google.common.util.concurrent.MoreExecutors;
-import com.google.common.util.concurrent.Uninterruptibles;
-import io.grpc.CallOptions;
-import io.grpc.Channel;
-import io.grpc.ClientCall;
-import io.grpc.Context;
-import io.grpc.Metadata;
-import io.grpc.Status;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.agoradb.broker.Reputations;
+import org.agoradb.coordinator.choice.Deal;
 import org.agoradb.coordinator.write.Rows;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
-import org.agoradb.core.id.SiteId;
-import org.agoradb.core.id.TaskId;
-import org.agoradb.core.wire.Failures;
+import org.agoradb.core.market.Quote;
+import org.agoradb.core.wire.Bids;
 import org.agoradb.core.wire.ValueCodec;
-import org.agoradb.proto.Contract;
-import org.agoradb.proto.Delivery;
-import org.agoradb.proto.MarketGrpc;
+import org.agoradb.proto.Origin;
 import org.agoradb.proto.Row;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A query whose tasks have been awarded. The first failure anywhere cancels every site's contract, and the rows end
- * only when the last task reports as many as have arrived.
- */
+/** One query's rows, and the record of what was bought to get them. However it ends, the books get one receipt. */
 public final class Run implements Rows {
-    private static final int READ_AHEAD = 2;
+    private static final Duration LAST_REPORTS = Duration.ofMillis(500);
 
-    /** A batch of rows, and the call to ask for another. With no call it only wakes the reader. */
-    private record Arrival(List<Row> rows, @Nullable ClientCall<Contract, Delivery> call) {}
-
-    private static final Arrival END = new Arrival(List.of(), null);
-
-    private final Auction.Purchase purchase;
-    private final Context.CancellableContext scope;
-    private final BlockingQueue<Arrival> arrivals = new LinkedBlockingQueue<>();
-    private final Map<TaskId, Delivery.Report> reports = new ConcurrentHashMap<>();
-    private final CountDownLatch unreported;
+    private final Origin origin;
+    private final Terms terms;
+    private final Books books;
+    private final Reputations reputations;
+    private final Instant startedAt = Instant.now().truncatedTo(ChronoUnit.MICROS);
+    private final List<Quote> quotes = new ArrayList<>();
+    private final List<Attempt> attempts = new ArrayList<>();
+    private Duration promised = Duration.ZERO;
+    private long firstAwardAt;
+    private long delayNanos;
     private Iterator<Row> batch = Collections.emptyIterator();
-    private long received;
-    private boolean ended;
+    private @Nullable Receipt receipt;
 
-    Run(Auction.Purchase purchase, Context.CancellableContext scope) {
-        this.purchase = purchase;
-        this.scope = scope;
-        this.unreported = new CountDownLatch(purchase.plan().tasks().size());
-        scope.addListener(unused -> arrivals.add(END), MoreExecutors.directExecutor());
-    }
-
-    public Auction.Purchase purchase() {
-        return purchase;
-    }
-
-    /** Waits for the first rows, or for the end. Until it returns, a failed query can be run again unseen. */
-    public void awaitRows() {
-        while (!batch.hasNext() && !ended) {
-            Arrival arrival = Uninterruptibles.takeUninterruptibly(arrivals);
-            if (arrival.call() != null) {
-                arrival.call().request(1);
-                received += arrival.rows().size();
-                batch = arrival.rows().iterator();
-            } else {
-                checkWhole();
-                ended = true;
-            }
-        }
+    Run(Origin origin, Terms terms, Books books, Reputations reputations) {
+        this.origin = origin;
+        this.terms = terms;
+        this.books = books;
+        this.reputations = reputations;
     }
 
     @Override
     public @Nullable List<@Nullable Object> next() {
-        awaitRows();
+        if (!batch.hasNext() && receipt == null) {
+            try {
+                awaitRows();
+            } catch (AgoraException e) {
+                fail(e);
+                throw e;
+            }
+        }
         return batch.hasNext() ? ValueCodec.decodeRow(batch.next()) : null;
     }
 
-    /** The reports that arrive in time. A task whose rows were not all needed may never give one. */
-    public Map<TaskId, Delivery.Report> reports(Duration patience) {
-        boolean unused = Uninterruptibles.awaitUninterruptibly(unreported, patience);
-        return Map.copyOf(reports);
+    /** Drops the rest of the rows. */
+    public Receipt finish() {
+        while (next() != null) {
+            batch = Collections.emptyIterator();
+        }
+        return requireNonNull(receipt);
     }
 
     @Override
     public void close() {
-        scope.cancel(Problem.CANCELLED.with("the end of the query"));
+        end(Receipt.State.CANCELLED);
     }
 
-    void award(SiteId site, Channel channel, Contract contract) {
-        scope.run(() -> {
-            ClientCall<Contract, Delivery> call = channel.newCall(
-                    MarketGrpc.getAwardMethod(), CallOptions.DEFAULT.withExecutor(MoreExecutors.directExecutor()));
-            call.start(new Watcher(site, call, contract.getItemsCount()), new Metadata());
-            call.request(READ_AHEAD);
-            call.sendMessage(contract);
-            call.halfClose();
-        });
+    Terms terms() {
+        return terms;
     }
 
-    private void checkWhole() {
-        Delivery.Report last = reports.get(purchase.plan().last().id());
-        if (last != null && last.getRows() == received) {
+    int attempts() {
+        return attempts.size();
+    }
+
+    Origin nextOrigin() {
+        return Bids.attempt(origin, attempts.size() + 1);
+    }
+
+    void heard(Collection<? extends Quote> more) {
+        quotes.addAll(more);
+    }
+
+    /** Gives up the attempt before, if there was one. */
+    void begin(Attempt attempt) {
+        if (attempts.isEmpty()) {
+            firstAwardAt = System.nanoTime();
+        }
+        attempts.forEach(Attempt::close);
+        attempts.add(attempt);
+    }
+
+    /** Waits for the first rows of the latest attempt, all of whose tasks have been taken on as this deal. */
+    void rely(Deal deal) {
+        promised = deal.delay();
+        delayNanos = System.nanoTime() - firstAwardAt;
+        awaitRows();
+    }
+
+    void fail(AgoraException failure) {
+        // A plan that was made for stale definitions is made again unseen, and is no query of its own.
+        if (failure.is(Problem.STALE)
+                && attempts.stream().allMatch(attempt -> attempt.awards(0).isEmpty())) {
+            attempts.forEach(Attempt::close);
+        } else if (failure.is(Problem.CANCELLED)) {
+            close();
+        } else {
+            boolean refused = Stream.of(Problem.OVER_BUDGET, Problem.NO_TAKER, Problem.OUT_OF_CREDIT)
+                    .anyMatch(failure::is);
+            end(refused ? Receipt.State.REFUSED : Receipt.State.FAILED);
+        }
+    }
+
+    /** Only the time spent waiting here counts as delay: the rest is the client's. */
+    private void awaitRows() {
+        Attempt attempt = Iterables.getLast(attempts);
+        Optional<List<Row>> rows;
+        long start = System.nanoTime();
+        try {
+            do {
+                rows = attempt.take();
+            } while (rows.isPresent() && rows.get().isEmpty());
+        } finally {
+            delayNanos += System.nanoTime() - start;
+        }
+        if (rows.isPresent()) {
+            batch = rows.get().iterator();
+        } else {
+            attempt.awaitReports(LAST_REPORTS);
+            end(Receipt.State.FINISHED);
+        }
+    }
+
+    private void end(Receipt.State state) {
+        if (receipt != null) {
             return;
         }
-        Throwable failure = scope.cancellationCause();
-        throw failure != null
-                ? AgoraException.of(failure)
-                : Problem.MALFORMED_MESSAGE.with("a result of " + received + " rows is not as long as its report says");
-    }
-
-    private final class Watcher extends ClientCall.Listener<Delivery> {
-        private final SiteId site;
-        private final ClientCall<Contract, Delivery> call;
-        private int unfinished;
-
-        Watcher(SiteId site, ClientCall<Contract, Delivery> call, int tasks) {
-            this.site = site;
-            this.call = call;
-            this.unfinished = tasks;
+        List<Receipt.Award> awards = new ArrayList<>();
+        for (int i = 0; i < attempts.size(); i++) {
+            attempts.get(i).close();
+            awards.addAll(attempts.get(i).awards(i + 1));
         }
-
-        @Override
-        public void onMessage(Delivery delivery) {
-            if (delivery.hasRows()) {
-                arrivals.add(new Arrival(delivery.getRows().getRowsList(), call));
-                return;
-            }
-            TaskId task = new TaskId(delivery.getReport().getTask());
-            reports.put(task, delivery.getReport());
-            unreported.countDown();
-            unfinished--;
-            if (task.equals(purchase.plan().last().id())) {
-                arrivals.add(END);
-            }
-            call.request(1);
-        }
-
-        @Override
-        public void onClose(Status status, Metadata trailers) {
-            if (unfinished > 0) {
-                AgoraException failure = Failures.fromStatus(status.asRuntimeException(trailers), site);
-                // Had this site cancelled, the scope would have its reason already: so it is the other that is
-                // stopping.
-                scope.cancel(
-                        status.getCode() == Status.Code.CANCELLED
-                                ? Problem.UNREACHABLE.with(site, "it stopped")
-                                : failure);
-            }
-        }
+        awards.forEach(award -> award.report().ifPresent(report -> reputations.delivered(award.bid(), report.delay())));
+        boolean ordered = state != Receipt.State.REFUSED
+                && !attempts.isEmpty()
+                && Iterables.getLast(attempts).purchase().round().isGuessed();
+        receipt = new Receipt(
+                origin.getQuery(),
+                terms,
+                startedAt,
+                state,
+                ordered,
+                promised,
+                Duration.ofNanos(delayNanos),
+                List.copyOf(quotes),
+                awards);
+        books.record(receipt);
     }
 }

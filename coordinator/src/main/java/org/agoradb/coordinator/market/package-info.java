@@ -1,6 +1,8 @@
 /**
- * Buying a query. The {@code Buyer} puts its plans up for <i>auction</i> on the user's <i>terms</i>, takes the best deal
- * as its <i>purchase</i>, and awards the tasks. The <i>run</i> then watches them and hands over the rows.
+ * Buying a query. The {@code Auctioneer} gathers quotes for its plans on the user's <i>terms</i>, or guesses them for a
+ * purchase order, and the best deal becomes the <i>purchase</i>. Each <i>attempt</i> awards a purchase and watches its
+ * contracts. The {@code Buyer} makes attempts until one gives rows; the <i>run</i> hands those over, and leaves a
+ * <i>receipt</i> for the books.
  */
 @NullMarked
 package org.agoradb.coordinator.market;

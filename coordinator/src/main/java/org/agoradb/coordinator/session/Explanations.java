@@ -1,5 +1,9 @@
 package org.agoradb.coordinator.session;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.Iterables;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -7,13 +11,12 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.agoradb.coordinator.market.Auction;
-import org.agoradb.coordinator.market.Run;
+import org.agoradb.coordinator.market.Receipt;
 import org.agoradb.core.command.Query;
 import org.agoradb.core.id.SiteId;
-import org.agoradb.core.id.TaskId;
 import org.agoradb.core.market.Bid;
 import org.agoradb.core.market.Quote;
 import org.agoradb.core.market.Refusal;
@@ -21,14 +24,13 @@ import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Task;
 import org.agoradb.core.type.SqlType;
 import org.agoradb.optimizer.Optimizer;
-import org.agoradb.proto.Delivery;
 import org.jspecify.annotations.Nullable;
 
 /** The tables that the forms of {@code EXPLAIN} give. */
 final class Explanations {
     private static final SqlType CREDITS = SqlType.decimal(19, 6);
     private static final SqlType MILLIS = SqlType.decimal(19, 3);
-    private static final Duration LAST_REPORTS = Duration.ofSeconds(1);
+
     private static final Column STRIDE = new Column(1, "stride", SqlType.INTEGER);
     private static final Column TASK = new Column(2, "task", SqlType.TEXT);
     private static final Column SITE = new Column(3, "site", SqlType.TEXT);
@@ -51,7 +53,11 @@ final class Explanations {
             new Column(5, "actual_ms", MILLIS),
             new Column(6, "rows", SqlType.BIGINT),
             new Column(7, "bytes_sent", SqlType.BIGINT),
-            new Column(8, "charge", CREDITS));
+            new Column(8, "charge", CREDITS),
+            new Column(9, "chain", SqlType.TEXT),
+            new Column(10, "protocol", SqlType.TEXT));
+    private static final List<Column> FRONTIER =
+            List.of(new Column(1, "cost", CREDITS), new Column(2, "delay_ms", MILLIS));
 
     private final Optimizer optimizer;
 
@@ -68,7 +74,8 @@ final class Explanations {
     Result bids(Auction auction) {
         Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
         Set<Bid> winners = auction.purchase()
-                .map(purchase -> Set.copyOf(purchase.deal().winners().values()))
+                .map(purchase ->
+                        purchase.plan().tasks().stream().map(purchase::winner).collect(toSet()))
                 .orElse(Set.of());
         String unsold = winners.isEmpty() ? auction.failure().getMessage() : null;
         List<List<@Nullable Object>> rows = new ArrayList<>();
@@ -86,7 +93,7 @@ final class Explanations {
                                             millis(bid.delay()),
                                             now.plus(bid.expiration()),
                                             winners.contains(bid),
-                                            note)
+                                            note(bid, auction, note))
                                     : row(task, quote.site(), null, null, null, false, ((Refusal) quote).reason()));
                 }
             }
@@ -94,39 +101,52 @@ final class Explanations {
         return Result.Table.of(BIDS, rows);
     }
 
-    /** Runs the query to its end, and drops its rows. */
-    Result analysis(Run run) {
-        try (run) {
-            while (run.next() != null) {
-                // Only the reports are wanted.
-            }
-            Map<TaskId, Delivery.Report> reports = run.reports(LAST_REPORTS);
-            return Result.Table.of(
-                    ANALYSIS,
-                    run.purchase().plan().tasks().stream()
-                            .map(task -> analysis(task, run.purchase().winner(task), reports.get(task.id())))
-                            .toList());
-        }
+    Result frontier(Auction auction) {
+        return Result.Table.of(
+                FRONTIER,
+                auction.frontier().deals().stream()
+                        .map(deal -> Result.row(deal.cost().credits(), millis(deal.delay())))
+                        .toList());
     }
 
-    private List<@Nullable Object> analysis(Task task, Bid bid, Delivery.@Nullable Report report) {
-        return report == null
-                ? row(
-                        task,
-                        bid.site(),
-                        millis(bid.delay()),
-                        null,
-                        null,
-                        null,
-                        bid.cost().credits())
-                : row(
-                        task,
-                        bid.site(),
-                        millis(bid.delay()),
-                        millis(Duration.ofNanos(report.getDelayNanos())),
-                        report.getRows(),
-                        report.getBytesSent(),
-                        bid.cost().credits());
+    /** The tasks of the attempt that gave the rows. */
+    Result analysis(Receipt receipt) {
+        int last = Iterables.getLast(receipt.awards()).attempt();
+        return Result.Table.of(
+                ANALYSIS,
+                receipt.awards().stream()
+                        .filter(award -> award.attempt() == last)
+                        .map(award -> analysis(award, receipt.ordered()))
+                        .toList());
+    }
+
+    private List<@Nullable Object> analysis(Receipt.Award award, boolean ordered) {
+        Bid bid = award.bid();
+        return row(
+                award.task(),
+                bid.performer(),
+                millis(bid.delay()),
+                award.report().map(report -> millis(report.delay())).orElse(null),
+                award.report().map(Receipt.Report::rows).orElse(null),
+                award.report().map(Receipt.Report::bytesSent).orElse(null),
+                bid.cost().credits(),
+                chain(bid),
+                ordered ? "order" : "bid");
+    }
+
+    private static @Nullable String note(Bid bid, Auction auction, @Nullable String aboutPlan) {
+        List<String> notes = new ArrayList<>(Stream.ofNullable(aboutPlan).toList());
+        if (!bid.subcontractors().isEmpty()) {
+            notes.add("subcontracted: " + chain(bid));
+        }
+        auction.expected(bid)
+                .filter(delay -> !delay.equals(bid.delay()))
+                .ifPresent(delay -> notes.add("often late: counted as " + millis(delay) + " ms"));
+        return notes.isEmpty() ? null : String.join("; ", notes);
+    }
+
+    private static String chain(Bid bid) {
+        return bid.chain().stream().map(SiteId::name).collect(joining(" > "));
     }
 
     private List<@Nullable Object> row(Task task, SiteId site, @Nullable Object... rest) {

@@ -1,9 +1,7 @@
 package org.agoradb.coordinator.session;
 
-import java.util.List;
-import org.agoradb.core.schema.SystemTable;
-
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -13,9 +11,10 @@ import org.agoradb.coordinator.system.SystemSchema;
 import org.agoradb.coordinator.write.Writer;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.schema.SystemTable;
+import org.agoradb.optimizer.Appraiser;
 import org.agoradb.optimizer.Context;
 import org.agoradb.optimizer.Optimizer;
-import org.agoradb.transactions.Oversight;
 import org.agoradb.yellowpages.Directory;
 import org.agoradb.yellowpages.Member;
 import org.agoradb.yellowpages.YellowPages;
@@ -29,7 +28,7 @@ public record Home(
         List<SystemTable> systemTables,
         Supplier<Writer> writers) {
     /** Plans against the catalog, which refreshes itself and plans again if something seems to be missing. */
-    <T> T plan(String schema, Instant now, Function<Context, T> planner) {
+    <T> T plan(String schema, Instant now, Optional<Appraiser> market, Function<Context, T> planner) {
         Directory directory = yellowPages.directory();
         try {
             return catalog.resolve(definitions -> planner.apply(new Context(
@@ -38,7 +37,8 @@ public record Home(
                     directory.self(),
                     directory.sitesUp(),
                     schema,
-                    now)));
+                    now,
+                    market)));
         } catch (AgoraException e) {
             // Only a schema's authority knows its views, and only a table's owners know the table.
             Optional<Member> down =

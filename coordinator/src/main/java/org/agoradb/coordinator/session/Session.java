@@ -10,9 +10,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
-import org.agoradb.coordinator.market.Auction;
+import org.agoradb.coordinator.market.Auctioneer;
 import org.agoradb.coordinator.market.Cancellation;
-import org.agoradb.coordinator.market.Run;
 import org.agoradb.coordinator.market.Terms;
 import org.agoradb.coordinator.write.Queries;
 import org.agoradb.coordinator.write.Rows;
@@ -22,13 +21,13 @@ import org.agoradb.core.command.Command;
 import org.agoradb.core.command.Query;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
+import org.agoradb.optimizer.Appraiser;
 import org.agoradb.optimizer.Context;
 import org.jspecify.annotations.Nullable;
 
 /** One client's statements. They start one at a time, though several may still be giving their rows. */
 final class Session {
     private static final int MOST_PLANS = 10;
-    private static final int MOST_RUNS = 3;
 
     private final Home home;
     private final String requester;
@@ -72,7 +71,7 @@ final class Session {
 
     synchronized Result execute(String sql, List<@Nullable Object> parameters, Cancellation cancellation) {
         checkCount(sql, List.of(parameters));
-        return planned(context -> Optional.of(home.optimizer().plan(sql, parameters, context)), cancellation)
+        return planned(sql, context -> Optional.of(home.optimizer().plan(sql, parameters, context)), cancellation)
                 .orElseThrow();
     }
 
@@ -80,7 +79,8 @@ final class Session {
     synchronized void executeBatch(
             String sql, List<List<@Nullable Object>> rows, Cancellation cancellation, LongConsumer counts) {
         checkCount(sql, rows);
-        Optional<Result> together = planned(context -> home.optimizer().planBatch(sql, rows, context), cancellation);
+        Optional<Result> together =
+                planned(sql, context -> home.optimizer().planBatch(sql, rows, context), cancellation);
         if (together.isPresent()) {
             long each = changed(together.get()) == rows.size() ? 1 : Statement.SUCCESS_NO_INFO;
             rows.forEach(row -> counts.accept(each));
@@ -105,12 +105,18 @@ final class Session {
         }
     }
 
-    private Optional<Result> planned(Function<Context, Optional<Command>> planner, Cancellation cancellation) {
+    private Optional<Result> planned(
+            String sql, Function<Context, Optional<Command>> planner, Cancellation cancellation) {
+        Terms terms = settings.terms(requester, sql);
+        Optional<Appraiser> market = settings.plansByMarket()
+                ? Optional.of(plans -> home.buyer().auctioneer().appraise(plans, terms, cancellation))
+                : Optional.empty();
         Instant now = Instant.now().truncatedTo(ChronoUnit.MICROS);
         for (int plans = 1; ; plans++) {
             cancellation.check();
             try {
-                return home.plan(settings.schema(), now, planner).map(command -> carryOut(command, cancellation));
+                return home.plan(settings.schema(), now, market, planner)
+                        .map(command -> carryOut(command, terms, cancellation));
             } catch (AgoraException e) {
                 if (!e.is(Problem.STALE) || plans == MOST_PLANS) {
                     throw e;
@@ -120,7 +126,7 @@ final class Session {
         }
     }
 
-    private Result carryOut(Command command, Cancellation cancellation) {
+    private Result carryOut(Command command, Terms terms, Cancellation cancellation) {
         if (command instanceof Command.Commit) {
             writer.commit();
             return Result.NOTHING;
@@ -130,13 +136,9 @@ final class Session {
         }
         writer.checkUsable();
         if (command instanceof Query query) {
-            return new Result.Table(query.columns(), run(query, cancellation));
+            return new Result.Table(query.columns(), home.buyer().buy(query, terms, writer, cancellation));
         } else if (command instanceof Command.Explain explain) {
-            return switch (explain.mode()) {
-                case PLAN -> explanations.plan(explain.query());
-                case BIDS -> explanations.bids(auction(explain.query(), cancellation));
-                case ANALYZE -> explanations.analysis(run(explain.query(), cancellation));
-            };
+            return explain(explain, terms, cancellation);
         } else if (command instanceof Command.ShowSetting show) {
             return settings.show(show.name());
         } else if (command instanceof Command.SetSetting set) {
@@ -146,43 +148,29 @@ final class Session {
         } else if (command instanceof Command.Begin) {
             joinTransaction(cancellation);
         } else if (!(command instanceof Command.Nothing)) {
-            return write(command, cancellation);
+            return write(command, terms, cancellation);
         }
         return Result.NOTHING;
     }
 
-    private Auction auction(Query query, Cancellation cancellation) {
-        return home.buyer().auction(query, new Terms(requester, "", settings.budget(), Terms.Protocol.BID, Terms.Selection.GREEDY), cancellation);
+    private Result explain(Command.Explain explain, Terms terms, Cancellation cancellation) {
+        Query query = explain.query();
+        Auctioneer auctioneer = home.buyer().auctioneer();
+        return switch (explain.mode()) {
+            case PLAN -> explanations.plan(query);
+            case BIDS -> explanations.bids(auctioneer.rehearse(query, terms, false, cancellation));
+            case FRONTIER -> explanations.frontier(auctioneer.rehearse(query, terms, true, cancellation));
+            case ANALYZE ->
+                explanations.analysis(
+                        home.buyer().buy(query, terms, writer, cancellation).finish());
+        };
     }
 
-    /** Buys the query and waits for its first rows. If a winner is lost before then, it is bought again. */
-    private Run run(Query query, Cancellation cancellation) {
-        for (int runs = 1; ; runs++) {
-            Auction auction = auction(query, cancellation);
-            Auction.Purchase purchase = auction.purchase().orElseThrow(auction::failure);
-            Run run = home.buyer()
-                    .award(
-                            purchase,
-                            writer.snapshot(purchase.plan(), purchase.round().clock()),
-                            cancellation);
-            try {
-                run.awaitRows();
-                return run;
-            } catch (AgoraException e) {
-                run.close();
-                if (runs == MOST_RUNS
-                        || !(e.is(Problem.UNREACHABLE) || e.is(Problem.SHUTTING_DOWN) || e.is(Problem.BID_EXPIRED))) {
-                    throw e;
-                }
-            }
-        }
-    }
-
-    private Result write(Command command, Cancellation cancellation) {
+    private Result write(Command command, Terms terms, Cancellation cancellation) {
         Written written = writer.apply(command, new Queries() {
             @Override
             public Rows run(Query query) {
-                return Session.this.run(query, cancellation);
+                return home.buyer().buy(query, terms, writer, cancellation);
             }
 
             @Override

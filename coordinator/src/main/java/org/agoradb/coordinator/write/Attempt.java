@@ -46,6 +46,10 @@ final class Attempt implements AutoCloseable {
         return at;
     }
 
+    boolean isPinned() {
+        return readAt.isPresent();
+    }
+
     /** Does most of a command's work, and gives the rest for the commit to take along. */
     Map<SiteId, Work> run(Command command) {
         if (command instanceof Change change) {

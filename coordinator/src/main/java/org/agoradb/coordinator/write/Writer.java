@@ -33,6 +33,9 @@ public final class Writer implements AutoCloseable {
 
     private static final int LONGEST_PAUSE_MILLIS = 100;
 
+    /** A snapshot that was chosen without asking. If {@code unconfirmed}, each holder must find that it has nothing newer. */
+    public record Proposal(Snapshot snapshot, boolean unconfirmed) {}
+
     private record Open(Transaction transaction, Viewpoint viewpoint) {}
 
     private final Transactions transactions;
@@ -40,6 +43,7 @@ public final class Writer implements AutoCloseable {
     private final Path scratch;
     private @Nullable Open open;
     private boolean failed;
+    private boolean hasRead;
     private @Nullable Attempt attempt;
 
     /** Rows that do not fit in memory are spooled to the folder {@code scratch}. */
@@ -57,7 +61,26 @@ public final class Writer implements AutoCloseable {
         if (attempt != null) {
             at = attempt.pin(at);
         }
+        hasRead = open != null;
         return open == null ? Snapshot.of(at) : open.transaction().snapshot(at);
+    }
+
+    /** A transaction's first query fixes its snapshot for good, so that one must hear the holders' clocks first. */
+    public boolean takesOrders() {
+        return open == null || hasRead;
+    }
+
+    /** What a purchase order is to see. It binds the statement only once it is {@linkplain #adopt adopted}. */
+    public Proposal propose(StridedPlan plan) {
+        return open == null && (attempt == null || !attempt.isPinned())
+                ? new Proposal(Snapshot.of(transactions.after(Timestamp.ORIGIN)), true)
+                : new Proposal(snapshot(plan, Timestamp.ORIGIN), false);
+    }
+
+    public void adopt(Proposal accepted) {
+        if (attempt != null) {
+            attempt.pin(accepted.snapshot().at());
+        }
     }
 
     /** Carries out a change, a definition, an {@code ANALYZE} or a settlement by hand. */
@@ -109,6 +132,7 @@ public final class Writer implements AutoCloseable {
         }
         open = null;
         failed = false;
+        hasRead = false;
     }
 
     /** Notes that a statement has failed. An open transaction lets go of its rows, and can then only be ended. */

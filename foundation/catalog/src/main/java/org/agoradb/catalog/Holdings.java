@@ -17,6 +17,7 @@ import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.schema.FragmentStatistics;
 import org.agoradb.core.schema.Statistics;
 import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.time.Timestamp;
 import org.agoradb.proto.RelationSpec;
 import org.agoradb.storage.Edit;
 import org.agoradb.storage.FragmentState;
@@ -107,6 +108,11 @@ public final class Holdings implements Tables, Statistics {
         return table.isPresent() && state.isPresent()
                 ? measurements.current(fragment, table.get(), state.get().rows())
                 : FragmentStatistics.EMPTY;
+    }
+
+    /** The latest commit to a fragment's rows. */
+    public Timestamp lastCommit(FragmentId fragment) {
+        return fragments.state(fragment).map(FragmentState::lastCommit).orElse(Timestamp.ORIGIN);
     }
 
     public synchronized void measured(FragmentId fragment, FragmentStatistics statistics) {

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.agoradb.core.estimate.Estimator;
+import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Mapping;
 import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Join;
@@ -28,13 +29,35 @@ public final class JoinOrder {
 
     private final Estimator estimator;
 
-    private JoinOrder(Estimator estimator) {
+    private final Map<List<Set<Column>>, List<JoinGraph.Tree>> settled;
+    private final List<Block> blocks = new ArrayList<>();
+
+    /**
+     * One tree of inner joins.
+     *
+     * @param name its tables' columns, which no order changes
+     * @param trees what is left to order once its settled sub-joins are made
+     */
+    record Block(List<Set<Column>> name, JoinGraph graph, List<JoinGraph.Tree> trees) {}
+
+    /** {@code settled} gives, by block, the sub-joins that are to be made whatever they cost. */
+    JoinOrder(Estimator estimator, Map<List<Set<Column>>, List<JoinGraph.Tree>> settled) {
         this.estimator = estimator;
+        this.settled = settled;
     }
 
     public static Operator apply(Operator plan, Estimator estimator) {
+        return new JoinOrder(estimator, Map.of()).reorder(plan);
+    }
+
+    Operator reorder(Operator plan) {
         plan.all(With.class).forEach(estimator::define);
-        return Rewriting.everyLevel(plan, new JoinOrder(estimator)::ordered);
+        return Rewriting.everyLevel(plan, this::ordered);
+    }
+
+    /** Those that {@link #reorder} met. */
+    List<Block> blocks() {
+        return blocks;
     }
 
     private Operator ordered(Operator operator) {
@@ -44,6 +67,12 @@ public final class JoinOrder {
         }
         JoinGraph graph = new JoinGraph(Lists.map(joins.tables(), this::ordered), joins, estimator);
         List<JoinGraph.Tree> trees = new ArrayList<>(graph.leaves());
+        List<Set<Column>> name = Lists.map(joins.tables(), table -> Set.copyOf(table.columns()));
+        for (JoinGraph.Tree subJoin : settled.getOrDefault(name, List.of())) {
+            trees.removeIf(tree -> tree.tables().intersects(subJoin.tables()));
+            trees.add(subJoin);
+        }
+        blocks.add(new Block(name, graph, List.copyOf(trees)));
         while (trees.size() > 1) {
             List<JoinGraph.Tree> block = block(graph, trees);
             trees.removeAll(block);
@@ -69,7 +98,7 @@ public final class JoinOrder {
     }
 
     /** Connected trees to order together, grown from the smallest by its smallest joins. Failing that, the two smallest. */
-    private static List<JoinGraph.Tree> block(JoinGraph graph, List<JoinGraph.Tree> trees) {
+    static List<JoinGraph.Tree> block(JoinGraph graph, List<JoinGraph.Tree> trees) {
         List<JoinGraph.Tree> bySize =
                 trees.stream().sorted(comparingDouble(JoinGraph.Tree::rows)).toList();
         for (JoinGraph.Tree seed : bySize) {

@@ -106,6 +106,8 @@ public final class Parser {
         Command.Explain.Mode mode = Command.Explain.Mode.PLAN;
         if (tokens.accept("bids")) {
             mode = Command.Explain.Mode.BIDS;
+        } else if (tokens.accept("frontier")) {
+            mode = Command.Explain.Mode.FRONTIER;
         } else if (tokens.acceptAny("analyze", "analyse") || tokens.accept("(", "analyze", ")")) {
             mode = Command.Explain.Mode.ANALYZE;
         }

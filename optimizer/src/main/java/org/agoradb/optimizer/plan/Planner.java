@@ -21,9 +21,11 @@ import org.agoradb.core.plan.Reads;
 import org.agoradb.core.plan.StridedPlan;
 import org.agoradb.core.plan.Task;
 import org.agoradb.core.schema.Definitions;
-import org.agoradb.core.schema.Statistics;
+import org.agoradb.optimizer.Appraiser;
+import org.agoradb.optimizer.Context;
 import org.agoradb.optimizer.fragment.Fragmenter;
 import org.agoradb.optimizer.order.JoinOrder;
+import org.agoradb.optimizer.order.MarketOrder;
 import org.agoradb.optimizer.rewrite.Decorrelate;
 import org.agoradb.optimizer.rewrite.Folding;
 import org.agoradb.optimizer.rewrite.Ids;
@@ -44,27 +46,28 @@ public final class Planner {
 
     private static final int FEW_ROWS = 5000;
 
+    /** A round that chooses the order of joins holds about this many scans, in all its plans together. */
+    private static final int SCANS_PER_ROUND = 400;
+
     private final Definitions definitions;
     private final Estimator estimator;
     private final Folding folding;
     private final Ids ids;
 
-    public Planner(Definitions definitions, Statistics statistics, Folding folding, Ids ids) {
-        this.definitions = definitions;
+    private final Optional<Appraiser> market;
+
+    public Planner(Context context, Folding folding, Ids ids) {
+        this.definitions = context.definitions();
+        this.market = context.market();
         this.folding = folding;
         this.ids = ids;
-        estimator = new Estimator(statistics);
+        estimator = new Estimator(context.statistics());
     }
 
     /** {@code columns} is what the caller says of the plan's results. */
     public Query query(Operator bound, List<Column> columns) {
         Operator plan = improved(bound);
-        List<Scan> scans = plan.all(Scan.class);
-        boolean manyAndSmall = scans.size() >= MANY_SCANS
-                && scans.stream().mapToDouble(estimator::rows).sum() < FEW_ROWS;
-        StridedPlan pushed = new Fragmenter(
-                        definitions, estimator, ids, manyAndSmall ? Fragmenter.Style.GATHERED : Fragmenter.Style.PUSHED)
-                .cut(plan, 1);
+        StridedPlan pushed = pushed(plan, 1);
         return new Query(columns, pushed, Suppliers.memoize(() -> gathered(plan, pushed)));
     }
 
@@ -90,8 +93,33 @@ public final class Planner {
         Operator plan = InlineDefinitions.apply(folding.simplify(bound));
         plan = PushFilters.apply(Decorrelate.apply(plan, ids));
         plan = NarrowScans.apply(plan, definitions, estimator);
-        plan = JoinOrder.apply(ReduceAggregates.apply(plan, estimator, ids), estimator);
-        return PruneColumns.apply(plan, bound.columns());
+        return PruneColumns.apply(
+                ordered(ReduceAggregates.apply(plan, estimator, ids), bound.columns()), bound.columns());
+    }
+
+    private Operator ordered(Operator plan, List<Column> results) {
+        int scans = plan.all(Scan.class).size();
+        if (market.isEmpty() || scans == 0) {
+            return JoinOrder.apply(plan, estimator);
+        }
+        return MarketOrder.apply(plan, estimator, SCANS_PER_ROUND / scans, rivals -> {
+            List<StridedPlan> cut = new ArrayList<>();
+            for (Operator rival : rivals) {
+                int firstTask =
+                        cut.isEmpty() ? 1 : cut.get(cut.size() - 1).last().id().number() + 1;
+                cut.add(pushed(PruneColumns.apply(rival, results), firstTask));
+            }
+            return market.get().merits(cut);
+        });
+    }
+
+    private StridedPlan pushed(Operator plan, int firstTask) {
+        List<Scan> scans = plan.all(Scan.class);
+        boolean manyAndSmall = scans.size() >= MANY_SCANS
+                && scans.stream().mapToDouble(estimator::rows).sum() < FEW_ROWS;
+        return new Fragmenter(
+                        definitions, estimator, ids, manyAndSmall ? Fragmenter.Style.GATHERED : Fragmenter.Style.PUSHED)
+                .cut(plan, firstTask);
     }
 
     private Optional<StridedPlan> gathered(Operator plan, StridedPlan pushed) {

@@ -25,6 +25,7 @@ public sealed interface Command
         public enum Mode {
             PLAN,
             BIDS,
+            FRONTIER,
             ANALYZE
         }
     }

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Conditions;
 import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Expression.Literal;
 import org.agoradb.core.plan.JoinKeys;
 import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Aggregate;
@@ -22,6 +23,7 @@ import org.agoradb.core.plan.Operator.Project;
 import org.agoradb.core.plan.Operator.Receive;
 import org.agoradb.core.plan.Operator.Reference;
 import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.plan.Operator.Series;
 import org.agoradb.core.plan.Operator.SetOperation;
 import org.agoradb.core.plan.Operator.Sort;
 import org.agoradb.core.plan.Operator.Window;
@@ -32,7 +34,7 @@ import org.agoradb.core.schema.Statistics;
 
 /** Estimates operators from their inputs up, and remembers what it found. For one thread. */
 public final class Estimator {
-    /** The size taken for what no statistics describe: a series, or a round of a recursion. */
+    /** The size taken for what no statistics describe: a series of unknown bounds, or a round of a recursion. */
     private static final double UNKNOWN_ROWS = 100;
 
     private final Statistics statistics;
@@ -51,7 +53,7 @@ public final class Estimator {
         return rows(operator) * width(operator.columns());
     }
 
-    static int width(List<Column> columns) {
+    public static int width(List<Column> columns) {
         return Math.max(
                 1,
                 columns.stream()
@@ -81,6 +83,9 @@ public final class Estimator {
         } else if (operator instanceof Constants constants) {
             return fresh(
                     constants, constants.rows().size(), i -> constants.rows().size());
+        } else if (operator instanceof Series series) {
+            double rows = length(series);
+            return fresh(series, rows, i -> rows);
         } else if (operator instanceof Filter filter) {
             Estimate input = of(filter.input());
             return thinned(input, input.rows() * Selectivity.of(filter.condition(), input));
@@ -120,6 +125,16 @@ public final class Estimator {
                     i -> definition.spread(with.sources().get(i)).distinct());
         }
         return fresh(operator, UNKNOWN_ROWS, i -> UNKNOWN_ROWS);
+    }
+
+    private static double length(Series series) {
+        double[] bounds = series.arguments().stream()
+                .mapToDouble(argument -> argument instanceof Literal literal && literal.value() instanceof Number number
+                        ? number.doubleValue()
+                        : Double.NaN)
+                .toArray();
+        double rows = (bounds[1] - bounds[0]) / bounds[2] + 1;
+        return Double.isFinite(rows) ? Math.max(1, rows) : UNKNOWN_ROWS;
     }
 
     private Estimate scan(Scan scan) {

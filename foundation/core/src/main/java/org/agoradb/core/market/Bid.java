@@ -2,6 +2,7 @@ package org.agoradb.core.market;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
 
@@ -16,6 +17,18 @@ public record Bid(
 
     public Bid(TaskId task, SiteId site, Money cost, Duration delay, Duration expiration) {
         this(task, site, cost, delay, expiration, List.of());
+    }
+
+    /** The bidder, then its subcontractors. */
+    public List<SiteId> chain() {
+        return subcontractors.isEmpty()
+                ? List.of(site)
+                : Stream.concat(Stream.of(site), subcontractors.stream()).toList();
+    }
+
+    /** Whether it is the same bid but for its delay. */
+    public boolean isLike(Bid other) {
+        return task.equals(other.task) && cost.equals(other.cost) && chain().equals(other.chain());
     }
 
     /** The site at which the task would run. */

@@ -48,6 +48,20 @@ public record Task(TaskId id, int stride, Operator plan, List<Input> inputs, Out
     /** One consumer's share of the rows. Rows in no route's range are dropped. */
     public record Route(TaskId consumer, HashRange range) {}
 
+    /** The sites that hold what it scans. */
+    public List<SiteId> holders() {
+        return holder.stream().toList();
+    }
+
+    /** Whether a site may see its rows. */
+    public boolean permits(SiteId site) {
+        return true;
+    }
+
+    public boolean canRunAt(SiteId site) {
+        return permits(site) && (holder.isEmpty() || holders().contains(site));
+    }
+
     public List<Scan> scans() {
         return plan.all(Scan.class);
     }

@@ -60,6 +60,13 @@ public final class Failures {
         };
     }
 
+    /** The same for an award. Had the buyer cancelled it, the buyer would not be asking: so the other site is stopping. */
+    public static AgoraException fromAward(StatusRuntimeException failure, SiteId site) {
+        return failure.getStatus().getCode() == Status.Code.CANCELLED
+                ? Problem.UNREACHABLE.with(site, "it stopped")
+                : fromStatus(failure, site);
+    }
+
     private static String reason(Status status) {
         Throwable cause = status.getCause();
         String reason = cause == null

@@ -1,0 +1,131 @@
+package org.agoradb.bidder;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.agoradb.bidder.pricing.Pricing;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.estimate.Effort;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.id.TaskId;
+import org.agoradb.core.market.Money;
+import org.agoradb.core.plan.Task;
+import org.agoradb.core.wire.Bids;
+import org.agoradb.core.wire.RowBatcher;
+import org.agoradb.proto.Contract;
+import org.agoradb.proto.Delivery;
+import org.agoradb.proto.Quotes;
+import org.agoradb.transactions.Snapshot;
+import org.jspecify.annotations.Nullable;
+
+/** Takes on or declines the tasks that this site is to run itself, and sees them through. */
+final class Contracts {
+    /** A promise is past keeping once the site expects to take this many times as long, and this much longer. */
+    private static final int TOLERATED_FACTOR = 2;
+
+    private static final Duration TOLERATED_EXCESS = Duration.ofMillis(100);
+
+    /** A task, with the terms on which the site will run it or its reason for not doing so. */
+    record Commission(Task task, Effort effort, Quotes.Quote answer) {}
+
+    private final Stock stock;
+    private final Quotations quotations;
+    private final Estimates estimates;
+    private final Pricing pricing;
+    private final Workshop workshop;
+
+    Contracts(Stock stock, Quotations quotations, Estimates estimates, Pricing pricing, Workshop workshop) {
+        this.stock = stock;
+        this.quotations = quotations;
+        this.estimates = estimates;
+        this.pricing = pricing;
+        this.workshop = workshop;
+    }
+
+    /** A bid stands unless other work has come between, and a runner-up is there to take the task. */
+    Commission awarded(Contract.Item item, Task task, Quotes.Bid terms) {
+        Effort effort = quotations.effort(task);
+        boolean late = item.getReplaceable()
+                && isPastKeeping(terms.getDelayNanos(), estimates.delay(effort).toNanos());
+        return new Commission(
+                task, effort, late ? tooBusy(task) : Bids.bid(task.id().number(), terms));
+    }
+
+    Commission ordered(Enquiry enquiry, Contract.Item item, Task task) {
+        Effort effort = quotations.effort(task);
+        Quotes.Quote quote = quotations.quote(enquiry, task, effort, true);
+        Contract.Order order = item.getOrder();
+        if (quote.hasBid() && order.hasMostMicros() && quote.getBid().getCostMicros() > order.getMostMicros()) {
+            quote = Bids.refusal(
+                    quote.getTask(), "its price is " + new Money(quote.getBid().getCostMicros()));
+        } else if (quote.hasBid()
+                && item.getReplaceable()
+                && isPastKeeping(order.getDelayNanos(), quote.getBid().getDelayNanos())) {
+            quote = tooBusy(task);
+        }
+        return new Commission(task, effort, quote);
+    }
+
+    /** Answers, and starts the tasks unless one is declined. Gives whether they were started. */
+    boolean start(Enquiry enquiry, Contract contract, List<Commission> commissions, Deliveries deliveries) {
+        List<Task> tasks = commissions.stream().map(Commission::task).toList();
+        Snapshot snapshot = Snapshot.decode(contract.getSnapshot());
+        List<Quotes.Quote> answers = contract.getUnconfirmed() && !stock.isFresh(tasks, snapshot)
+                ? tasks.stream()
+                        .map(task -> Bids.refusal(task.id().number(), "it has commits newer than the order's snapshot"))
+                        .toList()
+                : commissions.stream().map(Commission::answer).toList();
+        if (answers.stream().anyMatch(answer -> !answer.hasBid())) {
+            deliveries.answer(answers);
+            return false;
+        }
+        Map<Integer, Estimates.Promise> promises = new HashMap<>();
+        for (Commission commission : commissions) {
+            promises.put(commission.task().id().number(), estimates.promise(commission.effort()));
+            pricing.awarded(enquiry.about(commission.task().id()));
+        }
+        deliveries.atEnd(() -> promises.values().forEach(Estimates.Promise::drop));
+        deliveries.answer(answers);
+        Map<TaskId, SiteId> winners = new HashMap<>();
+        contract.getWinnersMap().forEach((task, site) -> winners.put(new TaskId(task), new SiteId(site)));
+        deliveries.atEnd(workshop.start(
+                enquiry.origin().getQuery(), snapshot, tasks, winners, progress(enquiry, promises, deliveries)));
+        return true;
+    }
+
+    private Workshop.Progress progress(
+            Enquiry enquiry, Map<Integer, Estimates.Promise> promises, Deliveries deliveries) {
+        return new Workshop.Progress() {
+            @Override
+            public void rows(List<List<@Nullable Object>> rows) {
+                RowBatcher batcher = new RowBatcher(batch -> deliveries.rows(
+                        Delivery.Rows.newBuilder().addAllRows(batch).build()));
+                rows.forEach(batcher::add);
+                batcher.flush();
+            }
+
+            @Override
+            public void finished(Delivery.Report report, Duration alone) {
+                requireNonNull(promises.get(report.getTask())).kept(alone);
+                pricing.delivered(enquiry.about(new TaskId(report.getTask())));
+                deliveries.finished(report);
+            }
+
+            @Override
+            public void failed(AgoraException failure) {
+                deliveries.failed(failure);
+            }
+        };
+    }
+
+    private static boolean isPastKeeping(long promisedNanos, long expectedNanos) {
+        return (expectedNanos - TOLERATED_EXCESS.toNanos()) / TOLERATED_FACTOR > promisedNanos;
+    }
+
+    private static Quotes.Quote tooBusy(Task task) {
+        return Bids.refusal(task.id().number(), "it has become too busy to be on time");
+    }
+}

@@ -1,0 +1,72 @@
+package org.agoradb.bidder;
+
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.List;
+import org.agoradb.bidder.pricing.Job;
+import org.agoradb.bidder.pricing.Price;
+import org.agoradb.bidder.pricing.Pricing;
+import org.agoradb.core.estimate.Effort;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.plan.Task;
+import org.agoradb.core.schema.Statistics;
+import org.agoradb.core.wire.Bids;
+import org.agoradb.proto.Quotes;
+
+/** This site's own terms for tasks. */
+final class Quotations {
+    private final Statistics statistics;
+    private final Estimates estimates;
+    private final Pricing pricing;
+    private final Workshop workshop;
+
+    Quotations(Statistics statistics, Estimates estimates, Pricing pricing, Workshop workshop) {
+        this.statistics = statistics;
+        this.estimates = estimates;
+        this.pricing = pricing;
+        this.workshop = workshop;
+    }
+
+    Effort effort(Task task) {
+        return Effort.of(task, statistics);
+    }
+
+    /** A bid without a ticket, or a refusal. The policy hears of it only if it is {@code binding}. */
+    Quotes.Quote quote(Enquiry enquiry, Task task, Effort effort, boolean binding) {
+        Job job = job(enquiry, task, effort);
+        Price price = pricing.price(job);
+        if (binding) {
+            pricing.answered(enquiry.about(task.id()), job, price);
+        }
+        if (price instanceof Price.Refused refused) {
+            return Bids.refusal(task.id().number(), refused.reason());
+        }
+        return Bids.bid(
+                task.id().number(),
+                Quotes.Bid.newBuilder()
+                        .setCostMicros(((Price.Asked) price).cost().micros())
+                        .setDelayNanos(estimates.delay(effort).toNanos())
+                        .build());
+    }
+
+    /** Prices rest on standard seconds and not on measured ones, so that the same work costs the same tomorrow. */
+    private Job job(Enquiry enquiry, Task task, Effort effort) {
+        double load = workshop.load();
+        List<Scan> scans = task.scans();
+        return new Job(
+                enquiry.origin().getRequester(),
+                new SiteId(enquiry.origin().getHome()),
+                enquiry.buyer(),
+                task.work().toString(),
+                scans.stream().map(scan -> scan.name().toString()).distinct().toList(),
+                scans.stream()
+                        .flatMap(scan -> scan.fragments().stream())
+                        .distinct()
+                        .toList(),
+                effort.rowsProcessed(),
+                LocalDateTime.now(ZoneId.systemDefault()),
+                load,
+                new Job.Usage(effort.cpuSeconds() * (1 + load), effort.bytesRead(), effort.bytesSent()));
+    }
+}

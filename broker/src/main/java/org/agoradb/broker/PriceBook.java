@@ -1,0 +1,125 @@
+package org.agoradb.broker;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.base.Ticker;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.agoradb.core.estimate.Effort;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.id.TaskId;
+import org.agoradb.core.market.Bid;
+import org.agoradb.core.market.Money;
+import org.agoradb.core.market.Quote;
+import org.agoradb.core.market.Refusal;
+import org.agoradb.core.plan.Task;
+import org.agoradb.yellowpages.Directory;
+import org.agoradb.yellowpages.Member;
+
+/** What sites have lately asked, from which a purchase order's terms are guessed. */
+public final class PriceBook {
+    /** As long as a bid stays open. After it, repeated work goes to auction once more. */
+    private static final Duration LIFE = Duration.ofSeconds(20);
+
+    private static final int MOST_ENTRIES = 10_000;
+
+    /** The credits for a standard second at a site that has not been heard from. */
+    private static final double LIST_PRICE = 1;
+
+    private record Work(String requester, long shape) {}
+
+    /** A site's answer, and the load that it advertised then. */
+    private record Past(Quote quote, double load) {}
+
+    private final Directory directory;
+    private final Cache<Work, Map<SiteId, Past>> answers;
+    private final Cache<SiteId, Double> rates;
+
+    public PriceBook(Directory directory, Ticker ticker) {
+        this.directory = directory;
+        Caffeine<Object, Object> bounded =
+                Caffeine.newBuilder().maximumSize(MOST_ENTRIES).executor(Runnable::run);
+        this.rates = bounded.build();
+        this.answers = bounded.expireAfterWrite(LIFE).ticker(ticker::read).build();
+    }
+
+    /** Whether there was an auction for such a task lately. */
+    public boolean knows(String requester, Effort effort) {
+        return answers.getIfPresent(new Work(requester, effort.shape())) != null;
+    }
+
+    /** Notes an auction's answers for a task. A resale is of no use, since it cannot be ordered. */
+    public void noteAuction(String requester, Effort effort, List<Quote> quotes) {
+        Map<SiteId, Past> bySite = new ConcurrentHashMap<>();
+        Map<SiteId, Double> loads = loads();
+        quotes.forEach(quote -> note(quote, effort, loads, bySite));
+        answers.put(new Work(requester, effort.shape()), bySite);
+    }
+
+    /** Notes a site's answer to an order, which does not put off the next auction. */
+    public void noteOrder(String requester, Effort effort, Quote answer) {
+        Map<SiteId, Past> bySite = answers.getIfPresent(new Work(requester, effort.shape()));
+        note(answer, effort, loads(), bySite == null ? new HashMap<>() : bySite);
+    }
+
+    /** The round that is to be expected, from past answers where there are any and from advertisements otherwise. */
+    public Round guess(String requester, List<Task> tasks, Function<Task, Effort> efforts) {
+        Round round = new Round(tasks, true);
+        Map<SiteId, Double> loads = loads();
+        new Candidates(directory).of(tasks, List.of()).forEach((site, own) -> {
+            Double load = loads.get(site);
+            for (Task task : own) {
+                if (load != null && task.canRunAt(site)) {
+                    Effort effort = efforts.apply(task);
+                    Map<SiteId, Past> bySite = answers.getIfPresent(new Work(requester, effort.shape()));
+                    Past past = bySite == null ? null : bySite.get(site);
+                    round.add(underLoad(past == null ? advertised(task, site, effort) : past, task.id(), load));
+                }
+            }
+        });
+        return round;
+    }
+
+    private void note(Quote quote, Effort effort, Map<SiteId, Double> loads, Map<SiteId, Past> bySite) {
+        double load = loads.getOrDefault(quote.site(), 0.0);
+        if (quote instanceof Bid bid) {
+            if (!bid.subcontractors().isEmpty()) {
+                return;
+            }
+            rates.put(bid.site(), bid.cost().credits().doubleValue() / effort.standardSeconds() / (1 + load));
+        }
+        bySite.put(quote.site(), new Past(quote, load));
+    }
+
+    private Past advertised(Task task, SiteId site, Effort effort) {
+        double rate = requireNonNullElse(rates.getIfPresent(site), LIST_PRICE);
+        double seconds = effort.standardSeconds();
+        return new Past(new Bid(task.id(), site, Money.ofCredits(rate * seconds), Effort.delay(seconds), LIFE), 0);
+    }
+
+    private static Quote underLoad(Past past, TaskId task, double load) {
+        if (past.quote() instanceof Refusal refusal) {
+            return new Refusal(task, refusal.site(), refusal.reason());
+        }
+        Bid bid = (Bid) past.quote();
+        double factor = (1 + load) / (1 + past.load());
+        return new Bid(
+                task,
+                bid.site(),
+                new Money(Math.round(bid.cost().micros() * factor)),
+                Effort.delay(bid.delay().toNanos() / 1e9 * factor),
+                bid.expiration());
+    }
+
+    /** Of the sites that are up. */
+    private Map<SiteId, Double> loads() {
+        return directory.members().stream().filter(Member::up).collect(toMap(Member::site, Member::load));
+    }
+}

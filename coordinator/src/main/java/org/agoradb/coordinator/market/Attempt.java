@@ -1,0 +1,220 @@
+package org.agoradb.coordinator.market;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.MoreExecutors;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.grpc.CallOptions;
+import io.grpc.Channel;
+import io.grpc.ClientCall;
+import io.grpc.Context;
+import io.grpc.Metadata;
+import io.grpc.Status;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.estimate.Effort;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.id.TaskId;
+import org.agoradb.core.market.Bid;
+import org.agoradb.core.market.Quote;
+import org.agoradb.core.market.Refusal;
+import org.agoradb.core.plan.Task;
+import org.agoradb.core.wire.Bids;
+import org.agoradb.core.wire.Failures;
+import org.agoradb.proto.Contract;
+import org.agoradb.proto.Delivery;
+import org.agoradb.proto.MarketGrpc;
+import org.agoradb.proto.Row;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One purchase's contracts, from their award. The first failure anywhere cancels them all, and the rows end only when
+ * the last task reports as many as have arrived.
+ */
+final class Attempt {
+    private static final int READ_AHEAD = 2;
+
+    /** A batch of rows, and the call to ask for another. With no call it only wakes the reader. */
+    private record Arrival(List<Row> rows, @Nullable ClientCall<Contract, Delivery> call) {}
+
+    private static final Arrival END = new Arrival(List.of(), null);
+
+    private final Purchase purchase;
+    private final Context.CancellableContext scope;
+    private final BlockingQueue<Arrival> arrivals = new LinkedBlockingQueue<>();
+    private final Map<TaskId, Quote> answers = new ConcurrentHashMap<>();
+    private final CountDownLatch answered = new CountDownLatch(1);
+    private final Map<TaskId, Delivery.Report> reports = new ConcurrentHashMap<>();
+    private final CountDownLatch unreported;
+    private long received;
+
+    Attempt(Purchase purchase, Context.CancellableContext scope) {
+        this.purchase = purchase;
+        this.scope = scope;
+        this.unreported = new CountDownLatch(purchase.plan().tasks().size());
+        scope.addListener(
+                unused -> {
+                    answered.countDown();
+                    arrivals.add(END);
+                },
+                MoreExecutors.directExecutor());
+    }
+
+    Purchase purchase() {
+        return purchase;
+    }
+
+    void award(SiteId site, Channel channel, Contract contract, boolean mayDecline) {
+        scope.run(() -> {
+            ClientCall<Contract, Delivery> call = channel.newCall(
+                    MarketGrpc.getAwardMethod(), CallOptions.DEFAULT.withExecutor(MoreExecutors.directExecutor()));
+            call.start(new Watcher(site, call, mayDecline), new Metadata());
+            call.request(READ_AHEAD);
+            call.sendMessage(contract);
+            call.halfClose();
+        });
+    }
+
+    /** Waits until every task is taken on, or one is declined. */
+    Map<TaskId, Quote> awaitAnswers() {
+        Uninterruptibles.awaitUninterruptibly(answered);
+        if (!isAnswered()) {
+            throw AgoraException.of(requireNonNull(scope.cancellationCause()));
+        }
+        return Map.copyOf(answers);
+    }
+
+    /** The next batch of rows, or nothing once all have come. */
+    Optional<List<Row>> take() {
+        Arrival arrival = Uninterruptibles.takeUninterruptibly(arrivals);
+        if (arrival.call() == null) {
+            checkWhole();
+            return Optional.empty();
+        }
+        arrival.call().request(1);
+        received += arrival.rows().size();
+        return Optional.of(arrival.rows());
+    }
+
+    /** Once the rows have ended, the other tasks' reports are on their way: each was sent before its rows were used. */
+    void awaitReports(Duration patience) {
+        boolean unused = Uninterruptibles.awaitUninterruptibly(unreported, patience);
+    }
+
+    /** The tasks that were taken on, with the reports so far. */
+    List<Receipt.Award> awards(int number) {
+        List<Receipt.Award> awards = new ArrayList<>();
+        for (Task task : purchase.plan().tasks()) {
+            if (answers.get(task.id()) instanceof Bid bid) {
+                awards.add(new Receipt.Award(
+                        number,
+                        task,
+                        bid,
+                        Optional.ofNullable(reports.get(task.id()))
+                                .map(report -> new Receipt.Report(
+                                        Effort.delay(Math.max(0, report.getDelayNanos()) / 1e9),
+                                        report.getRows(),
+                                        report.getBytesSent()))));
+            }
+        }
+        return awards;
+    }
+
+    void close() {
+        scope.cancel(Problem.CANCELLED.with("the end of the query"));
+    }
+
+    private boolean isAnswered() {
+        return answers.size() == purchase.plan().tasks().size()
+                || answers.values().stream().anyMatch(Refusal.class::isInstance);
+    }
+
+    private void checkWhole() {
+        Delivery.Report last = reports.get(purchase.plan().last().id());
+        if (last != null && last.getRows() == received) {
+            return;
+        }
+        Throwable failure = scope.cancellationCause();
+        throw failure != null
+                ? AgoraException.of(failure)
+                : Problem.MALFORMED_MESSAGE.with("a result of " + received + " rows is not as long as its report says");
+    }
+
+    private final class Watcher extends ClientCall.Listener<Delivery> {
+        private final SiteId site;
+        private final ClientCall<Contract, Delivery> call;
+        private final boolean mayDecline;
+        private final Map<TaskId, Bid> unfinished = new HashMap<>();
+        private boolean heard;
+
+        Watcher(SiteId site, ClientCall<Contract, Delivery> call, boolean mayDecline) {
+            this.site = site;
+            this.call = call;
+            this.mayDecline = mayDecline;
+            purchase.plan().tasks().stream()
+                    .map(purchase::winner)
+                    .filter(bid -> bid.site().equals(site))
+                    .forEach(bid -> unfinished.put(bid.task(), bid));
+        }
+
+        @Override
+        public void onMessage(Delivery delivery) {
+            if (!heard) {
+                heard = true;
+                hear(delivery.getAnswer());
+            }
+            if (delivery.hasRows()) {
+                arrivals.add(new Arrival(delivery.getRows().getRowsList(), call));
+                return;
+            }
+            TaskId task = new TaskId(delivery.getReport().getTask());
+            if (delivery.hasReport() && unfinished.remove(task) != null) {
+                reports.put(task, delivery.getReport());
+                unreported.countDown();
+                if (task.equals(purchase.plan().last().id())) {
+                    arrivals.add(END);
+                }
+            }
+            call.request(1);
+        }
+
+        /** A site of a release that gives no answers takes its bids on by delivering. Only an order's terms are news. */
+        private void hear(Delivery.Answer answer) {
+            Map<TaskId, Quote> said = new HashMap<>(unfinished);
+            answer.getQuotesList().stream()
+                    .map(quote -> Bids.decode(site, quote))
+                    .filter(quote ->
+                            quote instanceof Refusal || purchase.round().isGuessed())
+                    .forEach(quote -> said.replace(quote.task(), quote));
+            if (said.values().stream().anyMatch(Refusal.class::isInstance)) {
+                if (!mayDecline) {
+                    scope.cancel(Problem.MALFORMED_MESSAGE.with(site + " declined a task that it was held to"));
+                    return;
+                }
+                said.values().removeIf(Bid.class::isInstance);
+                unfinished.clear();
+            }
+            answers.putAll(said);
+            if (isAnswered()) {
+                answered.countDown();
+            }
+        }
+
+        @Override
+        public void onClose(Status status, Metadata trailers) {
+            if (!unfinished.isEmpty()) {
+                scope.cancel(Failures.fromAward(status.asRuntimeException(trailers), site));
+            }
+        }
+    }
+}

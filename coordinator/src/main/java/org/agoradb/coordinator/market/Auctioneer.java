@@ -1,0 +1,166 @@
+package org.agoradb.coordinator.market;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.agoradb.broker.Broker;
+import org.agoradb.broker.PriceBook;
+import org.agoradb.broker.Reputations;
+import org.agoradb.broker.Rivalries;
+import org.agoradb.broker.Round;
+import org.agoradb.coordinator.choice.Deal;
+import org.agoradb.coordinator.choice.Offers;
+import org.agoradb.core.command.Query;
+import org.agoradb.core.estimate.Effort;
+import org.agoradb.core.id.TaskId;
+import org.agoradb.core.market.Bid;
+import org.agoradb.core.market.Quote;
+import org.agoradb.core.market.Refusal;
+import org.agoradb.core.plan.StridedPlan;
+import org.agoradb.core.plan.Task;
+import org.agoradb.core.wire.Bids;
+import org.agoradb.proto.Origin;
+
+/** Finds out what a query's plans would cost, by asking the sites or by guessing from what they asked before. */
+public final class Auctioneer {
+    /** The weight of the latest round in the running mean of their durations. */
+    private static final double RECENCY = 0.2;
+
+    private final Broker broker;
+    private final PriceBook prices;
+    private final Rivalries rivalries;
+    private final Lots lots;
+    private final AtomicLong roundNanos = new AtomicLong();
+
+    public Auctioneer(Broker broker, PriceBook prices, Rivalries rivalries, Lots lots) {
+        this.broker = broker;
+        this.prices = prices;
+        this.rivalries = rivalries;
+        this.lots = lots;
+    }
+
+    /** The auction that the query would have, whose bids bind nobody. {@code everyPlan} leaves none out. */
+    public Auction rehearse(Query query, Terms terms, boolean everyPlan, Cancellation cancellation) {
+        return hold(query, terms, everyPlan, plans -> solicit(origin(terms), plans, true, cancellation));
+    }
+
+    /** Prices rival plans for one query in one round. The greater a plan's merit, the better on these terms. */
+    public List<Double> appraise(List<StridedPlan> plans, Terms terms, Cancellation cancellation) {
+        return new Auction(solicit(origin(terms), plans, true, cancellation), terms).merits();
+    }
+
+    /** Names a new query. */
+    Origin origin(Terms terms) {
+        return Origin.newBuilder()
+                .setQuery(UUID.randomUUID().toString())
+                .setHome(lots.home().name())
+                .setRequester(terms.requester())
+                .build();
+    }
+
+    Auction hold(Origin origin, Query query, Terms terms, Cancellation cancellation) {
+        long start = System.nanoTime();
+        Auction auction = hold(query, terms, false, plans -> solicit(origin, plans, false, cancellation));
+        long took = System.nanoTime() - start;
+        // One round that waited for a dead site must not make every auction look dear.
+        roundNanos.updateAndGet(mean -> mean + Math.round(RECENCY * (Math.min(took, 2 * mean + 1_000_000) - mean)));
+        for (Auction.Entry entry : auction.entries()) {
+            for (Task task : entry.plan().tasks()) {
+                List<Quote> quotes = entry.round().quotes(task.id());
+                prices.noteAuction(terms.requester(), lots.effort(task), quotes);
+                if (terms.budget().isPresent()) {
+                    rivalries.note(Bids.query(origin), quotes);
+                }
+            }
+        }
+        return auction;
+    }
+
+    /** The deal to order without an auction, if the terms call for that and one is likely to be had. */
+    Optional<Purchase> guess(Query query, Terms terms) {
+        if (terms.protocol() == Terms.Protocol.BID) {
+            return Optional.empty();
+        }
+        Map<Task, Effort> efforts = new IdentityHashMap<>();
+        Function<Task, Effort> effort = task -> efforts.computeIfAbsent(task, lots::effort);
+        boolean certain = terms.protocol() == Terms.Protocol.ORDER || Shortcut.leavesNoChoice(query.pushed(), terms);
+        if (!certain
+                && !query.pushed().tasks().stream()
+                        .allMatch(task -> prices.knows(terms.requester(), effort.apply(task)))) {
+            return Optional.empty();
+        }
+        return hold(query, terms, false, plans -> entries(plans, prices.guess(terms.requester(), tasks(plans), effort)))
+                .purchase()
+                .filter(guess -> certain || Shortcut.pays(guess, terms.budget(), Duration.ofNanos(roundNanos.get())));
+    }
+
+    /** The deal that an order's answers make, if they are all bids. Later guesses learn from them. */
+    Optional<Deal> answered(Purchase order, Terms terms, Map<TaskId, Quote> answers) {
+        for (Task task : order.plan().tasks()) {
+            if (answers.get(task.id()) instanceof Bid bid) {
+                prices.noteOrder(terms.requester(), lots.effort(task), bid);
+            }
+        }
+        return lots.offers(order.plan(), task -> answers.get(task) instanceof Bid bid ? List.of(bid) : List.of())
+                .map(Offers::fastest);
+    }
+
+    /** The same auction without the bids that were declined, so that the runners-up move up. */
+    Auction without(Auction auction, Purchase declined, List<Refusal> refusals) {
+        refusals.forEach(declined.round()::withdraw);
+        return new Auction(
+                auction.entries().stream()
+                        .map(entry -> entry(entry.plan(), entry.round()))
+                        .toList(),
+                auction.terms());
+    }
+
+    Reputations reputations() {
+        return lots.reputations();
+    }
+
+    /**
+     * The gathered plan ships more, so it only wins on price or when a holder declines. With a budget it is in the same
+     * round as the pushed plan; without one, it gets a round only if the pushed plan finds no taker.
+     */
+    private static Auction hold(
+            Query query, Terms terms, boolean everyPlan, Function<List<StridedPlan>, List<Auction.Entry>> round) {
+        boolean together = everyPlan || terms.budget().isPresent();
+        List<StridedPlan> plans = new ArrayList<>(List.of(query.pushed()));
+        if (together) {
+            query.gathered().get().ifPresent(plans::add);
+        }
+        List<Auction.Entry> entries = new ArrayList<>(round.apply(plans));
+        if (!together
+                && entries.get(0).offers().isEmpty()
+                && !entries.get(0).round().missesAHolder()) {
+            query.gathered().get().ifPresent(plan -> entries.addAll(round.apply(List.of(plan))));
+        }
+        return new Auction(entries, terms);
+    }
+
+    private List<Auction.Entry> solicit(
+            Origin origin, List<StridedPlan> plans, boolean appraisal, Cancellation cancellation) {
+        Round round = cancellation.within(() -> broker.solicit(origin, tasks(plans), appraisal));
+        cancellation.check();
+        return entries(plans, round);
+    }
+
+    private List<Auction.Entry> entries(List<StridedPlan> plans, Round round) {
+        return plans.stream().map(plan -> entry(plan, round)).toList();
+    }
+
+    private Auction.Entry entry(StridedPlan plan, Round round) {
+        return new Auction.Entry(plan, round, lots.offers(plan, round::bids));
+    }
+
+    private static List<Task> tasks(List<StridedPlan> plans) {
+        return plans.stream().flatMap(plan -> plan.tasks().stream()).toList();
+    }
+}

@@ -1,0 +1,75 @@
+package org.agoradb.coordinator.session;
+
+import com.google.common.base.Ascii;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.error.Spelling;
+import org.agoradb.core.market.Budget;
+import org.agoradb.core.market.Durations;
+
+/** What a session may set. Each knows its default, and how to check a value and spell it one way. */
+enum Setting {
+    BUDGET(Setting.NONE),
+    PLANNING("two_phase"),
+    PROTOCOL("auto"),
+    SCHEMA("public"),
+    SELECTION("greedy"),
+    STATEMENT_TIMEOUT(Setting.NONE);
+
+    static final String NONE = "none";
+
+    private final String initial;
+
+    Setting(String initial) {
+        this.initial = initial;
+    }
+
+    static Setting named(String name) {
+        String key = name.equals("search_path") ? SCHEMA.toString() : name;
+        List<String> names = Arrays.stream(values()).map(Setting::toString).toList();
+        if (!names.contains(key)) {
+            throw Problem.NO_SUCH_OBJECT.with("setting", name).hint(Spelling.suggestion(name, names));
+        }
+        return values()[names.indexOf(key)];
+    }
+
+    String initial() {
+        return initial;
+    }
+
+    String checked(String value) {
+        String word = Ascii.toLowerCase(value.strip());
+        return switch (this) {
+            case BUDGET -> word.equals(NONE) ? NONE : Budget.parse(value).toString();
+            case PLANNING -> oneOf(word, "two_phase", "market");
+            case PROTOCOL -> oneOf(word, "auto", "bid", "order");
+            case SCHEMA -> value;
+            case SELECTION -> oneOf(word, "greedy", "pareto");
+            case STATEMENT_TIMEOUT -> word.equals(NONE) ? NONE : timeout(word);
+        };
+    }
+
+    @Override
+    public String toString() {
+        return Ascii.toLowerCase(name());
+    }
+
+    private String oneOf(String word, String... choices) {
+        if (!List.of(choices).contains(word)) {
+            throw Problem.INVALID_SETTING.with(this, "'" + word + "' is not one of " + String.join(", ", choices));
+        }
+        return word;
+    }
+
+    /** As in PostgreSQL, a bare number is milliseconds and zero is no limit. */
+    private String timeout(String value) {
+        Duration limit = Durations.parse(value)
+                .or(() -> Durations.parse(value + "ms"))
+                .orElseThrow(() -> Problem.INVALID_SETTING
+                        .with(this, "'" + value + "' is not a duration")
+                        .hint("A timeout is 'none' or a duration such as '500ms', '30s' or '5min'."));
+        return limit.isZero() ? NONE : Durations.format(limit);
+    }
+}

@@ -1,0 +1,142 @@
+package org.agoradb.sitemanager;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.market.Capacity;
+
+/**
+ * Keeps the tasks that compute within the site's capacity, and queues the rest, the oldest award first.
+ *
+ * <p>Strides overlap across sites, yet no wait here can be part of a cycle. A task asks for its pass only once all its
+ * inputs have arrived, so it never holds one while waiting for a producer. And one whose consumer holds it back stops
+ * counting, so that nobody waits for that consumer.
+ */
+final class Admission {
+    private static final Duration STALLED_AFTER = Duration.ofMillis(100);
+
+    /** How often a waiting task looks whether it was stopped, or another has stalled. */
+    private static final Duration LOOK_EVERY = Duration.ofMillis(25);
+
+    private final Supplier<Capacity> capacity;
+    private final int cores;
+    private final List<Pass> admitted = new ArrayList<>();
+    private final Queue<Pass> waiting = new PriorityQueue<>(Comparator.comparingLong(pass -> pass.seniority));
+
+    Admission(Supplier<Capacity> capacity, int cores) {
+        this.capacity = capacity;
+        this.cores = cores;
+    }
+
+    /**
+     * Waits for a task's turn. One that needs more memory than there is runs alone.
+     *
+     * @param seniority lower goes first
+     * @param check may end this wait, and the pass's rests, by throwing
+     */
+    synchronized Pass await(long seniority, double bytes, Runnable check) {
+        Pass pass = new Pass(seniority, bytes, check);
+        waiting.add(pass);
+        try {
+            while (!pass.equals(waiting.peek()) || !hasRoomFor(pass)) {
+                check.run();
+                wait(LOOK_EVERY.toMillis());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw Problem.CANCELLED.with("an interrupt");
+        } finally {
+            waiting.remove(pass);
+            notifyAll();
+        }
+        pass.begin(computing().size());
+        admitted.add(pass);
+        return pass;
+    }
+
+    private boolean hasRoomFor(Pass pass) {
+        List<Pass> others = computing();
+        Capacity most = capacity.get();
+        return others.isEmpty()
+                || (others.size() < most.tasks()
+                        && pass.bytes
+                                        + others.stream()
+                                                .mapToDouble(other -> other.bytes)
+                                                .sum()
+                                <= most.memoryBytes());
+    }
+
+    private List<Pass> computing() {
+        return admitted.stream().filter(pass -> !pass.isStalled()).toList();
+    }
+
+    /** One task's leave to compute. Only that task's thread uses it. */
+    final class Pass implements AutoCloseable {
+        private final long seniority;
+        private final double bytes;
+        private final Runnable check;
+        private volatile OptionalLong sendingSince = OptionalLong.empty();
+        private long queuedNanos = System.nanoTime();
+        private long computingSince;
+        private double company;
+
+        private Pass(long seniority, double bytes, Runnable check) {
+            this.seniority = seniority;
+            this.bytes = bytes;
+            this.check = check;
+        }
+
+        private void begin(int others) {
+            computingSince = System.nanoTime();
+            queuedNanos = computingSince - queuedNanos;
+            company = others;
+        }
+
+        private boolean isStalled() {
+            OptionalLong since = sendingSince;
+            return since.isPresent() && System.nanoTime() - since.getAsLong() > STALLED_AFTER.toNanos();
+        }
+
+        /** Hands on what has been computed, which may take as long as the consumer likes. */
+        void send(Runnable sending) {
+            sendingSince = OptionalLong.of(System.nanoTime());
+            sending.run();
+            sendingSince = OptionalLong.empty();
+            computingSince = System.nanoTime();
+        }
+
+        /** Idles for long enough that what was computed since the last rest took only the share that is for sale. */
+        void rest() {
+            long now = System.nanoTime();
+            long until = now
+                    + Math.round((now - computingSince) * (1 / capacity.get().share() - 1));
+            for (; until - now > 0; now = System.nanoTime()) {
+                check.run();
+                LockSupport.parkNanos(Math.min(until - now, LOOK_EVERY.toNanos()));
+            }
+            computingSince = now;
+        }
+
+        /** How long the task would have taken with the site to itself, given how long it took. */
+        Duration alone(Duration elapsed) {
+            double nanos = Math.max(0, elapsed.toNanos() - queuedNanos) / (1 + company / cores);
+            return Duration.ofNanos(Math.round(nanos));
+        }
+
+        @Override
+        public void close() {
+            synchronized (Admission.this) {
+                admitted.remove(this);
+                company = (company + computing().size()) / 2;
+                Admission.this.notifyAll();
+            }
+        }
+    }
+}
