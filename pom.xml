@@ -24,6 +24,7 @@
     <module>foundation/catalog</module>
     <module>optimizer</module>
     <module>site-manager</module>
+    <module>fragment-market</module>
     <module>yellow-pages</module>
     <module>broker</module>
     <module>bidder</module>
@@ -76,6 +77,11 @@
       <dependency>
         <groupId>org.agoradb</groupId>
         <artifactId>agora-optimizer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.agoradb</groupId>
+        <artifactId>agora-fragment-market</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -26,6 +26,10 @@
       <artifactId>agora-site-manager</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.agoradb</groupId>
+      <artifactId>agora-fragment-market</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.grpc</groupId>
       <artifactId>grpc-netty-shaded</artifactId>
     </dependency>

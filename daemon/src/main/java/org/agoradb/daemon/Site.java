@@ -38,6 +38,8 @@ import org.agoradb.core.market.Money;
 import org.agoradb.core.schema.SystemTable;
 import org.agoradb.core.time.HybridClock;
 import org.agoradb.core.wire.Peers;
+import org.agoradb.fragmentmarket.Depot;
+import org.agoradb.fragmentmarket.FragmentMarket;
 import org.agoradb.optimizer.Optimizer;
 import org.agoradb.sitemanager.SiteManager;
 import org.agoradb.storage.Storage;
@@ -88,6 +90,8 @@ public final class Site implements AutoCloseable {
         Catalog catalog = new Catalog(self, holdings, transactions, peers, directory::sitesUp);
         SiteManager manager = own(
                 new SiteManager(self, storage, holdings, transactions, peers, config.retention(), prices::capacity));
+        FragmentMarket fragments =
+                own(new FragmentMarket(new Depot(self, storage, holdings, transactions, peers), catalog, manager));
         Premises premises = new Premises(self, manager, holdings, prices);
         YellowPages yellowPages = new YellowPages(directory, network::to, premises);
 
@@ -106,7 +110,7 @@ public final class Site implements AutoCloseable {
         Path scratch = folder.data().resolve("scratch");
         List<SystemTable> systemTables = new ArrayList<>();
         systemTables.add(FederationTables.sites(yellowPages));
-        systemTables.add(FederationTables.fragments(yellowPages));
+        systemTables.add(FederationTables.fragments(catalog));
         systemTables.add(FederationTables.transactions(transactions.oversight()));
         systemTables.add(FederationTables.definitions(catalog, systemTables));
         Home home = new Home(
@@ -115,7 +119,7 @@ public final class Site implements AutoCloseable {
                 yellowPages,
                 new Buyer(auctioneer, peers, books),
                 systemTables,
-                () -> new Writer(transactions, catalog, scratch));
+                () -> new Writer(transactions, catalog, fragments.reshaper()::reshape, scratch));
         ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(2, Pool.named(self + "-timer"));
         timer.setRemoveOnCancelPolicy(true);
         own(timer::shutdown);
@@ -126,7 +130,7 @@ public final class Site implements AutoCloseable {
         services.add(yellowPages.service());
         Subcontracts subcontracts = new Subcontracts(self, prices, new Wholesale(broker, peers), network.calls());
         services.add(new Bidder(new Stock(self, holdings, transactions), prices, premises, subcontracts));
-        Stream.of(transactions.services(), catalog.services(), manager.services())
+        Stream.of(transactions.services(), catalog.services(), manager.services(), fragments.services())
                 .forEach(services::addAll);
         own(network::stopServing);
         network.serve(clients, services);
@@ -139,6 +143,7 @@ public final class Site implements AutoCloseable {
         yellowPages.announce();
         own(yellowPages::leave);
         transactions.start();
+        fragments.start();
         repeat(timer, YellowPages.BEAT, yellowPages::gossip);
         repeat(timer, Rivalries.PERIOD, rivalries::tell);
         repeat(timer, PolicyFile.POLL, prices::reread);

@@ -14,6 +14,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import org.agoradb.catalog.Arrival;
 import org.agoradb.catalog.Holdings;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.estimate.Effort;
@@ -100,6 +101,11 @@ public final class SiteManager implements AutoCloseable {
             });
         }
         return execution;
+    }
+
+    /** Readies a fragment that is arriving for its first scan. */
+    public void prepare(Arrival arrival) {
+        images.prepare(arrival);
     }
 
     public int runningTasks() {

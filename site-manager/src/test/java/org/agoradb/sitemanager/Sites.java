@@ -157,7 +157,8 @@ final class Sites implements AutoCloseable {
     static Work edit(TableDefinition table, List<Long> deletions, List<List<Object>> insertions) {
         return Work.editing(
                 Timestamp.END,
-                List.of(new Edit(new FragmentId(table.id(), 1), table.version(), deletions, insertions)));
+                List.of(new Edit(
+                        new FragmentId(table.id(), 1), table.version(), 1, Edit.ANY_ROW, deletions, insertions)));
     }
 
     void insert(TableDefinition table, List<List<Object>> rows) {

@@ -39,7 +39,8 @@ class ArchitectureTest {
             Map.entry("bidder", List.of("catalog")),
             Map.entry("coordinator", List.of("optimizer", "broker", "catalog")),
             Map.entry("sitemanager", List.of("catalog")),
-            Map.entry("daemon", List.of("coordinator", "bidder", "sitemanager")),
+            Map.entry("fragmentmarket", List.of("sitemanager")),
+            Map.entry("daemon", List.of("coordinator", "bidder", "fragmentmarket")),
             Map.entry("jdbc", List.of("proto")),
             Map.entry("bench", List.of("jdbc")),
             Map.entry("cli", List.of("jdbc", "daemon", "bench")));

@@ -96,6 +96,11 @@ final class Session {
         }
     }
 
+    /** What spoils the open transaction, from any thread, if a query fails after its first rows. */
+    synchronized Runnable lateFailure() {
+        return writer.lateFailure();
+    }
+
     /** Cancels what is running, and rolls back an open transaction. */
     void end(AgoraException reason) {
         ending = reason;

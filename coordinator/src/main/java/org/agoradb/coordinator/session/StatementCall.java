@@ -28,10 +28,15 @@ final class StatementCall {
     private final Outlet<Outcome> client;
     private final Cancellation cancellation = new Cancellation();
     private volatile boolean streaming;
+    private volatile boolean abandoned;
+    private volatile Runnable lateFailure = () -> {};
 
     StatementCall(Outlet<Outcome> client) {
         this.client = client;
-        client.whenAbandoned(() -> cancel("the client's going away"));
+        client.whenAbandoned(() -> {
+            abandoned = true;
+            cancel("the client's going away");
+        });
     }
 
     /** A write is left to say for itself whether it took effect. A query may be waiting on a client that does not read. */
@@ -39,6 +44,7 @@ final class StatementCall {
         AgoraException reason = Problem.CANCELLED.with(cause);
         cancellation.cancel(reason);
         if (streaming) {
+            spoilUnlessAbandoned();
             client.fail(reason);
         }
     }
@@ -53,6 +59,7 @@ final class StatementCall {
             if (request.getInTransaction()) {
                 session.joinTransaction(cancellation);
             }
+            lateFailure = session.lateFailure();
             List<List<@Nullable Object>> parameters = request.getParametersList().stream()
                     .map(ValueCodec::decodeRow)
                     .toList();
@@ -80,12 +87,20 @@ final class StatementCall {
             LOG.error("A statement failed", failure);
         }
         try {
-            // An application may leave a result unread, and be in another transaction by the time that it ends.
-            if (!streaming) {
+            if (streaming) {
+                spoilUnlessAbandoned();
+            } else {
                 session.failed();
             }
         } finally {
             client.fail(failure);
+        }
+    }
+
+    /** An application may leave a result unread, which is no failure. */
+    private void spoilUnlessAbandoned() {
+        if (!abandoned) {
+            lateFailure.run();
         }
     }
 

@@ -1,21 +1,25 @@
 package org.agoradb.coordinator.system;
 
-import org.agoradb.yellowpages.Advertisement;
-import org.agoradb.catalog.Catalog;
-import java.time.temporal.ChronoUnit;
-import java.time.Instant;
 import com.google.common.base.Joiner;
+import com.google.common.collect.Streams;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
-import org.agoradb.yellowpages.Member;
-import org.agoradb.core.type.Micros;
-import org.agoradb.transactions.Oversight;
-import org.agoradb.optimizer.unparse.Recipe;
-import org.agoradb.core.type.SqlType;
-import com.google.common.collect.Streams;
+import org.agoradb.catalog.Catalog;
+import org.agoradb.catalog.Holding;
+import org.agoradb.core.market.Durations;
+import org.agoradb.core.schema.Copy;
 import org.agoradb.core.schema.SystemTable;
+import org.agoradb.core.time.Timestamp;
+import org.agoradb.core.type.Micros;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.core.type.ValueText;
+import org.agoradb.optimizer.unparse.Recipe;
+import org.agoradb.transactions.Oversight;
+import org.agoradb.yellowpages.Member;
 import org.agoradb.yellowpages.YellowPages;
-import static java.util.Comparator.comparing;
+import org.jspecify.annotations.Nullable;
 
 /** The tables that show the sites, what they hold and what is open at them. */
 public final class FederationTables {
@@ -30,21 +34,41 @@ public final class FederationTables {
                 .table("sites", yellowPages.directory()::members);
     }
 
-    /** An owner is never behind, so it is fresh as of now. */
-    public static SystemTable fragments(YellowPages yellowPages) {
-        return new Columns<Advertisement>()
-                .text("table_schema", held -> held.table().schema())
-                .text("table_name", held -> held.table().name())
-                .add("fragment_id", SqlType.INTEGER, held -> (long) held.fragment())
-                .text("site", Advertisement::site)
-                .text("role", held -> "owner")
-                .add("row_count", SqlType.BIGINT, Advertisement::rows)
-                .add("bytes", SqlType.BIGINT, Advertisement::bytes)
-                .add("fresh_as_of", SqlType.TIMESTAMPTZ, held -> Instant.now().truncatedTo(ChronoUnit.MICROS))
-                .table("fragments", () -> yellowPages.browse().stream()
-                        .sorted(comparing((Advertisement held) -> held.table().toString())
-                                .thenComparing(Advertisement::fragment))
-                        .toList());
+    public static SystemTable fragments(Catalog catalog) {
+        return new Columns<Holding>()
+                .text("table_schema", held -> held.table().name().schema())
+                .text("table_name", held -> held.table().name().name())
+                .add("fragment_id", SqlType.INTEGER, held ->
+                        (long) held.fragment().number())
+                .text("site", Holding::site)
+                .text("role", held -> held.site().equals(held.fragment().owner()) ? "owner" : "copy")
+                .add("row_count", SqlType.BIGINT, held -> held.size().rows())
+                .add("bytes", SqlType.BIGINT, held -> held.size().bytes())
+                .add("fresh_as_of", SqlType.TIMESTAMPTZ, FederationTables::freshAsOf)
+                .text(
+                        "refresh_every",
+                        held -> held.fragment()
+                                .copyAt(held.site())
+                                .flatMap(Copy::refresh)
+                                .map(Durations::format)
+                                .orElse(""))
+                .text("lower_bound", held -> bound(held.fragment().lower()))
+                .text("upper_bound", held -> bound(held.fragment().upper()))
+                .table("fragments", catalog::holdings);
+    }
+
+    /** A holder that takes part in every commit is fresh as of now, if it answers. */
+    private static @Nullable Instant freshAsOf(Holding held) {
+        if (held.fragment().lagsAt(held.site())) {
+            return held.completeTo().equals(Timestamp.ORIGIN)
+                    ? null
+                    : Micros.toInstant(held.completeTo().micros());
+        }
+        return held.answered() ? Instant.now().truncatedTo(ChronoUnit.MICROS) : null;
+    }
+
+    private static String bound(@Nullable Object key) {
+        return key == null ? "" : ValueText.format(key);
     }
 
     public static SystemTable transactions(Oversight oversight) {
@@ -53,9 +77,12 @@ public final class FederationTables {
                 .text("home", part -> part.transaction().home())
                 .text("site", Oversight.Unsettled::site)
                 .text("state", part -> part.preparedAt().isPresent() ? "prepared" : "open")
-                .add("prepared_at", SqlType.TIMESTAMPTZ, part -> part.preparedAt()
-                        .map(at -> Micros.toInstant(at.micros()))
-                        .orElse(null))
+                .add(
+                        "prepared_at",
+                        SqlType.TIMESTAMPTZ,
+                        part -> part.preparedAt()
+                                .map(at -> Micros.toInstant(at.micros()))
+                                .orElse(null))
                 .table("transactions", oversight::list);
     }
 
@@ -69,14 +96,18 @@ public final class FederationTables {
                 .text("sql", step -> step.getValue().sql())
                 .text("sites", step -> Joiner.on(", ").join(step.getValue().sites()))
                 .text("fingerprint", step -> step.getValue().fingerprint())
-                .table("definitions", () -> Streams.mapWithIndex(
-                                recipe(catalog, system).stream(), (step, index) -> Map.entry(index + 1, step))
-                        .toList());
+                .table(
+                        "definitions",
+                        () -> Streams.mapWithIndex(
+                                        recipe(catalog, system).stream(), (step, index) -> Map.entry(index + 1, step))
+                                .toList());
     }
 
     private static List<Recipe.Step> recipe(Catalog catalog, List<SystemTable> system) {
         catalog.refresh();
-        return catalog.resolve(definitions ->
-                Recipe.of(catalog.schemas(), new SystemSchema(definitions, system), table -> catalog.reserve(table, 0)));
+        return catalog.resolve(definitions -> Recipe.of(
+                catalog.schemas(),
+                new SystemSchema(definitions, system),
+                table -> catalog.reservations().identities(table, 0)));
     }
 }

@@ -35,7 +35,7 @@ final class Attempt implements AutoCloseable {
     Attempt(Catalog catalog, Queries queries, Transaction transaction, Path scratch) {
         this.catalog = catalog;
         this.queries = queries;
-        this.dispatcher = new Dispatcher(transaction, queries::checkCancelled);
+        this.dispatcher = new Dispatcher(transaction, catalog.reservations(), queries::checkCancelled);
         this.scratch = scratch;
     }
 
@@ -57,7 +57,7 @@ final class Attempt implements AutoCloseable {
         } else if (command instanceof Command.Numbered numbered) {
             long count = (Long) requireNonNull(
                     requireNonNull(spool(numbered.count()).reader().get()).get(0));
-            change(numbered.startingAt().apply(catalog.reserve(numbered.table(), count)));
+            change(numbered.startingAt().apply(catalog.reservations().identities(numbered.table(), count)));
         } else if (command instanceof Definition.Truncate truncate) {
             truncate.deletions().forEach(this::change);
             result = () -> Written.count(0);
@@ -70,6 +70,10 @@ final class Attempt implements AutoCloseable {
     /** Does all of a command's work. */
     void complete(Command command) {
         dispatcher.perform(run(command));
+    }
+
+    boolean hasSentEdits() {
+        return dispatcher.hasSent();
     }
 
     /** What the statement has to show. It takes its rows along. */

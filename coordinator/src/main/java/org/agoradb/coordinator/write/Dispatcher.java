@@ -1,15 +1,23 @@
 package org.agoradb.coordinator.write;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.agoradb.catalog.Reservations;
+import org.agoradb.catalog.WayOut;
 import org.agoradb.core.command.Change;
+import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.SiteId;
@@ -23,7 +31,10 @@ import org.agoradb.transactions.Transaction;
 import org.agoradb.transactions.Work;
 import org.jspecify.annotations.Nullable;
 
-/** Sends one statement's edits to their owners in steps of bounded size, keeping the last back for the commit. */
+/**
+ * Sends one statement's edits to their owners and always-current copies in steps of bounded size, keeping the last back
+ * for the commit.
+ */
 final class Dispatcher {
     private static final long STEP_BYTES = 8 << 20;
     private static final int STEP_ROWS = 20_000;
@@ -37,6 +48,9 @@ final class Dispatcher {
         long bytes;
         int rows;
 
+        /** What an operator can do if the site is down, when another has the same rows. */
+        Optional<String> wayOut = Optional.empty();
+
         Work take() {
             Work work = Work.editing(snapshot, List.copyOf(edits.values()));
             edits.clear();
@@ -46,27 +60,54 @@ final class Dispatcher {
         }
     }
 
+    /** One fragment's share of a change. */
+    private static final class Share {
+        final FragmentId id;
+        final Fragment fragment;
+        final List<SiteId> sites;
+        long insertions;
+        long nextRow = Edit.ANY_ROW;
+
+        Share(TableDefinition table, Fragment fragment) {
+            this.id = new FragmentId(table.id(), fragment.number());
+            this.fragment = fragment;
+            this.sites = fragment.currentHolders();
+        }
+    }
+
     private final Transaction transaction;
+    private final Reservations reservations;
     private final Runnable check;
     private final Map<SiteId, Parcel> parcels = new TreeMap<>();
+    private boolean sent;
 
     /** {@code check} may end any wait by throwing. */
-    Dispatcher(Transaction transaction, Runnable check) {
+    Dispatcher(Transaction transaction, Reservations reservations, Runnable check) {
         this.transaction = transaction;
+        this.reservations = reservations;
         this.check = check;
     }
 
     /** Adds a change's edits, made from what was seen at {@code snapshot}. */
     void add(Change change, Spool source, Timestamp snapshot) {
         TableDefinition table = change.table();
+        Map<Integer, Share> shares = new HashMap<>();
+        table.placement().fragments().forEach(fragment -> shares.put(fragment.number(), new Share(table, fragment)));
+        int first = change.deletes() ? 2 : 0;
+        UnaryOperator<List<@Nullable Object>> inserted =
+                row -> row.subList(first, first + table.columns().size());
+        Function<List<@Nullable Object>, Share> shareOf =
+                values -> requireNonNull(shares.get(table.fragmentFor(values).number()));
+        if (change.inserts() && shares.values().stream().anyMatch(share -> share.sites.size() > 1)) {
+            source.forEach(row -> shareOf.apply(inserted.apply(row)).insertions++);
+            shares.values().forEach(share -> reserveRows(table, share));
+        }
         if (change.deletes()) {
             source.forEach(row -> {
                 if (row.get(0) instanceof Long number && row.get(1) instanceof Long rowId) {
-                    Fragment fragment =
-                            table.placement().fragment(number.intValue()).orElseThrow();
                     gather(
                             table,
-                            fragment,
+                            requireNonNull(shares.get(number.intValue())),
                             snapshot,
                             Long.BYTES,
                             edit -> edit.deletions().add(rowId));
@@ -74,30 +115,23 @@ final class Dispatcher {
             });
         }
         if (change.inserts()) {
-            int first = change.deletes() ? 2 : 0;
             source.forEach(row -> {
-                List<@Nullable Object> values =
-                        row.subList(first, first + table.columns().size());
-                requirePresent(table, values);
-                long weight = Spool.weight(values);
-                if (weight > STEP_BYTES && ValueCodec.encodeRow(values).getSerializedSize() > WIDEST_ROW_MIB << 20) {
-                    throw Problem.PAST_LIMIT.with("a row can take at most " + WIDEST_ROW_MIB + " MiB");
-                }
-                gather(
-                        table,
-                        table.fragmentFor(values),
-                        snapshot,
-                        weight,
-                        edit -> edit.insertions().add(values));
+                List<@Nullable Object> values = inserted.apply(row);
+                insert(table, shareOf.apply(values), snapshot, values);
             });
         }
     }
 
-    /** The work that has not been sent. */
+    /** The work that has not been sent. Work on a fragment with copies is never left, so that a failure names its way out. */
     Map<SiteId, Work> rest() {
+        parcels.forEach((site, parcel) -> {
+            if (parcel.rows > 0 && parcel.wayOut.isPresent()) {
+                send(site, parcel);
+            }
+        });
         Map<SiteId, Work> rest = new TreeMap<>();
         parcels.forEach((site, parcel) -> {
-            Answers.await(parcel.inFlight, check);
+            await(parcel);
             if (parcel.rows > 0) {
                 rest.put(site, parcel.take());
             }
@@ -107,23 +141,74 @@ final class Dispatcher {
 
     /** Sends some work to each of its sites, and waits until all have done it. */
     void perform(Map<SiteId, Work> work) {
-        List<CompletableFuture<Boolean>> answers = new ArrayList<>();
-        work.forEach((site, own) -> answers.add(transaction.send(site, own).thenApply(done -> true)));
+        sent = true;
+        List<CompletableFuture<Timestamp>> answers = new ArrayList<>();
+        work.forEach((site, own) -> answers.add(transaction.send(site, own)));
         Answers.await(Answers.all(answers), check);
     }
 
-    private void gather(
-            TableDefinition table, Fragment fragment, Timestamp snapshot, long bytes, Consumer<Edit> addition) {
-        Parcel parcel = parcels.computeIfAbsent(fragment.owner(), unused -> new Parcel());
-        addition.accept(parcel.edits.computeIfAbsent(
-                new FragmentId(table.id(), fragment.number()),
-                id -> new Edit(id, table.version(), new ArrayList<>(), new ArrayList<>())));
-        parcel.snapshot = snapshot;
-        parcel.bytes += bytes;
-        if (++parcel.rows >= STEP_ROWS || parcel.bytes >= STEP_BYTES) {
-            check.run();
+    boolean hasSent() {
+        return sent;
+    }
+
+    /** Every holder must give a row the same id, since that is what a deletion names. */
+    private void reserveRows(TableDefinition table, Share share) {
+        if (share.sites.size() > 1 && share.insertions > 0) {
+            try {
+                share.nextRow = reservations.rows(table, share.fragment, share.insertions);
+            } catch (AgoraException e) {
+                throw WayOut.added(e, WayOut.without(share.fragment.owner(), table, share.fragment));
+            }
+        }
+    }
+
+    private void insert(TableDefinition table, Share share, Timestamp snapshot, List<@Nullable Object> values) {
+        requirePresent(table, values);
+        long weight = Spool.weight(values);
+        if (weight > STEP_BYTES && ValueCodec.encodeRow(values).getSerializedSize() > WIDEST_ROW_MIB << 20) {
+            throw Problem.PAST_LIMIT.with("a row can take at most " + WIDEST_ROW_MIB + " MiB");
+        }
+        gather(table, share, snapshot, weight, edit -> edit.insertions().add(values));
+        if (share.nextRow != Edit.ANY_ROW) {
+            share.nextRow++;
+        }
+    }
+
+    private void gather(TableDefinition table, Share share, Timestamp snapshot, long bytes, Consumer<Edit> addition) {
+        for (SiteId site : share.sites) {
+            Parcel parcel = parcels.computeIfAbsent(site, unused -> new Parcel());
+            if (share.sites.size() > 1 && parcel.wayOut.isEmpty()) {
+                parcel.wayOut = WayOut.without(site, table, share.fragment);
+            }
+            addition.accept(parcel.edits.computeIfAbsent(
+                    share.id,
+                    id -> new Edit(
+                            id,
+                            table.version(),
+                            share.fragment.epoch(),
+                            share.nextRow,
+                            new ArrayList<>(),
+                            new ArrayList<>())));
+            parcel.snapshot = snapshot;
+            parcel.bytes += bytes;
+            if (++parcel.rows >= STEP_ROWS || parcel.bytes >= STEP_BYTES) {
+                send(site, parcel);
+            }
+        }
+    }
+
+    private void send(SiteId site, Parcel parcel) {
+        check.run();
+        await(parcel);
+        sent = true;
+        parcel.inFlight = transaction.send(site, parcel.take());
+    }
+
+    private void await(Parcel parcel) {
+        try {
             Answers.await(parcel.inFlight, check);
-            parcel.inFlight = transaction.send(fragment.owner(), parcel.take());
+        } catch (AgoraException e) {
+            throw WayOut.added(e, parcel.wayOut);
         }
     }
 

@@ -3,26 +3,21 @@ package org.agoradb.coordinator.write;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.agoradb.catalog.Catalog;
 import org.agoradb.core.command.Command;
 import org.agoradb.core.command.Definition;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
-import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.plan.StridedPlan;
-import org.agoradb.core.plan.Task;
 import org.agoradb.core.time.Timestamp;
 import org.agoradb.transactions.Answers;
 import org.agoradb.transactions.Snapshot;
 import org.agoradb.transactions.Transaction;
 import org.agoradb.transactions.Transactions;
-import org.agoradb.transactions.Viewpoint;
 import org.agoradb.transactions.Work;
 import org.jspecify.annotations.Nullable;
 
@@ -36,18 +31,20 @@ public final class Writer implements AutoCloseable {
     /** A snapshot that was chosen without asking. If {@code unconfirmed}, each holder must find that it has nothing newer. */
     public record Proposal(Snapshot snapshot, boolean unconfirmed) {}
 
-    private record Open(Transaction transaction, Viewpoint viewpoint) {}
+    private record Open(Transaction transaction, View view, AtomicBoolean failed) {}
 
     private final Transactions transactions;
     private final Catalog catalog;
+    private final Reshapes reshapes;
     private final Path scratch;
     private @Nullable Open open;
-    private boolean failed;
+
     private boolean hasRead;
     private @Nullable Attempt attempt;
 
     /** Rows that do not fit in memory are spooled to the folder {@code scratch}. */
-    public Writer(Transactions transactions, Catalog catalog, Path scratch) {
+    public Writer(Transactions transactions, Catalog catalog, Reshapes reshapes, Path scratch) {
+        this.reshapes = reshapes;
         this.transactions = transactions;
         this.catalog = catalog;
         this.scratch = scratch;
@@ -55,9 +52,8 @@ public final class Writer implements AutoCloseable {
 
     /** What a query is to see, given the greatest clock that the holders of its fragments have reported. */
     public Snapshot snapshot(StridedPlan plan, Timestamp holdersClock) {
-        Timestamp at = open == null
-                ? transactions.after(holdersClock)
-                : Answers.await(open.viewpoint().forReading(reads(plan), holdersClock));
+        Timestamp at =
+                open == null ? transactions.after(holdersClock) : open.view().forReading(plan, holdersClock);
         if (attempt != null) {
             at = attempt.pin(at);
         }
@@ -83,7 +79,7 @@ public final class Writer implements AutoCloseable {
         }
     }
 
-    /** Carries out a change, a definition, an {@code ANALYZE} or a settlement by hand. */
+    /** Carries out a change, a definition, a reshaping, an {@code ANALYZE} or a settlement by hand. */
     public Written apply(Command command, Queries queries) {
         checkUsable();
         if (command instanceof Command.Analyze analyze) {
@@ -95,6 +91,11 @@ public final class Writer implements AutoCloseable {
             transactions.oversight().settle(settle.transaction(), settle.commit());
             return Written.count(0);
         }
+        if (open == null && command instanceof Command.Reshape reshape) {
+            return reshapes.apply(reshape.table(), reshape.change(), queries::checkCancelled)
+                    .map(Written::loss)
+                    .orElse(Written.count(0));
+        }
         return open == null ? applyAlone(command, queries) : applyWithin(open.transaction(), command, queries);
     }
 
@@ -102,7 +103,7 @@ public final class Writer implements AutoCloseable {
     public void begin() {
         checkUsable();
         if (open == null) {
-            open = new Open(transactions.begin(), transactions.viewpoint());
+            open = new Open(transactions.begin(), new View(transactions, catalog), new AtomicBoolean());
         }
     }
 
@@ -113,10 +114,11 @@ public final class Writer implements AutoCloseable {
     /** Ends the transaction, if there is one. One in which a statement has failed cannot commit. */
     public void commit() {
         try {
-            if (failed) {
+            if (hasFailed()) {
                 throw Problem.TRANSACTION_LOST.with("one of its statements had failed");
             }
             if (open != null) {
+                open.view().requireNoPromotion();
                 Answers.await(open.transaction().commit(Map.of()));
             }
         } catch (AgoraException e) {
@@ -131,20 +133,34 @@ public final class Writer implements AutoCloseable {
             open.transaction().close();
         }
         open = null;
-        failed = false;
+
         hasRead = false;
     }
 
     /** Notes that a statement has failed. An open transaction lets go of its rows, and can then only be ended. */
     public void failed() {
         if (open != null) {
-            failed = true;
+            open.failed().set(true);
             open.transaction().close();
         }
     }
 
+    /** What any thread runs if the present statement fails after giving its first rows. It spoils no later transaction. */
+    public Runnable lateFailure() {
+        Open current = open;
+        return () -> {
+            if (current != null && !current.failed().getAndSet(true)) {
+                var unused = current.transaction().abort();
+            }
+        };
+    }
+
+    private boolean hasFailed() {
+        return open != null && open.failed().get();
+    }
+
     public void checkUsable() {
-        if (failed) {
+        if (hasFailed()) {
             throw Problem.TRANSACTION_FAILED.with();
         }
     }
@@ -160,12 +176,13 @@ public final class Writer implements AutoCloseable {
                     .with("a statement that changes definitions")
                     .hint("End the transaction first, or turn auto-commit on.");
         }
-        try (Attempt current = new Attempt(catalog, queries, transaction, scratch)) {
+        Attempt current = new Attempt(catalog, queries, transaction, scratch);
+        try (current) {
             attempt = current;
             current.complete(command);
             return current.written();
         } catch (AgoraException e) {
-            if (e.is(Problem.STALE)) {
+            if (e.is(Problem.STALE) && current.hasSentEdits()) {
                 // Some of its edits may stand, so the statement cannot be planned and run again.
                 catalog.refresh();
                 throw Problem.WRITE_CONFLICT.with(e.getMessage());
@@ -211,17 +228,7 @@ public final class Writer implements AutoCloseable {
     }
 
     private static boolean changesDefinitions(Command command) {
-        return command instanceof Definition && !(command instanceof Definition.Truncate);
-    }
-
-    private static Map<SiteId, Set<FragmentId>> reads(StridedPlan plan) {
-        Map<SiteId, Set<FragmentId>> reads = new HashMap<>();
-        for (Task task : plan.tasks()) {
-            task.holder()
-                    .ifPresent(holder -> task.scans()
-                            .forEach(scan -> reads.computeIfAbsent(holder, unused -> new HashSet<>())
-                                    .addAll(scan.fragmentIds())));
-        }
-        return reads;
+        return command instanceof Command.Reshape
+                || (command instanceof Definition && !(command instanceof Definition.Truncate));
     }
 }

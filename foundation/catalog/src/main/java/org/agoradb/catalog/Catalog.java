@@ -27,8 +27,6 @@ import org.agoradb.proto.CataloguingGrpc;
 import org.agoradb.proto.ListingSpec;
 import org.agoradb.proto.MeasuringGrpc;
 import org.agoradb.proto.Notice;
-import org.agoradb.proto.Reservation;
-import org.agoradb.proto.Reserved;
 import org.agoradb.proto.TableRef;
 import org.agoradb.transactions.Answers;
 import org.agoradb.transactions.Transactions;
@@ -81,7 +79,10 @@ public final class Catalog implements Statistics {
         Directory used = directory();
         try {
             T planned = planner.apply(used);
-            if (!(planned instanceof Command.Nothing || planned instanceof Definition) || isCurrent(used)) {
+            if (!(planned instanceof Command.Nothing
+                            || planned instanceof Definition
+                            || planned instanceof Command.Reshape)
+                    || isCurrent(used)) {
                 refreshIfOld();
                 return planned;
             }
@@ -144,16 +145,45 @@ public final class Catalog implements Statistics {
                 .toList());
     }
 
-    /** Reserves numbers of a table's identity counter, and gives the first. */
-    public long reserve(TableDefinition table, long count) {
-        SiteId keeper = table.placement().fragments().get(0).owner();
-        Reservation reservation = Reservation.newBuilder()
-                .setTable(table.id().toString())
-                .setCount(count)
-                .build();
-        return Answers.await(
-                        Answers.<Reserved>from(keeper, answer -> stub(keeper).reserve(reservation, answer)))
-                .getFirst();
+    public Reservations reservations() {
+        return new Reservations(this);
+    }
+
+    /** The definitions as they are cached now. What it gives never changes. */
+    public Definitions definitions() {
+        return directory();
+    }
+
+    /** Who holds what of every table, having asked every site that is up. */
+    public List<Holding> holdings() {
+        refresh();
+        Directory directory = directory();
+        return directory.tables().stream()
+                .flatMap(table -> directory.holdings(table).stream())
+                .toList();
+    }
+
+    /** The sites that answered when all were last asked. */
+    public Set<SiteId> sitesAnswering() {
+        return directory().answered();
+    }
+
+    /** A site that takes part in every commit to a fragment: its owner, unless only a copy is up. */
+    public SiteId currentHolder(Fragment fragment) {
+        return fragment.copies().isEmpty()
+                ? fragment.owner()
+                : fragment.currentHolders().stream()
+                        .filter(sitesUp.get()::contains)
+                        .findFirst()
+                        .orElse(fragment.owner());
+    }
+
+    boolean hasHeardAll() {
+        return sitesAnswering().containsAll(sitesUp.get());
+    }
+
+    boolean isFresherThan(Duration age) {
+        return cached.begun() > lastNotice.get() && System.nanoTime() - lastAsked < age.toNanos();
     }
 
     private boolean isCurrent(Directory used) {
@@ -198,11 +228,11 @@ public final class Catalog implements Statistics {
         lastNotice.accumulateAndGet(events.incrementAndGet(), Math::max);
     }
 
-    private Directory directory() {
+    Directory directory() {
         return cached.directory();
     }
 
-    private CataloguingGrpc.CataloguingStub stub(SiteId site) {
+    CataloguingGrpc.CataloguingStub stub(SiteId site) {
         return CataloguingGrpc.newStub(peers.channel(site)).withDeadlineAfter(DEADLINE);
     }
 }

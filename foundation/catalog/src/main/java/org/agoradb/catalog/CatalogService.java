@@ -3,6 +3,8 @@ package org.agoradb.catalog;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.grpc.stub.StreamObserver;
+import java.util.function.LongSupplier;
+import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TableId;
 import org.agoradb.proto.CataloguingGrpc;
@@ -46,10 +48,43 @@ final class CatalogService extends CataloguingGrpc.CataloguingImplBase {
 
     @Override
     public void reserve(Reservation reservation, StreamObserver<Reserved> answer) {
+        reply(answer, () -> holdings.numbering().reserveIdentities(table(reservation), reservation.getCount()));
+    }
+
+    @Override
+    public void raiseCounter(Reservation reservation, StreamObserver<Notice> answer) {
+        Answers.reply(answer, () -> {
+            holdings.numbering().copyIdentitiesTaken(table(reservation), reservation.getCount());
+            return completedFuture(Notice.getDefaultInstance());
+        });
+    }
+
+    @Override
+    public void reserveRows(Reservation reservation, StreamObserver<Reserved> answer) {
+        reply(
+                answer,
+                () -> holdings.numbering()
+                        .reserveRows(
+                                new FragmentId(table(reservation), reservation.getFragment()),
+                                Math.toIntExact(reservation.getCount())));
+    }
+
+    @Override
+    public void reserveFragments(Reservation reservation, StreamObserver<Reserved> answer) {
+        reply(
+                answer,
+                () -> holdings.numbering()
+                        .reserveFragments(table(reservation), reservation.getFragment(), reservation.getCount()));
+    }
+
+    private static TableId table(Reservation reservation) {
+        return TableId.parse(reservation.getTable());
+    }
+
+    private static void reply(StreamObserver<Reserved> answer, LongSupplier first) {
         Answers.reply(
                 answer,
-                () -> completedFuture(Reserved.newBuilder()
-                        .setFirst(holdings.reserve(TableId.parse(reservation.getTable()), reservation.getCount()))
-                        .build()));
+                () -> completedFuture(
+                        Reserved.newBuilder().setFirst(first.getAsLong()).build()));
     }
 }

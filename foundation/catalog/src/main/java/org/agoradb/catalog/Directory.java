@@ -1,32 +1,35 @@
 package org.agoradb.catalog;
 
-import java.util.stream.Stream;
-
 import static java.util.Comparator.comparing;
 
 import com.google.common.collect.Maps;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.QualifiedName;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TableId;
 import org.agoradb.core.schema.Definitions;
+import org.agoradb.core.schema.Fragment;
 import org.agoradb.core.schema.FragmentStatistics;
 import org.agoradb.core.schema.Relation;
 import org.agoradb.core.schema.Statistics;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.schema.ViewDefinition;
+import org.agoradb.core.time.Timestamp;
 
 /** The federation's catalog as one site has pieced it together from listings. It never changes. */
 final class Directory implements Definitions, Statistics {
     private final Map<SiteId, Listing> listings;
     private final Set<SiteId> answered;
     private final Map<String, SiteId> authorities = new HashMap<>();
+    private final Map<TableId, Versioned> heard = new HashMap<>();
     private final Map<TableId, Versioned> byId = new HashMap<>();
     private final Map<QualifiedName, Versioned> byName = new HashMap<>();
     private final Map<FragmentId, FragmentStatistics> statistics = new HashMap<>();
@@ -36,7 +39,15 @@ final class Directory implements Definitions, Statistics {
         this.listings = listings;
         this.answered = answered;
         listings.values().forEach(listing -> listing.authorities().forEach(this::addSchema));
-        listings.values().forEach(listing -> listing.items().values().forEach(this::addItem));
+        listings.values()
+                .forEach(listing -> listing.items()
+                        .forEach((id, item) -> heard.merge(
+                                id,
+                                item.relation(),
+                                (one, other) -> other.version() > one.version()
+                                        ? other.placedAlsoBy(one)
+                                        : one.placedAlsoBy(other))));
+        heard.values().stream().filter(relation -> !isDropped(relation)).forEach(this::add);
         byId.values()
                 .forEach(relation ->
                         byName.merge(relation.name(), relation, (one, other) -> isConfirmed(other) ? other : one));
@@ -52,15 +63,60 @@ final class Directory implements Definitions, Statistics {
         }
     }
 
-    private void addItem(Listing.Item item) {
-        Versioned relation = item.relation();
-        boolean dropped = relation.owners().anyMatch(owner -> denies(owner, relation))
-                || (!isConfirmed(relation) && authorityAnswered(relation));
-        if (!dropped) {
-            byId.merge(relation.id(), relation, (one, other) -> other.version() > one.version() ? other : one);
-            item.statistics()
-                    .forEach((number, measured) -> statistics.put(new FragmentId(relation.id(), number), measured));
+    private void add(Versioned relation) {
+        byId.put(relation.id(), relation);
+        relation.fragments()
+                .forEach(fragment -> fragment.holders().stream()
+                        .flatMap(site ->
+                                item(site, relation.id())
+                                        .map(item -> item.statistics().get(fragment.number()))
+                                        .stream())
+                        .findFirst()
+                        .ifPresent(measured ->
+                                statistics.put(new FragmentId(relation.id(), fragment.number()), measured)));
+    }
+
+    /** Its schema's authority has the last word, since other sites may keep a pointer to a table that is gone. */
+    boolean isDropped(Versioned relation) {
+        SiteId authority = authorities.get(relation.name().schema());
+        if (authority != null && answered.contains(authority)) {
+            return denies(authority, relation);
         }
+        return relation.holders().anyMatch(holder -> denies(holder, relation))
+                || (!isConfirmed(relation) && authorityAnswered(relation));
+    }
+
+    /** The newest arrangement of a table's fragments that any site has described, even if the table is gone. */
+    List<Fragment> lastHeardOf(TableId id) {
+        return Optional.ofNullable(heard.get(id)).stream()
+                .flatMap(Versioned::fragments)
+                .toList();
+    }
+
+    Set<SiteId> answered() {
+        return answered;
+    }
+
+    List<Holding> holdings(TableDefinition table) {
+        List<Holding> holdings = new ArrayList<>();
+        for (Fragment fragment : table.placement().fragments()) {
+            for (SiteId site : fragment.holders()) {
+                Optional<Listing.Item> item = item(site, table.id());
+                FragmentStatistics size = item.map(known -> known.statistics().get(fragment.number()))
+                        .orElse(of(new FragmentId(table.id(), fragment.number())));
+                Timestamp completeTo = fragment.lagsAt(site)
+                        ? item.map(known -> known.completeTo().get(fragment.number()))
+                                .map(Timestamp::new)
+                                .orElse(Timestamp.ORIGIN)
+                        : Timestamp.END;
+                holdings.add(new Holding(table, fragment, site, size, completeTo, answered.contains(site)));
+            }
+        }
+        return holdings;
+    }
+
+    private Optional<Listing.Item> item(SiteId site, TableId id) {
+        return Optional.ofNullable(listing(site).items().get(id));
     }
 
     private boolean denies(SiteId site, Versioned relation) {
@@ -101,12 +157,13 @@ final class Directory implements Definitions, Statistics {
 
     boolean definesSameAs(Directory other) {
         return authorities.equals(other.authorities)
-                && Maps.transformValues(byId, Versioned::version)
-                        .equals(Maps.transformValues(other.byId, Versioned::version));
+                && Maps.transformValues(byId, Versioned::spec)
+                        .equals(Maps.transformValues(other.byId, Versioned::spec));
     }
 
     List<String> schemas() {
-        return Stream.concat(authorities.keySet().stream(), byName.keySet().stream().map(QualifiedName::schema))
+        return Stream.concat(
+                        authorities.keySet().stream(), byName.keySet().stream().map(QualifiedName::schema))
                 .distinct()
                 .sorted()
                 .toList();

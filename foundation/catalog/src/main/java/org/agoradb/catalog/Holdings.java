@@ -9,16 +9,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TableId;
 import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.schema.Fragment;
 import org.agoradb.core.schema.FragmentStatistics;
 import org.agoradb.core.schema.Statistics;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.time.Timestamp;
 import org.agoradb.proto.RelationSpec;
+import org.agoradb.proto.RelocationSpec;
+import org.agoradb.proto.Value;
 import org.agoradb.storage.Edit;
 import org.agoradb.storage.FragmentState;
 import org.agoradb.storage.Fragments;
@@ -27,9 +31,10 @@ import org.agoradb.storage.RowReader;
 import org.agoradb.storage.Storage;
 import org.agoradb.transactions.Amendment;
 import org.agoradb.transactions.Reading;
+import org.agoradb.transactions.Snapshot;
 import org.agoradb.transactions.Tables;
 
-/** The definitions for which a site answers, and the fragments that it owns under them. */
+/** The definitions for which a site answers, and the fragments that it holds under them. It keeps the definition of a table whose fragments have left, as a forwarding pointer. */
 public final class Holdings implements Tables, Statistics {
     static final String DEFAULT_SCHEMA = "public";
 
@@ -40,6 +45,9 @@ public final class Holdings implements Tables, Statistics {
     private final Records schemaRecords;
     private final Measurements measurements;
     private final Counters counters;
+    private final Copies copies;
+    private final Arrivals arrivals;
+    private final Receipts receipts;
     private final Map<TableId, Versioned> relations = new ConcurrentHashMap<>();
     private final Map<String, SiteId> authorities = new ConcurrentHashMap<>();
 
@@ -52,6 +60,10 @@ public final class Holdings implements Tables, Statistics {
         this.schemaRecords = storage.records("schemas");
         this.measurements = new Measurements(storage.records("statistics"));
         this.counters = new Counters(storage.records("counters"));
+        this.copies = new Copies(fragments);
+        this.arrivals = new Arrivals(
+                fragments, copies, measurements, fragment -> held(fragment).isPresent());
+        this.receipts = new Receipts(storage.records("receipts"), this::table);
         relationRecords
                 .all()
                 .forEach((id, record) ->
@@ -64,10 +76,73 @@ public final class Holdings implements Tables, Statistics {
 
     /** The table that a scan reads. Refuses a scan planned for another version, or of fragments that are not here. */
     public TableDefinition check(Scan scan) {
+        scan.fragmentIds().forEach(this::served);
         return table(scan.table())
-                .filter(table -> table.version() == scan.version()
-                        && scan.fragmentIds().stream().allMatch(id -> owns(table, id)))
+                .filter(table -> table.version() == scan.version())
                 .orElseThrow(() -> Problem.STALE.with(scan.name()));
+    }
+
+    /** How current some fragments are here. Refuses any that this site may not serve. */
+    public Standing standing(List<FragmentId> read) {
+        return read.stream()
+                .filter(fragment -> served(fragment).lagsAt(self))
+                .map(copies::standing)
+                .reduce(Standing.CURRENT, Standing::worse);
+    }
+
+    /** Brings those of some fragments that lag here up to a snapshot. {@code check} may end the wait by throwing. */
+    public void catchUp(List<FragmentId> read, Snapshot snapshot, Runnable check) {
+        for (FragmentId id : read) {
+            Fragment fragment = served(id);
+            if (fragment.lagsAt(self) && snapshot.participants().contains(fragment.owner())) {
+                throw Problem.WRITE_CONFLICT.with("a lagging copy cannot show the transaction its own writes");
+            } else if (fragment.lagsAt(self)) {
+                copies.catchUp(table(id.table()).orElseThrow(() -> stale(id.table())), fragment, snapshot.at(), check);
+            }
+        }
+    }
+
+    /** False if one of some fragments is a lagging copy that lacks commits up to a time, as one that starts over does. */
+    public boolean isCompleteTo(List<FragmentId> read, Timestamp time) {
+        return read.stream()
+                .noneMatch(
+                        id -> held(id).filter(fragment -> fragment.lagsAt(self)).isPresent()
+                                && time.isAfter(copies.completeTo(id)));
+    }
+
+    /** A fragment that this site owns or has a copy of. */
+    public Optional<Fragment> held(FragmentId id) {
+        return table(id.table())
+                .flatMap(table -> table.placement().fragment(id.number()))
+                .filter(fragment -> fragment.holders().contains(self));
+    }
+
+    /** A fragment that this site holds and may serve. Any other is refused. */
+    public Fragment served(FragmentId id) {
+        return held(id).filter(fragment -> copies.mayServe(id, fragment)).orElseThrow(() -> stale(id.table()));
+    }
+
+    @Override
+    public void requireCurrent(FragmentId fragment) {
+        if (served(fragment).lagsAt(self)) {
+            throw stale(fragment.table());
+        }
+    }
+
+    public Copies copies() {
+        return copies;
+    }
+
+    public Arrivals arrivals() {
+        return arrivals;
+    }
+
+    public Receipts receipts() {
+        return receipts;
+    }
+
+    public Numbering numbering() {
+        return new Numbering(self, this, counters, fragments);
     }
 
     /** What a scan reads. It is refused as by {@link #check}. */
@@ -85,7 +160,7 @@ public final class Holdings implements Tables, Statistics {
         return Optional.ofNullable(relations.get(id)).flatMap(Versioned::table);
     }
 
-    /** The tables of which this site owns a fragment. */
+    /** The tables of which this site holds a fragment. */
     public List<TableDefinition> tables() {
         return relations.values().stream()
                 .filter(relation -> !relation.fragmentsAt(self).isEmpty())
@@ -93,7 +168,7 @@ public final class Holdings implements Tables, Statistics {
                 .toList();
     }
 
-    /** The fragments that this site owns. */
+    /** The fragments that this site owns or has a copy of. */
     public List<FragmentId> fragments() {
         return relations.values().stream()
                 .flatMap(relation -> relation.fragmentsAt(self).stream())
@@ -124,61 +199,113 @@ public final class Holdings implements Tables, Statistics {
     @Override
     public TableDefinition definitionFor(Edit edit, Optional<Amendment> staged) {
         TableId id = edit.fragment().table();
-        Optional<TableDefinition> known = staged.stream()
+        Optional<TableDefinition> created = staged.stream()
                 .flatMap(amendment -> Revision.in(amendment).replacements.stream())
                 .filter(replacement -> replacement.id().equals(id))
                 .flatMap(replacement -> replacement.after().flatMap(Versioned::table).stream())
-                .findFirst()
-                .or(() -> table(id));
-        return known.filter(table -> table.version() == edit.tableVersion() && owns(table, edit.fragment()))
-                .orElseThrow(() -> Problem.STALE.with(
-                        known.map(table -> table.name().toString()).orElse("a dropped table")));
+                .findFirst();
+        if (created.isEmpty() && served(edit.fragment()).epoch() != edit.epoch()) {
+            throw stale(id);
+        }
+        return created.or(() -> table(id))
+                .filter(table -> table.version() == edit.tableVersion())
+                .orElseThrow(() -> stale(id));
     }
 
     @Override
     public void stage(Amendment amendment) {
-        Revision revision = Revision.in(amendment);
+        Relocation.in(amendment).ifPresentOrElse(this::stage, () -> stage(Revision.in(amendment)));
+    }
+
+    private void stage(RelocationSpec spec) {
+        Relocation relocation = Relocation.decode(spec);
+        arrivals.pledge(relocation.before().id());
+        relocation.check(self, table(relocation.before().id()));
+        if (spec.hasFence()) {
+            relocation
+                    .arrivalsAt(self)
+                    .forEach(arrival -> arrivals.requireComplete(arrival, new Timestamp(spec.getFence())));
+        }
+    }
+
+    private void stage(Revision revision) {
         RevisionCheck.check(revision, self, Map.copyOf(relations), Map.copyOf(authorities));
         for (Replacement replacement : revision.replacements) {
-            replacement
-                    .after()
-                    .ifPresent(after -> after.fragmentsAt(self)
-                            .forEach(fragment ->
-                                    fragments.provide(fragment, after.table().orElseThrow(), replacement.fills())));
+            replacement.after().flatMap(Versioned::table).ifPresent(table -> provide(table, replacement.fills()));
+        }
+    }
+
+    private void provide(TableDefinition table, Map<Integer, Value> fills) {
+        for (Fragment fragment : table.placement().fragments()) {
+            FragmentId id = new FragmentId(table.id(), fragment.number());
+            if (fragment.lagsAt(self)) {
+                fragments.provideUnchecked(id, table, fills);
+            } else if (fragment.holders().contains(self)) {
+                fragments.provide(id, table, fills);
+            }
         }
     }
 
     @Override
     public void commit(Amendment amendment) {
-        Revision revision = Revision.in(amendment);
+        Relocation.in(amendment).map(Relocation::decode).ifPresentOrElse(this::commit, () -> {
+            commit(Revision.in(amendment));
+            conform(amendment.tables()::contains);
+        });
+    }
+
+    private void commit(Relocation relocation) {
+        TableId id = relocation.before().id();
+        receipts.add(relocation);
+        record(id, Optional.of(Versioned.of(relocation.appliedTo(table(id)))));
+        for (Fragment made : relocation.made()) {
+            if (made.currentHolders().contains(self)) {
+                fragments.rewind(new FragmentId(id, made.number()));
+                copies.forget(new FragmentId(id, made.number()));
+            }
+        }
+        arrivals.settled(id);
+    }
+
+    private void commit(Revision revision) {
         revision.createdSchemas.forEach(
                 schema -> recordAuthority(schema, requireNonNull(revision.authorities.get(schema))));
         for (Replacement replacement : revision.replacements) {
-            record(replacement.id(), replacement.after().filter(after -> revision.isParty(self, after)));
+            record(
+                    replacement.id(),
+                    replacement
+                            .after()
+                            .filter(after -> revision.isParty(self, after) || relations.containsKey(after.id())));
         }
         for (String schema : revision.droppedSchemas) {
             schemaRecords.remove(schema);
             authorities.remove(schema);
+            forgetPointers(relation -> relation.name().schema().equals(schema));
         }
-        conform(amendment.tables()::contains);
     }
 
     @Override
     public void abort(Amendment amendment) {
-        conform(amendment.tables()::contains);
+        if (amendment.fragments().isEmpty()) {
+            conform(amendment.tables()::contains);
+        } else {
+            amendment.tables().forEach(arrivals::settled);
+        }
     }
 
     @Override
     public void recover(List<Amendment> inDoubt) {
+        inDoubt.forEach(amendment -> amendment.fragments().forEach(fragment -> arrivals.pledge(fragment.table())));
         conform(id -> inDoubt.stream().noneMatch(amendment -> amendment.tables().contains(id)));
     }
 
-    long reserve(TableId table, long count) {
-        return counters.reserve(
-                table(table)
-                        .orElseThrow(() -> Problem.STALE.with("a dropped table"))
-                        .id(),
-                count);
+    /** Forgets some of the definitions that it keeps only to say where fragments went. */
+    synchronized void forgetPointers(Predicate<Versioned> unwanted) {
+        relations.values().stream()
+                .filter(relation -> relation.fragmentsAt(self).isEmpty()
+                        && !self.equals(authorities.get(relation.name().schema())))
+                .filter(unwanted)
+                .forEach(relation -> record(relation.id(), Optional.empty()));
     }
 
     Collection<Versioned> relations() {
@@ -209,18 +336,15 @@ public final class Holdings implements Tables, Statistics {
     private void conform(Predicate<TableId> tables) {
         for (FragmentId fragment : fragments.all()) {
             if (tables.test(fragment.table())) {
-                table(fragment.table()).ifPresentOrElse(table -> fragments.trim(fragment, table), () -> {
-                    measurements.remove(fragment);
-                    fragments.drop(fragment);
-                });
+                table(fragment.table())
+                        .filter(table -> held(fragment).isPresent())
+                        .ifPresentOrElse(table -> fragments.trim(fragment, table), () -> arrivals.discard(fragment));
             }
         }
     }
 
-    private boolean owns(TableDefinition table, FragmentId fragment) {
-        return table.placement()
-                .fragment(fragment.number())
-                .filter(found -> found.owner().equals(self))
-                .isPresent();
+    private AgoraException stale(TableId id) {
+        return Problem.STALE.with(
+                table(id).map(table -> table.name().toString()).orElse("a dropped table"));
     }
 }

@@ -3,6 +3,7 @@ package org.agoradb.catalog;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import java.util.HashMap;
 import java.util.Map;
@@ -19,8 +20,12 @@ import org.agoradb.proto.ListingSpec;
 record Listing(Map<String, SiteId> authorities, Map<TableId, Listing.Item> items) {
     static final Listing EMPTY = new Listing(Map.of(), Map.of());
 
-    /** A relation, with the statistics of that site's fragments of it by number. */
-    record Item(long fingerprint, Versioned relation, Map<Integer, FragmentStatistics> statistics) {}
+    /** A relation, with the statistics of that site's fragments of it and the progress of its lagging copies, by number. */
+    record Item(
+            long fingerprint,
+            Versioned relation,
+            Map<Integer, FragmentStatistics> statistics,
+            Map<Integer, Long> completeTo) {}
 
     /** A site's answer to a request: all that it holds, spelling out only what the caller lacks. */
     static ListingSpec describe(SiteId self, Holdings holdings, ListingRequest request) {
@@ -31,16 +36,26 @@ record Listing(Map<String, SiteId> authorities, Map<TableId, Listing.Item> items
             for (FragmentId fragment : relation.fragmentsAt(self)) {
                 entry.putStatistics(fragment.number(), SchemaCodec.encode(holdings.of(fragment)));
             }
-            long fingerprint = Hashing.farmHashFingerprint64()
-                            .hashBytes(entry.build().toByteArray())
-                            .asLong()
-                    + relation.version();
+            Hasher hasher = Hashing.farmHashFingerprint64()
+                    .newHasher()
+                    .putBytes(entry.build().toByteArray())
+                    .putLong(relation.version());
+            relation.fragments()
+                    .forEach(fragment -> hasher.putInt(fragment.number()).putLong(fragment.epoch()));
+            long fingerprint = hasher.hash().asLong();
             String id = relation.spec().getId();
             if (Objects.equals(request.getKnownMap().get(id), fingerprint)) {
                 entry.clear();
             } else {
                 entry.setRelation(relation.spec());
             }
+            relation.fragments()
+                    .filter(fragment -> fragment.lagsAt(self))
+                    .forEach(fragment -> entry.putCompleteTo(
+                            fragment.number(),
+                            holdings.copies()
+                                    .completeTo(new FragmentId(relation.id(), fragment.number()))
+                                    .micros()));
             listing.putEntries(id, entry.setFingerprint(fingerprint).build());
         }
         return listing.build();
@@ -57,14 +72,13 @@ record Listing(Map<String, SiteId> authorities, Map<TableId, Listing.Item> items
         Map<TableId, Item> current = new HashMap<>();
         answer.getEntriesMap().forEach((text, entry) -> {
             TableId id = TableId.parse(text);
-            current.put(
-                    id,
-                    entry.hasRelation()
-                            ? new Item(
-                                    entry.getFingerprint(),
-                                    Versioned.of(entry.getRelation()),
-                                    Map.copyOf(Maps.transformValues(entry.getStatisticsMap(), SchemaCodec::decode)))
-                            : requireNonNull(items.get(id)));
+            Versioned relation = entry.hasRelation()
+                    ? Versioned.of(entry.getRelation())
+                    : requireNonNull(items.get(id)).relation();
+            Map<Integer, FragmentStatistics> statistics = entry.hasRelation()
+                    ? Map.copyOf(Maps.transformValues(entry.getStatisticsMap(), SchemaCodec::decode))
+                    : requireNonNull(items.get(id)).statistics();
+            current.put(id, new Item(entry.getFingerprint(), relation, statistics, entry.getCompleteToMap()));
         });
         return new Listing(Map.copyOf(Maps.transformValues(answer.getSchemasMap(), SiteId::new)), current);
     }

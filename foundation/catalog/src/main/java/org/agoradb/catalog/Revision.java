@@ -58,7 +58,8 @@ final class Revision {
                 .addAllCreatedSchemas(createdSchemas)
                 .addAllDroppedSchemas(droppedSchemas)
                 .build();
-        return new Amendment(replacements.stream().map(Replacement::id).collect(toSet()), names, change.toByteString());
+        return new Amendment(
+                replacements.stream().map(Replacement::id).collect(toSet()), Set.of(), names, change.toByteString());
     }
 
     /** The sites that must agree. A schema's name has no authority yet, so all that are up are asked about it. */
@@ -66,7 +67,7 @@ final class Revision {
         Set<SiteId> parties = new TreeSet<>(authorities.values());
         replacements.stream()
                 .flatMap(Replacement::versions)
-                .flatMap(Versioned::owners)
+                .flatMap(Versioned::holders)
                 .forEach(parties::add);
         if (!createdSchemas.isEmpty() || !droppedSchemas.isEmpty()) {
             parties.addAll(sitesUp);
@@ -79,6 +80,6 @@ final class Revision {
     }
 
     boolean isParty(SiteId site, Versioned relation) {
-        return isAuthority(site, relation.name().schema()) || relation.owners().anyMatch(site::equals);
+        return isAuthority(site, relation.name().schema()) || relation.holders().anyMatch(site::equals);
     }
 }

@@ -30,7 +30,10 @@ record RevisionCheck(Revision revision, SiteId self, Map<TableId, Versioned> hel
 
     private void checkCurrent(Versioned before) {
         Versioned current = held.get(before.id());
-        if (revision.isParty(self, before) && (current == null || current.version() != before.version())) {
+        boolean outdated = current == null
+                || current.version() != before.version()
+                || !before.placedAlsoBy(current).spec().equals(before.spec());
+        if (revision.isParty(self, before) && outdated) {
             throw Problem.STALE.with(before.name());
         }
     }
@@ -41,8 +44,9 @@ record RevisionCheck(Revision revision, SiteId self, Map<TableId, Versioned> hel
         Set<QualifiedName> taken = new HashSet<>();
         for (Versioned untouched :
                 Maps.filterKeys(held, id -> !replaced.contains(id)).values()) {
-            if (revision.droppedSchemas.contains(untouched.name().schema())) {
-                throw Problem.STALE.with(untouched.name().schema());
+            String schema = untouched.name().schema();
+            if (revision.droppedSchemas.contains(schema) && revision.isAuthority(self, schema)) {
+                throw Problem.STALE.with(schema);
             }
             taken.addAll(untouched.names());
         }

@@ -58,18 +58,28 @@ record Versioned(Relation relation, RelationSpec spec) {
         return Stream.concat(Stream.of(name()), indexes).toList();
     }
 
-    Stream<SiteId> owners() {
-        return fragments().map(Fragment::owner);
+    Stream<SiteId> holders() {
+        return fragments().flatMap(fragment -> fragment.holders().stream());
+    }
+
+    /** With whatever is newer in another version's placement. */
+    Versioned placedAlsoBy(Versioned other) {
+        return table().map(table ->
+                        table.with(table.placement().updated(other.fragments().toList())))
+                .filter(table ->
+                        !table.placement().fragments().equals(fragments().toList()))
+                .map(Versioned::of)
+                .orElse(this);
     }
 
     List<FragmentId> fragmentsAt(SiteId site) {
         return fragments()
-                .filter(fragment -> fragment.owner().equals(site))
+                .filter(fragment -> fragment.holders().contains(site))
                 .map(fragment -> new FragmentId(id(), fragment.number()))
                 .toList();
     }
 
-    private Stream<Fragment> fragments() {
+    Stream<Fragment> fragments() {
         return table().stream().flatMap(table -> table.placement().fragments().stream());
     }
 }

@@ -141,8 +141,9 @@ class CatalogTest {
     void identityNumbersAreNotHandedOutAgainAfterARestart() {
         TableDefinition table = create(T);
 
-        assertThat(holdings.get(OWNER).reserve(table.id(), 3)).isZero();
-        assertThat(reopen(OWNER).reserve(table.id(), 1)).isEqualTo(3);
+        assertThat(holdings.get(OWNER).numbering().reserveIdentities(table.id(), 3))
+                .isZero();
+        assertThat(reopen(OWNER).numbering().reserveIdentities(table.id(), 1)).isEqualTo(3);
     }
 
     private Holdings reopen(SiteId site) {

@@ -1,5 +1,7 @@
 package org.agoradb.storage;
 
+import com.google.common.collect.Comparators;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.agoradb.core.id.FragmentId;
@@ -12,6 +14,9 @@ public final class Collector {
 
     private static final int ROWS_PER_COMMIT = 2000;
 
+    /** History after a time is kept until {@link System#nanoTime} reaches {@code until}. */
+    record Hold(Timestamp after, long until) {}
+
     private final Derby derby;
     private final WriteLog log;
     private final Fragments fragments;
@@ -22,6 +27,13 @@ public final class Collector {
         this.fragments = fragments;
     }
 
+    /** Keeps a fragment's changes after a time for a follower, for a while or until that follower holds another. */
+    public void hold(FragmentId fragment, String follower, Timestamp after, Duration lease) {
+        fragments
+                .find(fragment)
+                .ifPresent(table -> table.holds.put(follower, new Hold(after, System.nanoTime() + lease.toNanos())));
+    }
+
     /** Forgets some or all of a fragment's history up to a time, and says whether it did. It yields to readers. */
     public boolean collect(FragmentId fragment, Timestamp upTo) {
         FragmentTable table = fragments.find(fragment).orElse(null);
@@ -29,7 +41,9 @@ public final class Collector {
             return false;
         }
         // Every unsettled stamp stays above what is forgotten, so a lesser stamp that the log lacks has committed.
-        Timestamp limit = log.beforeUnsettled(upTo);
+        table.holds.values().removeIf(hold -> System.nanoTime() - hold.until() > 0);
+        Timestamp limit =
+                table.holds.values().stream().map(Hold::after).reduce(log.beforeUnsettled(upTo), Comparators::min);
         List<WriteLog.Entry> entries = derby.call(sql -> log.oldest(sql, table.serial, limit, ENTRIES_PER_PASS));
         if (entries.isEmpty() || !forget(table, entries.get(entries.size() - 1).committed())) {
             return false;

@@ -13,7 +13,8 @@ import org.agoradb.core.error.Problem;
 
 /** A site's data folder, held against other processes and stamped with the version of its format. */
 final class DataFolder implements AutoCloseable {
-    static final int FORMAT = 1;
+    /** Format 2 only adds to format 1: versions that came from another site, and fragments with copies. */
+    static final int FORMAT = 2;
 
     /** Closing any channel to a file drops the whole process's lock on it, so one must never be opened twice. */
     private final FileChannel lock;
@@ -52,13 +53,7 @@ final class DataFolder implements AutoCloseable {
 
     private static void checkFormat(Path path) throws IOException {
         Path file = path.resolve("format");
-        if (Files.notExists(file)) {
-            Path draft = path.resolve("format.new");
-            Files.deleteIfExists(draft);
-            Files.writeString(draft, FORMAT + "\n", StandardOpenOption.CREATE_NEW, StandardOpenOption.SYNC);
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        }
-        Long format = Longs.tryParse(Files.readString(file).strip());
+        Long format = Longs.tryParse(Files.exists(file) ? Files.readString(file).strip() : "1");
         if (format == null || format < 1) {
             throw Problem.DATA_FOLDER_UNUSABLE.with(path, "its file 'format' does not hold a version number");
         }
@@ -66,6 +61,12 @@ final class DataFolder implements AutoCloseable {
             throw Problem.DATA_FOLDER_UNUSABLE
                     .with(path, "it has format " + format + ", and this release reads up to format " + FORMAT)
                     .hint("Run the release of Agora that wrote it, or a later one.");
+        }
+        if (format < FORMAT) {
+            Path draft = path.resolve("format.new");
+            Files.deleteIfExists(draft);
+            Files.writeString(draft, FORMAT + "\n", StandardOpenOption.CREATE_NEW, StandardOpenOption.SYNC);
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         }
     }
 

@@ -111,7 +111,7 @@ final class DerbyRowStore implements RowStore {
         Map<Long, FragmentTable> bySerial = Maps.uniqueIndex(written(stamp).keySet(), fragment -> fragment.serial);
         for (WriteLog.Entry entry : derby.call(sql -> log.entriesOf(sql, stamp))) {
             FragmentTable fragment = requireNonNull(bySerial.get(entry.fragment()));
-            whileWriting(Set.of(fragment), () -> derby.run(sql -> undo(new Versions(sql, fragment, log), entry)));
+            whileWriting(Set.of(fragment), () -> derby.run(sql -> new Versions(sql, fragment, log).undo(entry)));
         }
         derby.run(sql -> {
             log.erase(sql, stamp);
@@ -123,16 +123,6 @@ final class DerbyRowStore implements RowStore {
     @Override
     public Timestamp lastCommit(FragmentId fragment) {
         return fragments.state(fragment).map(FragmentState::lastCommit).orElse(Timestamp.ORIGIN);
-    }
-
-    private static void undo(Versions versions, WriteLog.Entry entry) throws SQLException {
-        for (RowRange range : entry.rows()) {
-            if (entry.deletion()) {
-                versions.undelete(range, entry.stamp());
-            } else {
-                versions.remove(range);
-            }
-        }
     }
 
     private void recordCommit(Sql sql, Stamp stamp, Timestamp at, Map<FragmentTable, Tally> tallies, boolean logged)

@@ -46,7 +46,7 @@ final class Editor {
             log(committed, true, delete(edit.deletions()));
         }
         if (!edit.insertions().isEmpty()) {
-            log(committed, false, List.of(insert(edit.insertions())));
+            log(committed, false, List.of(insert(edit.insertions(), edit.firstRow())));
         }
     }
 
@@ -63,7 +63,7 @@ final class Editor {
             throw Problem.ROW_CHANGED_TWICE.with(table.name().name());
         }
         for (RowRange range : ranges) {
-            if (!versions.delete(range, stamp)) {
+            if (versions.delete(range, stamp) < range.size()) {
                 throw whyNotDeleted(range);
             }
         }
@@ -78,7 +78,7 @@ final class Editor {
                 : conflict("changed a row");
     }
 
-    private RowRange insert(List<List<@Nullable Object>> rows) throws SQLException {
+    private RowRange insert(List<List<@Nullable Object>> rows, long firstRow) throws SQLException {
         Map<Integer, List<ByteString>> keys = new LinkedHashMap<>();
         for (IndexDefinition index : table.indexes()) {
             KeyFormat format = new KeyFormat(table, index);
@@ -89,8 +89,10 @@ final class Editor {
             keys.put(index.id(), indexKeys);
         }
         RowFormat format = new RowFormat(table, versions.fragment().fills);
-        RowRange ids = versions.fragment().issue(rows.size());
-        versions.insert(stamp, ids.first(), Lists.transform(rows, format::encode), keys);
+        RowRange ids = firstRow == Edit.ANY_ROW
+                ? versions.fragment().issue(rows.size())
+                : versions.fragment().claim(firstRow, rows.size());
+        versions.insert(row -> ids.first() + row, row -> stamp, Lists.transform(rows, format::encode), keys);
         return ids;
     }
 

@@ -10,10 +10,11 @@ import com.google.common.collect.Sets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.agoradb.core.id.FragmentId;
@@ -39,13 +40,16 @@ final class FragmentTable {
     final Lock writing = new ReentrantLock();
 
     /** Readers share it. Whoever would make Derby lock the table, or would forget history, takes it alone. */
-    final ReadWriteLock structure = new ReentrantReadWriteLock();
+    final ReentrantReadWriteLock structure = new ReentrantReadWriteLock();
+
+    /** What each follower of its feed has yet to fetch, by the follower's name. */
+    final Map<String, Collector.Hold> holds = new ConcurrentHashMap<>();
 
     volatile FragmentState state = FragmentState.NEW;
     volatile Set<Integer> indexes = Set.of();
     volatile Row fills = Row.getDefaultInstance();
     volatile boolean dropped;
-    private long nextRow;
+    private volatile long nextRow;
 
     private FragmentTable(long serial, FragmentId id) {
         this.serial = serial;
@@ -133,12 +137,26 @@ final class FragmentTable {
 
     /** Takes ids for new rows. They are not issued again after a restart if {@link #save} follows. */
     RowRange issue(int count) {
-        nextRow += count;
-        return new RowRange(nextRow - count, nextRow - 1);
+        return claim(nextRow, count);
     }
 
-    RowRange issued() {
-        return new RowRange(((long) id.number() << ROW_COUNTER_BITS) + 1, nextRow - 1);
+    /** Takes ids that the fragment's owner issued. */
+    RowRange claim(long first, int count) {
+        skipTo(first + count);
+        return new RowRange(first, first + count - 1);
+    }
+
+    /** Issues no id below this one, if it is one of this fragment's. Says whether that is news. */
+    boolean skipTo(long row) {
+        boolean later = row > nextRow && row >>> ROW_COUNTER_BITS == id.number();
+        if (later) {
+            nextRow = row;
+        }
+        return later;
+    }
+
+    long nextRow() {
+        return nextRow;
     }
 
     void save(Sql sql, FragmentState saved) throws SQLException {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.Sets;
 import com.google.protobuf.ByteString;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongFunction;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.schema.IndexDefinition;
@@ -24,6 +26,10 @@ import org.jspecify.annotations.Nullable;
 /** The fragments stored at a site, shaped to follow their tables' definitions. Nobody writes to a table meanwhile. */
 public final class Fragments {
     private static final int ROWS_PER_PASS = 10_000;
+
+    interface Pass {
+        void over(Versions versions, RowRange rows) throws SQLException;
+    }
 
     private final Derby derby;
     private final WriteLog log;
@@ -54,6 +60,15 @@ public final class Fragments {
      * @param fills by column id, the value that existing rows take in an added column
      */
     public void provide(FragmentId fragment, TableDefinition definition, Map<Integer, Value> fills) {
+        provide(fragment, definition, fills, true);
+    }
+
+    /** As {@link #provide}, for rows that lag behind their owner's and so say nothing about a new key. */
+    public void provideUnchecked(FragmentId fragment, TableDefinition definition, Map<Integer, Value> fills) {
+        provide(fragment, definition, fills, false);
+    }
+
+    private void provide(FragmentId fragment, TableDefinition definition, Map<Integer, Value> fills, boolean checked) {
         List<KeyFormat> keys = definition.indexes().stream()
                 .map(index -> new KeyFormat(definition, index))
                 .toList();
@@ -67,7 +82,7 @@ public final class Fragments {
             table.refill(derby, RowFormat.fills(table.fills, definition.nextId(), fills));
             for (KeyFormat key : keys) {
                 if (!table.indexes.contains(key.index().id())) {
-                    build(table, new RowFormat(definition, table.fills), key);
+                    build(table, new RowFormat(definition, table.fills), key, checked);
                 }
             }
         });
@@ -99,6 +114,47 @@ public final class Fragments {
         }
     }
 
+    /** The first of so many row ids that will never be issued again. */
+    public long reserveRows(FragmentId fragment, TableDefinition definition, int count) {
+        FragmentTable table = get(fragment, definition);
+        table.writing.lock();
+        try {
+            long first = table.issue(count).first();
+            derby.run(sql -> table.save(sql, table.state));
+            return first;
+        } finally {
+            table.writing.unlock();
+        }
+    }
+
+    public long nextRow(FragmentId fragment, TableDefinition definition) {
+        return get(fragment, definition).nextRow();
+    }
+
+    /** Begins to take in what follows a fragment's last commit. {@code check} runs before each write, and may refuse it. */
+    public Intake intake(FragmentId fragment, TableDefinition definition, Runnable check) {
+        rewind(fragment);
+        return new Intake(derby, log, get(fragment, definition), definition, check);
+    }
+
+    /** Removes what an intake left unfinished. */
+    public void rewind(FragmentId fragment) {
+        find(fragment).ifPresent(table -> {
+            table.writing.lock();
+            try {
+                Timestamp whole = table.state.lastCommit();
+                List<WriteLog.Entry> partial = new ArrayList<>();
+                derby.run(sql -> log.forEachBetween(sql, table.serial, whole, Timestamp.END.previous(), partial::add));
+                for (WriteLog.Entry entry : partial) {
+                    derby.run(sql -> new Versions(sql, table, log).undo(entry));
+                }
+                derby.run(sql -> log.eraseImported(sql, table.serial, whole));
+            } finally {
+                table.writing.unlock();
+            }
+        });
+    }
+
     Collection<FragmentTable> tables() {
         return tables.values();
     }
@@ -111,22 +167,28 @@ public final class Fragments {
         return find(fragment).orElseThrow(() -> Problem.STALE.with(definition.name()));
     }
 
-    private void build(FragmentTable table, RowFormat rows, KeyFormat key) {
+    private void build(FragmentTable table, RowFormat rows, KeyFormat key, boolean checked) {
         int index = key.index().id();
         table.addKey(derby, index);
-        RowRange all = table.issued();
-        for (long first = all.first(); first <= all.last(); first += ROWS_PER_PASS) {
-            RowRange pass = new RowRange(first, first + ROWS_PER_PASS - 1);
-            derby.run(sql -> fillKeys(new Versions(sql, table, log), pass, rows, key));
-        }
+        inPasses(derby, log, table, (versions, pass) -> fillKeys(versions, pass, rows, key));
         derby.run(sql -> table.createIndex(sql, index));
-        if (key.index().isUnique()) {
+        if (checked && key.index().isUnique()) {
             derby.run(sql -> new Versions(sql, table, log).forEachRepeatedKey(index, version -> {
                 List<@Nullable Object> row = rows.decode(version.content());
                 if (key.mustBeUnique(row)) {
                     throw key.duplicate(row);
                 }
             }));
+        }
+    }
+
+    /** Goes over all of a fragment's versions, a bounded number in each Derby transaction. */
+    static void inPasses(Derby derby, WriteLog log, FragmentTable table, Pass pass) {
+        LongFunction<Optional<Long>> after = id -> derby.call(sql -> new Versions(sql, table, log).firstIdAfter(id));
+        for (Optional<Long> first = after.apply(0); first.isPresent(); ) {
+            RowRange rows = new RowRange(first.get(), first.get() + ROWS_PER_PASS - 1);
+            derby.run(sql -> pass.over(new Versions(sql, table, log), rows));
+            first = after.apply(rows.last());
         }
     }
 
@@ -149,7 +211,7 @@ public final class Fragments {
         }
     }
 
-    private static Set<Integer> indexIds(TableDefinition definition) {
+    static Set<Integer> indexIds(TableDefinition definition) {
         return definition.indexes().stream().map(IndexDefinition::id).collect(toSet());
     }
 }

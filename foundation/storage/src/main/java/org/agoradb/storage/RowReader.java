@@ -2,6 +2,7 @@ package org.agoradb.storage;
 
 import com.google.protobuf.ByteString;
 import java.sql.SQLException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -121,20 +122,31 @@ public final class RowReader {
                 versions.forEachIn(ALL_ROWS, version -> replayVersion(versions, version, format, upTo, consumer));
             } else {
                 requireKept(versions, after);
-                log.forEachBetween(
-                        versions.sql(),
-                        versions.fragment().serial,
-                        after,
-                        upTo,
-                        entry -> replayEntry(versions, entry, format, consumer));
+                for (boolean deletions : List.of(false, true)) {
+                    log.forEachBetween(versions.sql(), versions.fragment().serial, after, upTo, entry -> {
+                        if (entry.deletion() == deletions) {
+                            replayEntry(versions, entry, format, consumer);
+                        }
+                    });
+                }
             }
         });
+    }
+
+    /** Whether a change to a fragment's structure is waiting for its readers, so that a long one should give way. */
+    public boolean isInTheWay(FragmentId fragment) {
+        return fragments
+                .find(fragment)
+                .filter(table -> table.structure.hasQueuedThreads())
+                .isPresent();
     }
 
     /** What a stamp has changed so far, each change dated {@link Timestamp#END}. */
     public void uncommitted(FragmentId fragment, TableDefinition table, Stamp stamp, ChangeConsumer consumer) {
         read(fragment, table, (versions, format) -> {
-            for (WriteLog.Entry entry : log.entriesOf(versions.sql(), stamp)) {
+            List<WriteLog.Entry> entries = log.entriesOf(versions.sql(), stamp);
+            entries.sort(Comparator.comparing(WriteLog.Entry::deletion));
+            for (WriteLog.Entry entry : entries) {
                 if (entry.fragment() == versions.fragment().serial) {
                     replayEntry(versions, entry, format, consumer);
                 }

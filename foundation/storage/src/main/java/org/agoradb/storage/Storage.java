@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.agoradb.core.error.Problem;
 import org.agoradb.core.time.HybridClock;
 import org.agoradb.core.time.Timestamp;
 
@@ -82,6 +83,20 @@ public final class Storage implements AutoCloseable {
                 records.put("ceiling", ByteString.copyFrom(Longs.toByteArray(bound.micros())));
             }
         };
+    }
+
+    /** Sets the clock of a stopped site back to a time, and dates no commit later than that. */
+    public void resetClock(Timestamp now) {
+        if (!rows.prepared().isEmpty()) {
+            throw Problem.DATA_FOLDER_UNUSABLE
+                    .with(path, "it holds a commit in doubt")
+                    .hint("Start the site, let it settle what agora.transactions lists, and stop it again.");
+        }
+        for (FragmentTable fragment : fragments.tables()) {
+            fragments.rewind(fragment.id);
+            new ClockReset(derby, log, now).apply(fragment);
+        }
+        clockCeiling().raise(now);
     }
 
     @Override

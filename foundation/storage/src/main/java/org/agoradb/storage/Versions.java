@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.function.IntToLongFunction;
 import org.agoradb.core.time.Timestamp;
 
 /** One fragment's versions, within one Derby transaction. */
@@ -51,6 +53,9 @@ record Versions(Sql sql, FragmentTable fragment, WriteLog log) {
 
     /** When a stamp committed, or a later time that no readable snapshot precedes; {@code END} if it has not. */
     Timestamp commitTime(Stamp stamp) throws SQLException {
+        if (stamp.tellsItsCommit()) {
+            return new Timestamp(-stamp.value());
+        }
         Timestamp logged = log.commitTime(sql, stamp);
         Timestamp forgotten = fragment.state.forgotten();
         return logged.equals(Timestamp.END) && stamp.value() <= forgotten.micros() ? forgotten : logged;
@@ -111,8 +116,12 @@ record Versions(Sql sql, FragmentTable fragment, WriteLog log) {
                 });
     }
 
-    /** Stores rows under consecutive ids. {@code keys} gives, for each index, every row's key. */
-    void insert(Stamp stamp, long firstId, List<byte[]> contents, Map<Integer, List<ByteString>> keys)
+    /** Stores rows, each with the id and creator given for its position. {@code keys} gives, for each index, every row's key. */
+    void insert(
+            IntToLongFunction ids,
+            IntFunction<Stamp> creators,
+            List<byte[]> contents,
+            Map<Integer, List<ByteString>> keys)
             throws SQLException {
         String columns = keys.keySet().stream()
                 .map(index -> ", " + FragmentTable.key(index))
@@ -120,11 +129,12 @@ record Versions(Sql sql, FragmentTable fragment, WriteLog log) {
         try (PreparedStatement insert = sql.prepare("INSERT INTO " + fragment.name()
                 + " (id, created, deleted, content, long_content" + columns + ") VALUES (?, ?, " + NOBODY + ", ?, ?"
                 + ", ?".repeat(keys.size()) + ")")) {
-            insert.setLong(2, stamp.value());
+
             for (int row = 0; row < contents.size(); row++) {
                 byte[] content = contents.get(row);
                 boolean inline = content.length <= LONGEST_INLINE;
-                insert.setLong(1, firstId + row);
+                insert.setLong(1, ids.applyAsLong(row));
+                insert.setLong(2, creators.apply(row).value());
                 insert.setBytes(3, inline ? content : null);
                 insert.setBytes(4, inline ? null : content);
                 int parameter = 5;
@@ -140,13 +150,49 @@ record Versions(Sql sql, FragmentTable fragment, WriteLog log) {
         sql.set(fragment.name(), fragment.idIndex(), FragmentTable.key(index), key.toByteArray(), "id = ?", id);
     }
 
-    /** Marks the versions that nobody has deleted yet, and says whether that was all of them. */
-    boolean delete(RowRange range, Stamp stamp) throws SQLException {
-        return replaceDeleter(range, NOBODY, stamp.value()) == range.size();
+    /** Marks the versions that nobody has deleted yet, and says how many they were. */
+    int delete(RowRange range, Stamp stamp) throws SQLException {
+        return replaceDeleter(range, NOBODY, stamp.value());
     }
 
-    void undelete(RowRange range, Stamp stamp) throws SQLException {
-        replaceDeleter(range, stamp.value(), NOBODY);
+    /** Takes back what a log entry records. */
+    void undo(WriteLog.Entry entry) throws SQLException {
+        for (RowRange range : entry.rows()) {
+            if (entry.deletion()) {
+                replaceDeleter(range, entry.stamp().value(), NOBODY);
+            } else {
+                remove(range);
+            }
+        }
+    }
+
+    void removeDeleted(RowRange range) throws SQLException {
+        sql.delete(
+                fragment.name(),
+                fragment.idIndex(),
+                "id BETWEEN ? AND ? AND deleted <> " + NOBODY,
+                range.first(),
+                range.last());
+    }
+
+    /** Has the versions whose stamps are later than a time say that they committed at it. */
+    void redate(RowRange range, Timestamp latest) throws SQLException {
+        sql.set(
+                fragment.name(),
+                fragment.idIndex(),
+                "created",
+                Stamp.committedAt(latest).value(),
+                "id BETWEEN ? AND ? AND ABS(created) > ?",
+                range.first(),
+                range.last(),
+                latest.micros());
+    }
+
+    Optional<Long> firstIdAfter(long id) throws SQLException {
+        return sql.first(
+                "SELECT id FROM " + Sql.through(fragment.name(), fragment.idIndex()) + "WHERE id > ? ORDER BY id",
+                row -> row.getLong(1),
+                id);
     }
 
     void remove(RowRange range) throws SQLException {

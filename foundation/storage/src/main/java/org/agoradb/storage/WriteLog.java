@@ -96,6 +96,12 @@ final class WriteLog {
         sql.delete("writes", "writes_by_commit", " fragment = ? AND committed <= ?", fragment, upTo.micros());
     }
 
+    /** Erases the entries that came from another fragment's feed and are later than a time. */
+    void eraseImported(Sql sql, long fragment, Timestamp after) throws SQLException {
+        sql.delete(
+                "writes", "writes_by_commit", "fragment = ? AND committed > ? AND stamp < 0", fragment, after.micros());
+    }
+
     List<Entry> entriesOf(Sql sql, Stamp stamp) throws SQLException {
         return sql.list(ENTRY + BY_STAMP + "WHERE stamp = ?", WriteLog::entry, stamp.value());
     }

@@ -87,7 +87,7 @@ final class StoredTable implements AutoCloseable {
                             stamp,
                             Timestamp.END,
                             Map.of(table.id(), table),
-                            List.of(new Edit(fragment, table.version(), deletions, insertions)),
+                            List.of(new Edit(fragment, table.version(), 1, Edit.ANY_ROW, deletions, insertions)),
                             ending);
         } catch (AgoraException e) {
             storage.rows().abort(stamp);

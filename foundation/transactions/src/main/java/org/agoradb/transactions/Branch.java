@@ -5,7 +5,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.agoradb.core.id.FragmentId;
-import org.agoradb.core.id.TableId;
 import org.agoradb.core.time.Timestamp;
 import org.agoradb.storage.Stamp;
 
@@ -14,6 +13,11 @@ import org.agoradb.storage.Stamp;
  * transactions look at are guarded by {@link Branches}.
  */
 final class Branch {
+    /** For how many ticks an amendment waits for open transactions, while it keeps new ones out. */
+    private static final int AMENDMENT_PATIENCE = 5;
+
+    private static final int HAND_OVER_PATIENCE = 1;
+
     final TransactionId id;
     final Stamp stamp;
     final Set<FragmentId> fragments = new HashSet<>();
@@ -41,13 +45,22 @@ final class Branch {
         this.stamp = stamp;
     }
 
-    boolean amends(TableId table) {
-        return amendment.isPresent() && amendment.get().tables().contains(table);
+    boolean amends(FragmentId fragment) {
+        return amendment.isPresent() && amendment.get().concerns(fragment);
     }
 
-    /** Whether it may have changed what is read. For a branch that has begun to end, and so takes no more steps. */
+    boolean isOutwaited() {
+        return ticksWaited > (handsOver() ? HAND_OVER_PATIENCE : AMENDMENT_PATIENCE);
+    }
+
+    private boolean handsOver() {
+        return amendment.isPresent() && !amendment.get().fragments().isEmpty();
+    }
+
+    /** Whether it may have changed what is read, or who answers for it. For a branch that has begun to end, and so takes no more steps. */
     boolean affects(Reading reading) {
-        return fragments.contains(reading.fragment())
-                && (!written || reading.writtenBy().test(stamp));
+        return (handsOver() && amends(reading.fragment()))
+                || (fragments.contains(reading.fragment())
+                        && (!written || reading.writtenBy().test(stamp)));
     }
 }

@@ -48,7 +48,8 @@ final class Branches {
             throw Problem.TRANSACTION_LOST.with("a site that it wrote to has restarted, or given it up");
         }
         if (open.values().stream().anyMatch(other -> !other.id.equals(id) && blocks(other, step.work()))) {
-            throw Problem.WRITE_CONFLICT.with("another transaction is changing a definition that this one needs");
+            throw Problem.WRITE_CONFLICT.with(
+                    "another transaction is changing a definition, or moving a fragment, that this one needs");
         }
         clock.accept(step.clock());
         Branch branch = open.computeIfAbsent(
@@ -63,15 +64,14 @@ final class Branches {
     private static boolean blocks(Branch other, Work work) {
         return other.amendment.isPresent()
                 && (work.amendment().filter(other.amendment.get()::clashesWith).isPresent()
-                        || work.edits().stream()
-                                .anyMatch(edit -> other.amends(edit.fragment().table())));
+                        || work.edits().stream().anyMatch(edit -> other.amends(edit.fragment())));
     }
 
     /** Completes when the writers that were there before an amendment have left. New ones are turned away. */
     synchronized CompletableFuture<Void> writersGone(Branch amending) {
         amending.turn = allSettled(open.values().stream()
                 .filter(other -> !other.id.equals(amending.id)
-                        && other.fragments.stream().anyMatch(fragment -> amending.amends(fragment.table()))));
+                        && other.fragments.stream().anyMatch(amending::amends)));
         return amending.turn;
     }
 
@@ -114,12 +114,12 @@ final class Branches {
         return overdue;
     }
 
-    /** The amending branches that have now waited for other writers through more than this many calls. */
-    synchronized List<Branch> outwaited(int patience) {
+    /** The amending branches that have now waited too long for other writers. Each call is a tick. */
+    synchronized List<Branch> outwaited() {
         List<Branch> waiting =
                 open.values().stream().filter(branch -> !branch.turn.isDone()).toList();
         waiting.forEach(branch -> branch.ticksWaited++);
-        return waiting.stream().filter(branch -> branch.ticksWaited > patience).toList();
+        return waiting.stream().filter(Branch::isOutwaited).toList();
     }
 
     /** The only branches that can still commit at or below a snapshot. */

@@ -49,9 +49,11 @@ final class CommitmentService extends CommitmentGrpc.CommitmentImplBase {
         Answers.reply(
                 answer,
                 () -> participant
-                        .pastCommits(request.getFragmentsList().stream()
-                                .map(Messages::decode)
-                                .toList())
+                        .pastCommits(
+                                request.getFragmentsList().stream()
+                                        .map(Messages::decode)
+                                        .toList(),
+                                new Timestamp(request.getSettledTo()))
                         .thenApply(CommitmentService::reading));
     }
 

@@ -54,8 +54,9 @@ record GrpcTransport(Peers peers) implements Transport {
     }
 
     @Override
-    public CompletableFuture<Timestamp> readClock(SiteId site, Set<FragmentId> fragments) {
+    public CompletableFuture<Timestamp> readClock(SiteId site, Set<FragmentId> fragments, Timestamp settledTo) {
         ClockRequest request = ClockRequest.newBuilder()
+                .setSettledTo(settledTo.micros())
                 .addAllFragments(fragments.stream().map(Messages::encode).toList())
                 .build();
         return Answers.<ClockReading>from(

@@ -61,6 +61,8 @@ final class Messages {
             spec.addEdits(StepSpec.Edit.newBuilder()
                     .setFragment(encode(edit.fragment()))
                     .setTableVersion(edit.tableVersion())
+                    .setEpoch(edit.epoch())
+                    .setFirstRow(edit.firstRow())
                     .addAllDeletions(edit.deletions())
                     .addAllInsertions(edit.insertions().stream()
                             .map(ValueCodec::encodeRow)
@@ -74,6 +76,8 @@ final class Messages {
                 .map(edit -> new Edit(
                         decode(edit.getFragment()),
                         edit.getTableVersion(),
+                        Math.max(1, edit.getEpoch()),
+                        edit.getFirstRow(),
                         edit.getDeletionsList(),
                         edit.getInsertionsList().stream()
                                 .map(ValueCodec::decodeRow)
@@ -92,6 +96,7 @@ final class Messages {
     private static AmendmentSpec encode(Amendment amendment) {
         AmendmentSpec.Builder spec = AmendmentSpec.newBuilder().setChange(amendment.change());
         amendment.tables().forEach(table -> spec.addTables(table.toString()));
+        amendment.fragments().forEach(fragment -> spec.addFragments(encode(fragment)));
         amendment.names().forEach(path -> spec.addNamesBuilder().addAllPath(path));
         return spec.build();
     }
@@ -99,6 +104,7 @@ final class Messages {
     private static Amendment decode(AmendmentSpec spec) {
         return new Amendment(
                 spec.getTablesList().stream().map(TableId::parse).collect(toSet()),
+                spec.getFragmentsList().stream().map(Messages::decode).collect(toSet()),
                 spec.getNamesList().stream()
                         .map(name -> List.copyOf(name.getPathList()))
                         .collect(toSet()),

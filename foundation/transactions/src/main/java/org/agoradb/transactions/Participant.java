@@ -28,9 +28,6 @@ import org.slf4j.LoggerFactory;
 final class Participant {
     private static final Logger LOG = LoggerFactory.getLogger(Participant.class);
 
-    /** For how many ticks an amendment waits for open transactions, while it keeps new ones out. */
-    private static final int AMENDMENT_PATIENCE = 5;
-
     private final RowStore rows;
 
     private final Tables tables;
@@ -58,17 +55,27 @@ final class Participant {
      */
     CompletableFuture<Timestamp> freshClock(Collection<Reading> readings) {
         return askAfterPrepared(branch -> readings.stream()
-                        .anyMatch(reading -> branch.amends(reading.fragment().table()) || branch.affects(reading)))
+                        .anyMatch(reading -> branch.amends(reading.fragment()) || branch.affects(reading)))
                 .thenApply(asked -> clock.now());
     }
 
-    /** A time at or past every acknowledged commit: the latest to these fragments or, given none, this site's clock. */
-    CompletableFuture<Timestamp> pastCommits(Collection<FragmentId> fragments) {
+    /**
+     * A time at or past every acknowledged commit: the latest to these fragments or, given none, this site's clock.
+     *
+     * @param settledTo nothing more will commit to the fragments at or below this
+     */
+    CompletableFuture<Timestamp> pastCommits(Collection<FragmentId> fragments, Timestamp settledTo) {
         if (fragments.isEmpty()) {
             return askAfterPrepared(branch -> true).thenApply(asked -> clock.now());
         }
-        return freshClock(fragments.stream().map(Reading::whole).toList())
-                .thenApply(now -> fragments.stream().map(rows::lastCommit).reduce(Timestamp.ORIGIN, Timestamp::max));
+        List<Reading> readings = fragments.stream().map(Reading::whole).toList();
+        return freshClock(readings)
+                .thenCompose(now -> readable(readings, settledTo))
+                .thenApply(settled -> {
+                    Timestamp last = fragments.stream().map(rows::lastCommit).reduce(Timestamp.ORIGIN, Timestamp::max);
+                    fragments.forEach(tables::requireCurrent);
+                    return last;
+                });
     }
 
     UnsettledList unsettled() {
@@ -115,7 +122,7 @@ final class Participant {
     private Timestamp carryOut(Branch branch, Step step) {
         synchronized (branch) {
             if (branch.settled.isDone()) {
-                throw branch.ticksWaited > AMENDMENT_PATIENCE
+                throw branch.isOutwaited()
                         ? Problem.WRITE_CONFLICT.with("an open transaction has written to the table")
                         : Problem.TRANSACTION_LOST.with("it was given up before its work was done");
             }
@@ -181,7 +188,7 @@ final class Participant {
 
     /** Asks after the branches that have gone quiet. One that is not prepared is given up if its home is silent. */
     void tick() {
-        branches.outwaited(AMENDMENT_PATIENCE).forEach(this::abandonUnlessPrepared);
+        branches.outwaited().forEach(this::abandonUnlessPrepared);
         for (TransactionId id : branches.overdue()) {
             var unused = askAfter(id).exceptionally(failure -> {
                 LOG.debug("Transaction {} is still unsettled", id, failure);

@@ -2,6 +2,7 @@ package org.agoradb.transactions;
 
 import java.util.List;
 import java.util.Optional;
+import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.storage.Edit;
 
@@ -9,9 +10,12 @@ import org.agoradb.storage.Edit;
 public interface Tables {
     /**
      * The definition under which an edit is made: the one that {@code staged} brings, or else the current one. Refuses
-     * an edit planned for another version, or for a fragment that this site does not own.
+     * an edit planned for another version, or for a fragment that this site does not hold under that epoch.
      */
     TableDefinition definitionFor(Edit edit, Optional<Amendment> staged);
+
+    /** Refuses a fragment unless this site takes part in every commit to it. */
+    void requireCurrent(FragmentId fragment);
 
     /** Checks an amendment and does all of its work that could fail, showing none of it yet. */
     void stage(Amendment amendment);

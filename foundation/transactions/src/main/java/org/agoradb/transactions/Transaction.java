@@ -3,13 +3,13 @@ package org.agoradb.transactions;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
@@ -17,7 +17,7 @@ import org.agoradb.core.id.SiteId;
 import org.agoradb.core.time.HybridClock;
 import org.agoradb.core.time.Timestamp;
 
-/** A transaction as its home site runs it, from one thread. Closing one that was not asked to commit aborts it. */
+/** A transaction as its home site runs it, from one thread, though any may abort it. Closing one that was not asked to commit aborts it. */
 public final class Transaction implements AutoCloseable {
     /** How many steps a branch has been sent, and the answer to the last. */
     private record Progress(int steps, CompletableFuture<Timestamp> answer) {}
@@ -28,7 +28,7 @@ public final class Transaction implements AutoCloseable {
     private final HybridClock clock;
     private final Decisions decisions;
     private final Transport transport;
-    private final Map<SiteId, Progress> branches = new LinkedHashMap<>();
+    private final Map<SiteId, Progress> branches = new ConcurrentSkipListMap<>();
     private boolean amends;
 
     /** Set by whichever comes first, the point of no return or an abort. */
@@ -47,8 +47,8 @@ public final class Transaction implements AutoCloseable {
         return new Snapshot(at, Optional.of(id), Set.copyOf(branches.keySet()));
     }
 
-    /** Sends work to a site, after what was sent there before. If it fails, so will the commit. */
-    public CompletableFuture<?> send(SiteId site, Work work) {
+    /** Sends work to a site, after what was sent there before. It gives the site's clock; if it fails, so will the commit. */
+    public CompletableFuture<Timestamp> send(SiteId site, Work work) {
         return step(site, work, Step.Then.WAIT);
     }
 

@@ -6,11 +6,14 @@ import io.grpc.BindableService;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.FragmentId;
@@ -84,8 +87,19 @@ public final class Transactions implements AutoCloseable {
         return new Oversight(transport, sitesUp);
     }
 
-    public Viewpoint viewpoint() {
-        return new Viewpoint(clock, transport, sitesUp);
+    /** {@code changedHands} tells the fragments that may have been elsewhere when the first statement ran. */
+    public Viewpoint viewpoint(Predicate<FragmentId> changedHands) {
+        return new Viewpoint(clock, transport, sitesUp, changedHands);
+    }
+
+    /** A time at or past every acknowledged commit to some fragments, from their owner or an always-current copy. */
+    public Timestamp lastCommitAt(SiteId holder, Set<FragmentId> fragments) {
+        return Answers.await(transport.readClock(holder, fragments, Timestamp.ORIGIN));
+    }
+
+    /** Moves this site's clock past those of the sites that answer, which is the best that is known of one that is gone. */
+    public void learnClocks() {
+        Answers.await(viewpoint(fragment -> false).forReading(Map.of(), Timestamp.ORIGIN));
     }
 
     /** A reading of this site's clock that is later than {@code seen}, as is every commit begun here afterwards. */

@@ -18,8 +18,12 @@ interface Transport {
 
     CompletableFuture<Outcome> inquire(TransactionId transaction);
 
-    /** A time at or past every commit that a site has acknowledged: to these fragments or, given none, to any. */
-    CompletableFuture<Timestamp> readClock(SiteId site, Set<FragmentId> fragments);
+    /**
+     * A time at or past every commit that a site has acknowledged: to these fragments or, given none, to any.
+     *
+     * @param settledTo the site first makes sure that nothing more will commit to the fragments at or below this
+     */
+    CompletableFuture<Timestamp> readClock(SiteId site, Set<FragmentId> fragments, Timestamp settledTo);
 
     /** No answer came, and the message may or may not have been acted on. */
     final class Unanswered extends RuntimeException {

@@ -2,6 +2,7 @@ package org.agoradb.transactions;
 
 import java.util.List;
 import java.util.Optional;
+import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.storage.Edit;
 
@@ -11,6 +12,9 @@ record OneTable(TableDefinition table) implements Tables {
     public TableDefinition definitionFor(Edit edit, Optional<Amendment> staged) {
         return table;
     }
+
+    @Override
+    public void requireCurrent(FragmentId fragment) {}
 
     @Override
     public void stage(Amendment amendment) {}

@@ -170,7 +170,8 @@ class RecoveryTest {
     }
 
     private Timestamp perform(int sequence, Step.Then then, Timestamp clock) {
-        Work work = Work.editing(Timestamp.END, List.of(new Edit(FRAGMENT, 1, List.of(), List.of(List.of(1L)))));
+        Work work = Work.editing(
+                Timestamp.END, List.of(new Edit(FRAGMENT, 1, 1, Edit.ANY_ROW, List.of(), List.of(List.of(1L)))));
         return Answers.await(new GrpcTransport(peers).perform(OWNER, new Step(ID, sequence, clock, work, then)));
     }
 

@@ -81,12 +81,12 @@ final class SimulatedSite {
         }
 
         @Override
-        public CompletableFuture<Timestamp> readClock(SiteId site, Set<FragmentId> fragments) {
+        public CompletableFuture<Timestamp> readClock(SiteId site, Set<FragmentId> fragments, Timestamp settledTo) {
             return call(
                     site,
                     there -> bug == Bug.CLOCK_REPORTED_WITHOUT_ASKING && fragments.isEmpty()
                             ? completedFuture(there.clock.now())
-                            : there.participant.pastCommits(fragments));
+                            : there.participant.pastCommits(fragments, settledTo));
         }
 
         /** A caller may give up at once, a request or its answer may be lost, and a request may arrive again, but not at a later life. */

@@ -55,7 +55,7 @@ final class Simulation {
                     new Stamp(1),
                     Timestamp.END,
                     Map.of(),
-                    List.of(new Edit(site.fragment, 1, List.of(), accounts)),
+                    List.of(new Edit(site.fragment, 1, 1, Edit.ANY_ROW, List.of(), accounts)),
                     new Ending.Commit(new Timestamp(1)));
             federation.put(site.id, site);
             sites.add(site);
@@ -96,7 +96,7 @@ final class Simulation {
                 .filter(site -> world.random.nextBoolean())
                 .map(site -> site.id)
                 .toList();
-        Viewpoint viewpoint = new Viewpoint(home.clock, home, () -> asked);
+        Viewpoint viewpoint = new Viewpoint(home.clock, home, () -> asked, fragment -> false);
         world.detach(read(home, viewpoint, pair.get(0), began)
                 .thenCompose(first -> read(home, viewpoint, pair.get(1), began).thenAccept(second -> {
                     if (world.random.nextInt(3) > 0) {
@@ -107,7 +107,7 @@ final class Simulation {
 
     private CompletableFuture<Read> read(SimulatedSite.Life home, Viewpoint viewpoint, SimulatedSite site, long began) {
         Set<FragmentId> fragments = Set.of(site.fragment);
-        return home.readClock(site.id, Set.of())
+        return home.readClock(site.id, Set.of(), Timestamp.ORIGIN)
                 .thenCompose(clock -> viewpoint.forReading(Map.of(site.id, fragments), clock))
                 .thenCompose(at -> home.call(
                         site.id,
@@ -148,7 +148,8 @@ final class Simulation {
     private static Work change(Read read, MemoryRows.Version account, long amount, Transfer transfer) {
         List<Object> after = List.of(account.values.get(0), (Long) account.values.get(1) + amount, transfer.number);
         return Work.editing(
-                read.snapshot(), List.of(new Edit(read.site().fragment, 1, List.of(account.id), List.of(after))));
+                read.snapshot(),
+                List.of(new Edit(read.site().fragment, 1, 1, Edit.ANY_ROW, List.of(account.id), List.of(after))));
     }
 
     List<String> violations() {

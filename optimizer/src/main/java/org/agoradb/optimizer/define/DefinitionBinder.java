@@ -74,6 +74,11 @@ public final class DefinitionBinder {
             return create.ifNotExists() && exists ? NOTHING : altered(table, editor -> editor.apply(create.index()));
         } else if (ddl instanceof Ddl.Alter alter) {
             return alter(alter);
+        } else if (ddl instanceof Ddl.Reshape reshape) {
+            return reshape.ifExists() && !exists(reshape.table())
+                    ? NOTHING
+                    : new Placements(context, binding)
+                            .reshape(reshape, (TableDefinition) ofKind(binding, reshape.table(), Ddl.Kind.TABLE));
         } else if (ddl instanceof Ddl.Drop drop) {
             return drop.kind() == Ddl.Kind.INDEX ? dropIndex(drop) : new Drops(binding, drop).command();
         }
@@ -219,6 +224,12 @@ public final class DefinitionBinder {
             return NOTHING;
         }
         Relation relation = ofKind(binding, alter.name(), alter.kind());
+        if (alter.alterations().get(0) instanceof Ddl.Restrict restrict) {
+            TableDefinition table = (TableDefinition) relation;
+            return altered(
+                    table,
+                    editor -> editor.place(new Placements(context, binding).restricted(table, restrict.sites())));
+        }
         Optional<QualifiedName> renamed =
                 newName.map(name -> vacant(new QualifiedName(relation.name().schema(), name)));
         return relation instanceof ViewDefinition view

@@ -4,7 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.agoradb.core.command.Command;
+import org.agoradb.core.command.Reshaping;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.schema.ColumnDefinition;
@@ -61,6 +65,48 @@ final class Placements {
                         1))
                 .toList();
         return new Placement(layout.scheme(), key.id(), fragments);
+    }
+
+    /** Fragments are looked up when the change is carried out, since they may change until then. */
+    Command reshape(Ddl.Reshape reshape, TableDefinition table) {
+        if (reshape.change() instanceof Reshaping.Split split
+                && reshape.splitAt().isPresent()) {
+            if (table.placement().scheme() != Placement.Scheme.RANGE) {
+                throw Problem.BAD_ARGUMENT
+                        .with("only a table that is fragmented by range can be split at a value")
+                        .hint("A hash fragment is split in the middle, without AT.");
+            }
+            Object at = splits(
+                            List.of(reshape.splitAt().get()),
+                            table.column(table.placement().keyColumn()))
+                    .get(0);
+            return new Command.Reshape(table.id(), new Reshaping.Split(split.fragment(), Optional.of(at)));
+        }
+        return new Command.Reshape(table.id(), reshape.change());
+    }
+
+    /** A site that is down can stay among those permitted, but cannot be added. */
+    Placement restricted(TableDefinition table, List<Expr.Name> names) {
+        Placement before = table.placement();
+        Placement after = before.restrictedTo(names.stream()
+                .map(name ->
+                        before.permitted().contains(new SiteId(name.last())) ? new SiteId(name.last()) : site(name))
+                .collect(Collectors.toSet()));
+        for (Fragment fragment : after.fragments()) {
+            fragment.holders().stream()
+                    .filter(site -> !after.permits(site))
+                    .findFirst()
+                    .ifPresent(site -> {
+                        throw Problem.CANNOT_RESHAPE
+                                .with("site " + site + " holds fragment " + fragment.number() + " of \""
+                                        + table.name().name() + "\"")
+                                .hint(
+                                        site.equals(fragment.owner())
+                                                ? "Move the fragment first."
+                                                : "Drop that copy first.");
+                    });
+        }
+        return after;
     }
 
     private List<Object> splits(List<Expr> written, ColumnDefinition key) {

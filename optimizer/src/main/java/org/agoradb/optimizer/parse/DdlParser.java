@@ -160,13 +160,21 @@ final class DdlParser {
             tokens.expect("rename", "to");
             return new Ddl.Alter(kind, name, ifExists, List.of(new Ddl.Rename(tokens.name())));
         }
-        return new Ddl.Alter(
-                kind,
-                name,
-                ifExists,
-                tokens.list(this::alteration).stream()
-                        .<Ddl.Alteration>flatMap(List::stream)
-                        .toList());
+        if (tokens.accept("restrict")) {
+            tokens.expect("to");
+            List<Expr.Name> sites =
+                    tokens.accept("all") ? List.of() : tokens.parenthesized(() -> tokens.list(tokens::simpleName));
+            return new Ddl.Alter(kind, name, ifExists, List.of(new Ddl.Restrict(sites)));
+        }
+        return new ReshapeParser(tokens, expressions)
+                .after(name, ifExists)
+                .orElseGet(() -> new Ddl.Alter(
+                        kind,
+                        name,
+                        ifExists,
+                        tokens.list(this::alteration).stream()
+                                .<Ddl.Alteration>flatMap(List::stream)
+                                .toList()));
     }
 
     private List<? extends Ddl.Alteration> alteration() {

@@ -2,6 +2,7 @@ package org.agoradb.optimizer.syntax;
 
 import java.util.List;
 import java.util.Optional;
+import org.agoradb.core.command.Reshaping;
 import org.agoradb.core.schema.ColumnDefinition;
 import org.agoradb.core.schema.IndexDefinition;
 import org.agoradb.core.schema.Placement;
@@ -22,6 +23,9 @@ public sealed interface Ddl extends Statement {
     record CreateIndex(Expr.Name table, boolean ifNotExists, Key index) implements Ddl {}
 
     record Alter(Kind kind, Expr.Name name, boolean ifExists, List<Alteration> alterations) implements Ddl {}
+
+    /** {@code splitAt} completes a split once the key's type is known. */
+    record Reshape(Expr.Name table, boolean ifExists, Reshaping change, Optional<Expr> splitAt) implements Ddl {}
 
     record Drop(Kind kind, List<Expr.Name> names, boolean ifExists, boolean cascade) implements Ddl {}
 
@@ -69,6 +73,9 @@ public sealed interface Ddl extends Statement {
     record DropConstraint(String name, boolean ifExists) implements Alteration {}
 
     record RenameColumn(Expr.Name column, String to) implements Alteration {}
+
+    /** With no sites, it lifts the restriction. */
+    record Restrict(List<Expr.Name> sites) implements Alteration {}
 
     record Rename(String to) implements Alteration {}
 

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.agoradb.catalog.Arrival;
 import org.agoradb.catalog.Holdings;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
@@ -95,7 +96,7 @@ public final class Images implements AutoCloseable {
         return transactions;
     }
 
-    /** The layouts of the fragments that the site owns now. */
+    /** The layouts of the fragments that the site holds now. */
     List<Layout> layouts() {
         return holdings.fragments().stream()
                 .flatMap(
@@ -125,11 +126,20 @@ public final class Images implements AutoCloseable {
         return image;
     }
 
+    /** Builds or catches up the image of a fragment that is arriving, so that its first scan here need not wait. */
+    public void prepare(Arrival arrival) {
+        Layout layout = new Layout(arrival.id(), arrival.table());
+        if (state(layout).filter(state -> state.changes() > Scans.FEW_VERSIONS).isPresent()) {
+            reaching(layout, Timestamp.END);
+        }
+    }
+
     /** Drops the images of dropped tables and of former sets of columns. */
     void sweep() {
         Map<String, Image> images = current.images();
         // Listed before the layouts, so that an image is never newer than what it is judged by.
         Set<String> unwanted = new HashSet<>(images.keySet());
+        holdings.arrivals().all().forEach(arrival -> unwanted.remove(new Layout(arrival.id(), arrival.table()).name()));
         layouts().forEach(layout -> unwanted.remove(layout.name()));
         for (String name : unwanted) {
             try {

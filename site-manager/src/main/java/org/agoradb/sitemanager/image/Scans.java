@@ -22,7 +22,7 @@ import org.agoradb.transactions.Snapshot;
 /** Turns one task's scans into SQL over what its snapshot sees. */
 public final class Scans {
     /** Reading this many versions from storage is quicker than a commit to their image. */
-    private static final int FEW_VERSIONS = 500;
+    static final int FEW_VERSIONS = 500;
 
     private final Images images;
     private final Workspace workspace;
@@ -41,6 +41,7 @@ public final class Scans {
     public String select(Scan scan) {
         selected.add(scan);
         Snapshot seen = snapshotOf(scan);
+        images.holdings().catchUp(scan.fragmentIds(), seen, check);
         Optional<Stamp> own =
                 images.transactions().awaitReadable(images.holdings().readings(scan), seen, check);
         TableDefinition table = images.holdings().check(scan);
@@ -112,6 +113,10 @@ public final class Scans {
     /** Once the query has begun, makes sure that nothing that it needs was collected before. */
     public void confirm() {
         for (Scan scan : selected) {
+            if (!images.holdings()
+                    .isCompleteTo(scan.fragmentIds(), snapshotOf(scan).at())) {
+                throw Problem.STALE.with(scan.name());
+            }
             if (scan.fragmentIds().stream()
                     .flatMap(fragment -> images.storage().fragments().state(fragment).stream())
                     .anyMatch(state -> !state.keeps(snapshotOf(scan).at()))) {

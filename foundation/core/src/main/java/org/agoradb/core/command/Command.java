@@ -2,6 +2,7 @@ package org.agoradb.core.command;
 
 import java.util.List;
 import java.util.function.LongFunction;
+import org.agoradb.core.id.TableId;
 import org.agoradb.core.schema.TableDefinition;
 
 /** A statement, checked and ready to be carried out. */
@@ -19,6 +20,7 @@ public sealed interface Command
                 Command.Commit,
                 Command.Rollback,
                 Command.Settle,
+                Command.Reshape,
                 Command.Nothing {
 
     record Explain(Mode mode, Query query) implements Command {
@@ -56,6 +58,8 @@ public sealed interface Command
 
     /** An operator's ruling on a transaction that is in doubt. */
     record Settle(String transaction, boolean commit) implements Command {}
+
+    record Reshape(TableId table, Reshaping change) implements Command {}
 
     /** An {@code IF EXISTS} or {@code IF NOT EXISTS} that found nothing to do. */
     record Nothing() implements Command {}

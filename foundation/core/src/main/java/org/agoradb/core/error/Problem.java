@@ -82,6 +82,12 @@ public enum Problem {
     OUT_OF_CREDIT("53A03", "%s"),
     BID_EXPIRED("40A02", "the bid of %s for task %s has expired"),
 
+    // Fragments.
+    NO_SUCH_FRAGMENT("42704", "table \"%s\" has no fragment %s"),
+    NO_SUCH_COPY("42704", "site %s has no copy of fragment %s of \"%s\""),
+    CANNOT_RESHAPE("55000", "%s"),
+    RESTRICTED("42501", "table \"%s\" is restricted to %s, which leaves out %s"),
+
     // Sessions.
     INVALID_SETTING("22023", "invalid value for setting \"%s\": %s"),
     NO_SESSION("08003", "the session has ended"),

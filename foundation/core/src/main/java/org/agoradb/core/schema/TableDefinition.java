@@ -42,6 +42,10 @@ public record TableDefinition(
         throw new IllegalArgumentException(name + " has no column " + columnId);
     }
 
+    public TableDefinition with(Placement where) {
+        return new TableDefinition(id, version, name, columns, indexes, checks, where, nextId);
+    }
+
     /** The fragment in which a whole row belongs. */
     public Fragment fragmentFor(List<? extends @Nullable Object> row) {
         return placement.fragmentFor(

@@ -52,7 +52,8 @@ public final class HybridClock {
         if (!isPlausible(seen)) {
             throw Problem.WILD_CLOCK
                     .with(Micros.toInstant(seen.micros()), wall.instant())
-                    .hint("Sites' clocks must be within an hour of each other. Correct the one that is wrong.");
+                    .hint("Sites' clocks must be within an hour of each other. Correct the one that is wrong;"
+                            + " if it ran ahead, stop its site and run agora site reset-clock.");
         }
         observe(seen);
     }

@@ -1,5 +1,6 @@
 package org.agoradb.core.wire;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -12,6 +13,7 @@ import org.agoradb.core.plan.Expression;
 import org.agoradb.core.plan.Operator;
 import org.agoradb.core.schema.CheckDefinition;
 import org.agoradb.core.schema.ColumnDefinition;
+import org.agoradb.core.schema.Copy;
 import org.agoradb.core.schema.Fragment;
 import org.agoradb.core.schema.FragmentStatistics;
 import org.agoradb.core.schema.FragmentStatistics.ColumnStatistics;
@@ -133,15 +135,38 @@ public final class SchemaCodec {
         for (CheckDefinition check : table.checks()) {
             spec.addChecksBuilder().setName(check.name()).setCondition(PlanEncoder.encode(check.condition()));
         }
-        for (Fragment fragment : table.placement().fragments()) {
-            spec.addFragmentsBuilder()
-                    .setNumber(fragment.number())
-                    .setLower(ValueCodec.encode(fragment.lower()))
-                    .setUpper(ValueCodec.encode(fragment.upper()))
-                    .setOwner(fragment.owner().name())
-                    .setEpoch(fragment.epoch());
-        }
+        table.placement().fragments().forEach(fragment -> spec.addFragments(encode(fragment)));
+        table.placement().permitted().stream().map(SiteId::name).sorted().forEach(spec::addPermittedSites);
         return spec;
+    }
+
+    public static TableSpec.Fragment encode(Fragment fragment) {
+        TableSpec.Fragment.Builder spec = TableSpec.Fragment.newBuilder()
+                .setNumber(fragment.number())
+                .setLower(ValueCodec.encode(fragment.lower()))
+                .setUpper(ValueCodec.encode(fragment.upper()))
+                .setOwner(fragment.owner().name())
+                .setEpoch(fragment.epoch());
+        fragment.copies()
+                .forEach(copy -> spec.addCopiesBuilder()
+                        .setSite(copy.site().name())
+                        .setRefreshNanos(copy.refresh().orElse(Duration.ZERO).toNanos()));
+        return spec.build();
+    }
+
+    public static Fragment decode(TableSpec.Fragment spec) {
+        return new Fragment(
+                spec.getNumber(),
+                ValueCodec.decode(spec.getLower()),
+                ValueCodec.decode(spec.getUpper()),
+                new SiteId(spec.getOwner()),
+                spec.getEpoch(),
+                spec.getCopiesList().stream()
+                        .map(copy -> new Copy(
+                                new SiteId(copy.getSite()),
+                                Optional.of(Duration.ofNanos(copy.getRefreshNanos()))
+                                        .filter(period -> !period.isZero())))
+                        .toList());
     }
 
     private static TableSpec.Column.Builder column(ColumnDefinition column) {
@@ -182,13 +207,7 @@ public final class SchemaCodec {
         return new Placement(
                 Placement.Scheme.valueOf(table.getScheme()),
                 table.getKeyColumn(),
-                table.getFragmentsList().stream()
-                        .map(fragment -> new Fragment(
-                                fragment.getNumber(),
-                                ValueCodec.decode(fragment.getLower()),
-                                ValueCodec.decode(fragment.getUpper()),
-                                new SiteId(fragment.getOwner()),
-                                fragment.getEpoch()))
-                        .toList());
+                table.getFragmentsList().stream().map(SchemaCodec::decode).toList(),
+                table.getPermittedSitesList().stream().map(SiteId::new).collect(Collectors.toSet()));
     }
 }

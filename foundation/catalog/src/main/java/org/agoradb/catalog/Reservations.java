@@ -1,0 +1,63 @@
+package org.agoradb.catalog;
+
+import com.google.common.collect.Iterables;
+import io.grpc.stub.StreamObserver;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.schema.Fragment;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.proto.CataloguingGrpc;
+import org.agoradb.proto.Reservation;
+import org.agoradb.transactions.Answers;
+
+/** Asks the sites that answer for a table's numbers for some of them. Each method gives the first. */
+public final class Reservations {
+    private final Catalog catalog;
+
+    Reservations(Catalog catalog) {
+        this.catalog = catalog;
+    }
+
+    /** The identity counter goes with the table's first fragment, and with that fragment's always-current copies. */
+    public long identities(TableDefinition table, long count) {
+        Fragment keeper = table.placement().fragments().get(0);
+        long first = ask(keeper.owner(), CataloguingGrpc.CataloguingStub::reserve, table, 0, count)
+                .getFirst();
+        for (SiteId copy : Iterables.skip(keeper.currentHolders(), 1)) {
+            try {
+                ask(copy, CataloguingGrpc.CataloguingStub::raiseCounter, table, 0, first + count);
+            } catch (AgoraException e) {
+                throw WayOut.added(e, WayOut.without(copy, table, keeper));
+            }
+        }
+        return first;
+    }
+
+    public long rows(TableDefinition table, Fragment fragment, long count) {
+        return ask(fragment.owner(), CataloguingGrpc.CataloguingStub::reserveRows, table, fragment.number(), count)
+                .getFirst();
+    }
+
+    public int fragments(TableDefinition table, int count) {
+        int greatest = table.placement().fragments().stream()
+                .mapToInt(Fragment::number)
+                .max()
+                .orElseThrow();
+        SiteId authority = catalog.directory().authority(table.name().schema());
+        return (int) ask(authority, CataloguingGrpc.CataloguingStub::reserveFragments, table, greatest, count)
+                .getFirst();
+    }
+
+    private interface Call<T> {
+        void make(CataloguingGrpc.CataloguingStub stub, Reservation reservation, StreamObserver<T> answer);
+    }
+
+    private <T> T ask(SiteId site, Call<T> call, TableDefinition table, int fragment, long count) {
+        Reservation reservation = Reservation.newBuilder()
+                .setTable(table.id().toString())
+                .setFragment(fragment)
+                .setCount(count)
+                .build();
+        return Answers.await(Answers.<T>from(site, answer -> call.make(catalog.stub(site), reservation, answer)));
+    }
+}
