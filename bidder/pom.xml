@@ -18,6 +18,10 @@
       <artifactId>agora-catalog</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.agoradb</groupId>
+      <artifactId>agora-ledger</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.cel</groupId>
       <artifactId>cel</artifactId>
     </dependency>

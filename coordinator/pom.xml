@@ -25,5 +25,9 @@
       <groupId>org.agoradb</groupId>
       <artifactId>agora-catalog</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.agoradb</groupId>
+      <artifactId>agora-ledger</artifactId>
+    </dependency>
   </dependencies>
 </project>

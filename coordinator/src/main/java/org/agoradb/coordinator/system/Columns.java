@@ -1,19 +1,22 @@
 package org.agoradb.coordinator.system;
 
 import com.google.common.base.Strings;
-
+import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.function.Function;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.agoradb.core.id.QualifiedName;
-import org.agoradb.core.type.SqlType;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.agoradb.core.id.QualifiedName;
+import org.agoradb.core.market.Money;
 import org.agoradb.core.schema.SystemTable;
+import org.agoradb.core.type.SqlType;
+import org.jspecify.annotations.Nullable;
 
 /** A table of schema {@code agora} as it is declared: each column with the way to get its value from a {@code T}. */
-final class Columns<T> {
+public final class Columns<T> {
     private static final SqlType CREDITS = SqlType.decimal(19, 6);
     private static final SqlType MILLIS = SqlType.decimal(19, 3);
 
@@ -22,7 +25,7 @@ final class Columns<T> {
     private final List<Function<T, ? extends @Nullable Object>> values = new ArrayList<>();
 
     /** Views refer to a system table's columns by position, so a new one goes last. */
-    Columns<T> add(String name, SqlType type, Function<T, ? extends @Nullable Object> value) {
+    public Columns<T> add(String name, SqlType type, Function<T, ? extends @Nullable Object> value) {
         names.add(name);
         types.add(type);
         values.add(value);
@@ -30,11 +33,19 @@ final class Columns<T> {
     }
 
     /** The empty text is shown as NULL. */
-    Columns<T> text(String name, Function<T, ?> value) {
+    public Columns<T> text(String name, Function<T, ?> value) {
         return add(name, SqlType.TEXT, row -> Strings.emptyToNull(value.apply(row).toString()));
     }
 
-    SystemTable table(String name, Supplier<? extends Collection<T>> source) {
+    public Columns<T> credits(String name, Function<T, Optional<Money>> value) {
+        return add(name, CREDITS, row -> value.apply(row).map(Money::credits).orElse(null));
+    }
+
+    Columns<T> millis(String name, Function<T, Optional<Duration>> value) {
+        return add(name, MILLIS, row -> value.apply(row).map(delay -> BigDecimal.valueOf(delay.toNanos() / 1000, 3)).orElse(null));
+    }
+
+    public SystemTable table(String name, Supplier<? extends Collection<T>> source) {
         return new SystemTable(new QualifiedName(SystemSchema.NAME, name), names, types, () -> source.get().stream()
                 .map(this::row)
                 .toList());

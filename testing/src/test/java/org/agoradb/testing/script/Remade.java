@@ -1,44 +1,43 @@
 package org.agoradb.testing.script;
 
-import org.agoradb.testing.Client;
-import java.util.stream.IntStream;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
 import static java.util.stream.Collectors.joining;
 
-/** Turns queries into views, and makes those again from {@code agora.definitions}. */
-record Remade(Client client) {
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.agoradb.testing.Client;
+
+/** Turns a script's queries into views, and gives the SQL that {@code agora.definitions} has for those. */
+final class Remade {
+    private static final Pattern WRITE = Pattern.compile("(?i)\\b(INSERT|UPDATE|DELETE|EXPLAIN|SHOW)\\b");
+
+    private final Client client;
+    private final Map<String, Integer> widths = new HashMap<>();
+    private boolean inTransaction;
+
+    Remade(Client client, Script script) {
+        this.client = client;
+        script.entries().stream()
+                .filter(entry -> entry.isQuery() && !WRITE.matcher(entry.sql()).find())
+                .forEach(entry -> widths.put(entry.sql(), entry.header().get(1).length()));
+    }
+
     /** A statement that cannot be a view is left as it is. */
     String inPlaceOf(String sql) {
+        inTransaction = sql.matches("(BEGIN|START).*") || (inTransaction && !sql.matches("COMMIT|ROLLBACK"));
+        if (inTransaction || !widths.containsKey(sql)) {
+            return sql;
+        }
+        String names = IntStream.range(0, widths.get(sql)).mapToObj(i -> "c" + i).collect(joining(", "));
         try {
-            if (!sql.matches("(?is)\\s*(SELECT|WITH|VALUES|\\().*") || !makesView(sql)) {
-                return sql;
-            }
-            return "SELECT * FROM (" + definition().replaceFirst("(?s)^.*?\\) AS ", "") + ") AS remade";
+            client.run("CREATE VIEW remade (" + names + ") AS " + sql);
+            String definition = client.rows("SELECT sql FROM agora.definitions WHERE name = 'remade'").get(0);
+            client.run("DROP VIEW remade");
+            return definition.substring(definition.indexOf(") AS ") + ") AS ".length());
         } catch (SQLException e) {
             throw new AssertionError(sql, e);
-        }
-    }
-
-    private String definition() throws SQLException {
-        String sql = client.rows("SELECT sql FROM agora.definitions WHERE name = 'remade'").get(0);
-        client.run("DROP VIEW remade");
-        return sql;
-    }
-
-    private boolean makesView(String sql) throws SQLException {
-        if (!client.rows("SELECT site FROM agora.transactions").isEmpty()) {
-            return false;
-        }
-        try (Statement statement = client.connection().createStatement()) {
-            int width;
-            try (ResultSet rows = statement.executeQuery(sql)) {
-                width = rows.getMetaData().getColumnCount();
-            }
-            String names = IntStream.range(0, width).mapToObj(i -> "c" + i).collect(joining(", "));
-            statement.execute("CREATE VIEW remade (" + names + ") AS " + sql);
-            return true;
         }
     }
 }

@@ -64,7 +64,7 @@ class ScriptTest {
     @MethodSource(SCRIPTS)
     void passesWithEachQueryAsAViewMadeAgainFromItsDefinition(Script script) throws SQLException {
         try (Client client = single.connect(1)) {
-            Remade views = new Remade(client);
+            Remade views = new Remade(client, script);
             assertThat(ScriptRun.faults(script, client, sql -> views.inPlaceOf(Layouts.whole(sql))))
                     .isEmpty();
         }

@@ -1,0 +1,84 @@
+package org.agoradb.coordinator.system;
+
+import io.grpc.stub.StreamObserver;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.schema.SystemTable;
+import org.agoradb.core.wire.Peers;
+import org.agoradb.core.wire.ValueCodec;
+import org.agoradb.proto.Disclosed;
+import org.agoradb.proto.DisclosureGrpc;
+import org.agoradb.proto.DisclosureRequest;
+import org.agoradb.proto.Row;
+import org.agoradb.transactions.Answers;
+import org.jspecify.annotations.Nullable;
+
+/** System tables of which every site has some rows. It serves this site's, and gathers those of the sites that are up. */
+public final class Disclosures extends DisclosureGrpc.DisclosureImplBase {
+    private static final Duration DEADLINE = Duration.ofSeconds(10);
+
+    private final Map<String, SystemTable> own = new LinkedHashMap<>();
+    private final Peers peers;
+    private final Supplier<List<SiteId>> sitesUp;
+
+    public Disclosures(List<SystemTable> own, Peers peers, Supplier<List<SiteId>> sitesUp) {
+        own.forEach(table -> this.own.put(table.name().name(), table));
+        this.peers = peers;
+        this.sitesUp = sitesUp;
+    }
+
+    public List<SystemTable> tables() {
+        return own.values().stream()
+                .map(table -> new SystemTable(table.name(), table.columnNames(), table.columnTypes(), () -> gather(table)))
+                .toList();
+    }
+
+    @Override
+    public void disclose(DisclosureRequest request, StreamObserver<Disclosed> answer) {
+        Answers.reply(answer, () -> {
+            Disclosed.Builder rows = Disclosed.newBuilder();
+            Optional.ofNullable(own.get(request.getTable()))
+                    .ifPresent(table -> table.rows().get().forEach(row -> rows.addRows(ValueCodec.encodeRow(row))));
+            return CompletableFuture.completedFuture(rows.build());
+        });
+    }
+
+    private List<List<@Nullable Object>> gather(SystemTable table) {
+        DisclosureRequest request = DisclosureRequest.newBuilder().setTable(table.name().name()).build();
+        List<CompletableFuture<Disclosed>> answers = sitesUp.get().stream()
+                .map(site -> Answers.<Disclosed>from(
+                        site,
+                        answer -> DisclosureGrpc.newStub(peers.channel(site)).withDeadlineAfter(DEADLINE).disclose(request, answer)))
+                .toList();
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        for (CompletableFuture<Disclosed> answer : answers) {
+            for (Row row : rowsOf(answer)) {
+                // A site of another release may know more columns, or fewer.
+                rows.add(Arrays.asList(Arrays.copyOf(ValueCodec.decodeRow(row).toArray(), table.columnNames().size())));
+            }
+        }
+        return rows;
+    }
+
+    /** A site that has just gone down is left out like one that is known to be. */
+    private static List<Row> rowsOf(CompletableFuture<Disclosed> answer) {
+        try {
+            return Answers.await(answer).getRowsList();
+        } catch (AgoraException e) {
+            if (e.is(Problem.UNREACHABLE)) {
+                return List.of();
+            }
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package org.agoradb.ledger;
+
+import io.grpc.stub.StreamObserver;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.wire.Failures;
+import org.agoradb.core.wire.Peers;
+import org.agoradb.proto.PaymentTally;
+import org.agoradb.proto.Remittance;
+import org.agoradb.proto.SettlementGrpc;
+
+/** Does a ledger's work off the path of queries: writes it, folds it, and settles with other sites. */
+public final class Clerk extends SettlementGrpc.SettlementImplBase {
+    /** How often {@link #settle} should be called. */
+    public static final Duration ROUND = Duration.ofMillis(500);
+
+    private static final Duration DEADLINE = Duration.ofSeconds(10);
+
+    private final Ledger ledger;
+    private final Peers peers;
+    private final Supplier<List<SiteId>> sitesUp;
+    private final Map<SiteId, Long> confirmed = new ConcurrentHashMap<>();
+    private final Set<SiteId> awaited = ConcurrentHashMap.newKeySet();
+
+    public Clerk(Ledger ledger, Peers peers, Supplier<List<SiteId>> sitesUp) {
+        this.ledger = ledger;
+        this.peers = peers;
+        this.sitesUp = sitesUp;
+    }
+
+    /** It does not wait for other sites. Whatever they do not confirm goes again in a later round. */
+    public void settle() {
+        ledger.flush();
+        Map<SiteId, Remittance> due = ledger.remittances(confirmed);
+        for (SiteId payee : sitesUp.get()) {
+            Remittance remittance = due.get(payee);
+            if (remittance != null) {
+                send(payee, remittance);
+            }
+        }
+        ledger.fold();
+    }
+
+    @Override
+    public void remit(Remittance remittance, StreamObserver<PaymentTally> answer) {
+        try {
+            answer.onNext(ledger.receive(remittance));
+            answer.onCompleted();
+        } catch (RuntimeException e) {
+            answer.onError(Failures.toStatus(e));
+        }
+    }
+
+    private void send(SiteId payee, Remittance remittance) {
+        SettlementGrpc.SettlementStub stub = SettlementGrpc.newStub(peers.channel(payee)).withDeadlineAfter(DEADLINE);
+        if (!awaited.add(payee)) {
+            return;
+        }
+        stub.remit(remittance, new StreamObserver<>() {
+            @Override
+            public void onNext(PaymentTally tally) {
+                confirmed.put(payee, tally.getSequence());
+            }
+
+            @Override
+            public void onError(Throwable failure) {
+                awaited.remove(payee);
+            }
+
+            @Override
+            public void onCompleted() {
+                awaited.remove(payee);
+            }
+        });
+    }
+}
