@@ -22,6 +22,7 @@
     <module>foundation/storage</module>
     <module>foundation/transactions</module>
     <module>foundation/catalog</module>
+    <module>foundation/ledger</module>
     <module>optimizer</module>
     <module>site-manager</module>
     <module>fragment-market</module>
@@ -72,6 +73,11 @@
       <dependency>
         <groupId>org.agoradb</groupId>
         <artifactId>agora-catalog</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.agoradb</groupId>
+        <artifactId>agora-ledger</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

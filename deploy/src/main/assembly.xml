@@ -18,7 +18,17 @@
       <source>../clients/jdbc/target/agora-jdbc.jar</source>
       <outputDirectory>driver</outputDirectory>
     </file>
+  <file>
+      <source>../daemon/src/main/resources/org/agoradb/daemon/load-balancing.toml</source>
+      <outputDirectory>policies</outputDirectory>
+    </file>
   </files>
+  <fileSets>
+    <fileSet>
+      <directory>src/main/dist/policies</directory>
+      <outputDirectory>policies</outputDirectory>
+    </fileSet>
+  </fileSets>
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>

@@ -18,28 +18,28 @@ import java.util.stream.Stream;
 import org.agoradb.bidder.Bidder;
 import org.agoradb.bidder.Stock;
 import org.agoradb.bidder.Subcontracts;
+import org.agoradb.bidder.pricing.Counter;
 import org.agoradb.bidder.pricing.PolicyFile;
+import org.agoradb.bidder.pricing.Prepayments;
 import org.agoradb.broker.Broker;
 import org.agoradb.broker.PriceBook;
 import org.agoradb.broker.Rivalries;
 import org.agoradb.catalog.Catalog;
 import org.agoradb.catalog.Holdings;
 import org.agoradb.coordinator.market.Auctioneer;
-import org.agoradb.coordinator.market.Books;
 import org.agoradb.coordinator.market.Buyer;
 import org.agoradb.coordinator.market.Lots;
-import org.agoradb.coordinator.market.Receipt;
 import org.agoradb.coordinator.session.Home;
 import org.agoradb.coordinator.session.SqlService;
 import org.agoradb.coordinator.system.FederationTables;
 import org.agoradb.coordinator.write.Writer;
 import org.agoradb.core.id.SiteId;
-import org.agoradb.core.market.Money;
 import org.agoradb.core.schema.SystemTable;
 import org.agoradb.core.time.HybridClock;
 import org.agoradb.core.wire.Peers;
 import org.agoradb.fragmentmarket.Depot;
 import org.agoradb.fragmentmarket.FragmentMarket;
+import org.agoradb.ledger.Clerk;
 import org.agoradb.optimizer.Optimizer;
 import org.agoradb.sitemanager.SiteManager;
 import org.agoradb.storage.Storage;
@@ -84,32 +84,28 @@ public final class Site implements AutoCloseable {
                 Ticker.systemTicker());
         Peers peers = site -> site.equals(self) ? network.toSelf() : network.to(directory.address(site));
 
+        Treasury treasury = own(new Treasury(prices, storage, folder.requests(), directory, peers));
         HybridClock clock = new HybridClock(InstantSource.system(), storage.clockCeiling());
         Holdings holdings = new Holdings(self, storage, directory.isFounder());
         Transactions transactions = own(new Transactions(self, storage, holdings, clock, peers, directory::sitesUp));
         Catalog catalog = new Catalog(self, holdings, transactions, peers, directory::sitesUp);
-        SiteManager manager = own(
-                new SiteManager(self, storage, holdings, transactions, peers, config.retention(), prices::capacity));
+        SiteManager manager = own(new SiteManager(
+                self, storage, holdings, transactions, peers, config.retention(), treasury.counter::capacity));
         FragmentMarket fragments =
                 own(new FragmentMarket(new Depot(self, storage, holdings, transactions, peers), catalog, manager));
-        Premises premises = new Premises(self, manager, holdings, prices);
+        Premises premises = new Premises(self, manager, holdings, treasury.counter);
         YellowPages yellowPages = new YellowPages(directory, network::to, premises);
 
         Broker broker = new Broker(directory, peers);
         Rivalries rivalries = new Rivalries(self, peers);
         Auctioneer auctioneer = new Auctioneer(
                 broker, new PriceBook(directory, Ticker.systemTicker()), rivalries, new Lots(yellowPages, catalog));
-        Books books = new Books() {
-            @Override
-            public void checkCredit(String requester, Money cost) {}
 
-            @Override
-            public void record(Receipt receipt) {}
-        };
         Optimizer optimizer = new Optimizer();
         Path scratch = folder.data().resolve("scratch");
         List<SystemTable> systemTables = new ArrayList<>();
         systemTables.add(FederationTables.sites(yellowPages));
+        systemTables.addAll(treasury.disclosures.tables());
         systemTables.add(FederationTables.fragments(catalog));
         systemTables.add(FederationTables.transactions(transactions.oversight()));
         systemTables.add(FederationTables.definitions(catalog, systemTables));
@@ -117,7 +113,7 @@ public final class Site implements AutoCloseable {
                 optimizer,
                 catalog,
                 yellowPages,
-                new Buyer(auctioneer, peers, books),
+                new Buyer(auctioneer, peers, treasury.cashier),
                 systemTables,
                 () -> new Writer(transactions, catalog, fragments.reshaper()::reshape, scratch));
         ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(2, Pool.named(self + "-timer"));
@@ -128,9 +124,15 @@ public final class Site implements AutoCloseable {
 
         List<BindableService> services = new ArrayList<>();
         services.add(yellowPages.service());
-        Subcontracts subcontracts = new Subcontracts(self, prices, new Wholesale(broker, peers), network.calls());
-        services.add(new Bidder(new Stock(self, holdings, transactions), prices, premises, subcontracts));
-        Stream.of(transactions.services(), catalog.services(), manager.services(), fragments.services())
+        Subcontracts subcontracts = new Subcontracts(
+                self, treasury.counter, new Wholesale(broker, peers, treasury.ledger), network.calls());
+        services.add(new Bidder(new Stock(self, holdings, transactions), treasury.counter, premises, subcontracts));
+        Stream.of(
+                        transactions.services(),
+                        catalog.services(),
+                        manager.services(),
+                        fragments.services(),
+                        treasury.services())
                 .forEach(services::addAll);
         own(network::stopServing);
         network.serve(clients, services);
@@ -147,6 +149,9 @@ public final class Site implements AutoCloseable {
         repeat(timer, YellowPages.BEAT, yellowPages::gossip);
         repeat(timer, Rivalries.PERIOD, rivalries::tell);
         repeat(timer, PolicyFile.POLL, prices::reread);
+        repeat(treasury.chores, Clerk.ROUND, treasury.clerk::settle);
+        repeat(treasury.chores, Counter.SAVE, treasury.counter::save);
+        repeat(treasury.chores, Prepayments.ROUND, treasury.prepayments::buy);
         statements.execute(optimizer::warmUp);
         statements.execute(PolicyFile::warmUp);
         own(clients::dismissClients);

@@ -1,5 +1,6 @@
 package org.agoradb.daemon;
 
+import com.google.common.io.Resources;
 import com.google.common.primitives.Longs;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.Closeable;
@@ -20,25 +21,6 @@ public record SiteFolder(Path path) {
     private static final int LOCK_ATTEMPTS = 10;
     private static final Duration LOCK_PAUSE = Duration.ofMillis(50);
 
-    private static final String PRICES = """
-            # What this site charges for its work. It rereads this file within two seconds of a change.
-
-            [rates] # credits
-            cpu_second = 1.0
-            gb_read = 0.1
-            gb_sent = 0.5
-
-            # Every matching rule applies, in order. Expressions are CEL, over requester, work, tables, hour and load.
-            #
-            # [[rule]]
-            # when = "requester == 'guest' && hour >= 9 && hour < 17"
-            # refuse = "guests only outside office hours"
-            #
-            # [[rule]]
-            # when = "work == 'join' && 'public.orders' in tables"
-            # multiply = "1.0 + load"
-            """;
-
     public boolean exists() {
         return Files.exists(configFile());
     }
@@ -49,7 +31,8 @@ public record SiteFolder(Path path) {
         }
         Files.createDirectories(path);
         if (!Files.exists(pricing())) {
-            Files.writeString(pricing(), PRICES);
+            Files.write(
+                    pricing(), Resources.toByteArray(Resources.getResource(SiteFolder.class, "load-balancing.toml")));
         }
         Files.writeString(configFile(), config.toToml());
     }
@@ -71,6 +54,10 @@ public record SiteFolder(Path path) {
 
     public Path pricing() {
         return path.resolve("pricing.toml");
+    }
+
+    public Path requests() {
+        return path.resolve("requests.bin");
     }
 
     public Path log() {

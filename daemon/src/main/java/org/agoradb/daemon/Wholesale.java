@@ -10,12 +10,16 @@ import org.agoradb.broker.Broker;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.market.Bid;
 import org.agoradb.core.plan.Task;
+import org.agoradb.core.wire.Bids;
 import org.agoradb.core.wire.Peers;
+import org.agoradb.ledger.Earnings;
+import org.agoradb.ledger.Ledger;
+import org.agoradb.proto.Origin;
 import org.agoradb.proto.Quotes;
 import org.agoradb.proto.RequestForBids;
 
 /** The other sites, as this one buys from them when it is a contractor. */
-record Wholesale(Broker broker, Peers peers) implements Suppliers {
+record Wholesale(Broker broker, Peers peers, Ledger ledger) implements Suppliers {
 
     @Override
     public Map<SiteId, Quotes> canvass(RequestForBids request) {
@@ -33,5 +37,9 @@ record Wholesale(Broker broker, Peers peers) implements Suppliers {
     }
 
     @Override
-    public void pay(String attempt, Bid bid, Duration actual) {}
+    public void pay(String attempt, Bid bid, Duration actual) {
+        String query = Bids.query(Origin.newBuilder().setQuery(attempt).build());
+        String reason = "task " + bid.task() + ": subcontract";
+        ledger.payOnce(attempt + " " + reason, bid.site(), Earnings.of(bid.cost(), bid.delay(), actual), reason, query);
+    }
 }

@@ -1,30 +1,31 @@
 package org.agoradb.testing;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.agoradb.cli.backup.Backup;
+import org.agoradb.cli.backup.Restoration;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Files;
-import java.util.concurrent.FutureTask;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import org.agoradb.cli.backup.Restoration;
-import java.sql.SQLException;
-import java.util.Set;
-import java.nio.file.StandardOpenOption;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.junit.jupiter.api.io.TempDir;
 
 class BackupTest {
     private static final String ODD = "\"Odd \"\"/one\"\"\".\"select * é\"";
-    private static final String DEFINITIONS = "SELECT kind, schema_name, name, sql FROM agora.definitions ORDER BY step";
+    private static final String DEFINITIONS =
+            "SELECT kind, schema_name, name, sql FROM agora.definitions ORDER BY step";
 
     private static Federation two;
     private static Federation one;
@@ -65,10 +66,13 @@ class BackupTest {
 
     @Test
     void everyValueComesBackExactly() throws Exception {
-        source.run("CREATE SCHEMA \"Odd \"\"/one\"\"\"", "CREATE TABLE " + ODD + """
+        source.run(
+                "CREATE SCHEMA \"Odd \"\"/one\"\"\"",
+                "CREATE TABLE " + ODD + """
                  (a BOOLEAN, "A" SMALLINT, "a b" INT, c0 BIGINT, d DECIMAL(38,10), d4 DECIMAL(4,4), n NUMERIC, r REAL, f FLOAT8,
                   ch CHAR(5), v VARCHAR(9), "t'" TEXT, b BYTEA, u UUID, day DATE, at TIME, ts TIMESTAMP, tz TIMESTAMPTZ, i INTERVAL)
-                 FRAGMENT BY RANGE (day) SPLIT AT ('0044-03-15 BC', '2026-01-01')""", "INSERT INTO " + ODD + """
+                 FRAGMENT BY RANGE (day) SPLIT AT ('0044-03-15 BC', '2026-01-01')""",
+                "INSERT INTO " + ODD + """
                  VALUES (true, -32768, -2147483648, -9223372036854775808, -9999999999999999999999999999.9999999999, -.0001,
                    1.50, 'NaN', '-0', 'a ', 'x  ', E'\\U0001F600\\n''', '\\x00ff', 'ffffffff-0000-1111-2222-333333333333',
                    '4714-11-24 BC', '23:59:59.999999', '4714-11-24 00:00:00.000001 BC', '1582-10-10 02:30:00+05:30',
@@ -135,6 +139,28 @@ class BackupTest {
     }
 
     @Test
+    void aSplitTableKeepsItsBoundsAndARestrictedOneItsSites() throws Exception {
+        String all = "SELECT sql, sites, restricted_to FROM agora.definitions";
+        source.run(
+                "CREATE TABLE t (a INT) FRAGMENT BY RANGE (a) SPLIT AT (10) AT (site2)",
+                "INSERT INTO t VALUES (1), (7), (20)",
+                "ALTER TABLE t SPLIT FRAGMENT 1 AT (5)",
+                "ALTER TABLE t RESTRICT TO (site2)");
+        List<String> before = source.rows(all);
+        backUp();
+        empty(source);
+        restore(source);
+
+        assertThat(source.rows(all))
+                .isEqualTo(before)
+                .singleElement()
+                .asString()
+                .endsWith("(5, 10)|site2, site2, site2|site2");
+        assertThatThrownBy(() -> restore(target))
+                .hasMessageContaining("restricted to (site2), and no such site is here");
+    }
+
+    @Test
     void aBackupTakenDuringWritesIsOneSnapshot() throws Exception {
         source.run(
                 "CREATE TABLE account (id INT PRIMARY KEY, balance INT) FRAGMENT BY HASH (id)",
@@ -168,7 +194,8 @@ class BackupTest {
                 empty(target);
                 restore(target);
 
-                int spent = Integer.parseInt(target.rows("SELECT total FROM spent").get(0));
+                int spent =
+                        Integer.parseInt(target.rows("SELECT total FROM spent").get(0));
                 assertThat(spent).isGreaterThanOrEqualTo(acknowledged);
                 assertThat(target.rows("SELECT 1000 - sum(balance), (SELECT count(*) FROM history) FROM account"))
                         .containsExactly(spent + "|" + spent);
@@ -225,7 +252,8 @@ class BackupTest {
             assertThatThrownBy(() -> Backup.take(client.connection(), folder, Set.of()))
                     .hasMessageContaining("site site2 is down");
             assertThat(folder).isEmptyDirectory();
-            assertThat(Backup.take(client.connection(), folder, Set.of("site2"))).isEqualTo("1 row of 1 table");
+            assertThat(Backup.take(client.connection(), folder, Set.of("site2")))
+                    .isEqualTo("1 row of 1 table");
         } finally {
             two.start(2);
             source.close();

@@ -10,7 +10,10 @@ import java.sql.Driver;
 import java.util.List;
 import java.util.Properties;
 import java.util.ServiceLoader;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.agoradb.bidder.pricing.Policy;
 import org.agoradb.daemon.SiteFolder;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -79,6 +82,77 @@ class CommandLineIT {
                     .isZero();
             assertThat(client.rows("SELECT count(*), sum(k) FROM kept")).containsExactly("1000|500500");
         }
+    }
+
+    @Test
+    void booksAgreeAfterSitesAreKilledAtWork() throws Exception {
+        try (Client client = Client.of(URL)) {
+            client.run("CREATE TABLE busy FRAGMENT BY HASH (k) INTO 3 AS SELECT generate_series(1, 100) AS k");
+            AtomicInteger answers = new AtomicInteger();
+            List<Thread> users = IntStream.rangeClosed(2, 3)
+                    .mapToObj(home -> new Thread(() -> queryUntilFailure(home, answers)))
+                    .toList();
+            users.forEach(Thread::start);
+            Eventually.holds(
+                    () -> assertThat(client.rows("SELECT DISTINCT payer FROM agora.ledger WHERE site = 'site1'"))
+                            .contains("site2", "site3"));
+            for (int victim = 2; victim <= 3; victim++) {
+                site(victim).process().orElseThrow().destroyForcibly();
+            }
+            for (Thread user : users) {
+                user.join();
+            }
+            assertThat(agora("local", "up", "--dir", folder.toString()).status())
+                    .isZero();
+            assertThat(answers).hasPositiveValue();
+
+            assertThat(client.rows("SELECT site, sum(balance) FROM agora.accounts GROUP BY site ORDER BY site"))
+                    .containsExactly("site1|0.000000", "site2|0.000000", "site3|0.000000");
+            // Looking is work too. It is paid for by site1, which may therefore be ahead of its payees.
+            Eventually.holds(
+                    () -> assertThat(client.rows("""
+                    SELECT payer, payee, sum(CASE site WHEN payer THEN amount ELSE -amount END) FROM agora.ledger
+                    WHERE payer <> payee AND payer NOT LIKE 'user:%' AND query_id NOT IN
+                      (SELECT query_id FROM agora.queries WHERE statement LIKE '%agora.ledger%')
+                    GROUP BY 1, 2""")).hasSize(6).allMatch(pair -> pair.endsWith("|0.000000")));
+            assertThat(
+                            client.rows(
+                                    "SELECT sum(balance) FROM agora.accounts WHERE site || account IN ('site2site3', 'site3site2')"))
+                    .containsExactly("0.000000");
+        }
+    }
+
+    @Test
+    void policyCommandsPointAtMistakesAndReplayRequests() throws Exception {
+        Path file = Files.writeString(folder.resolve("trial.toml"), "[[rule]]\nadd = '1.0 + lode'\n");
+        assertThat(agora("policy", "check", file.toString()))
+                .isEqualTo(
+                        new Outcome(
+                                1,
+                                "",
+                                file
+                                        + ":2:14: in 'add': undeclared reference to 'lode'\nadd = '1.0 + lode'\n             ^\n"));
+        try (Stream<Path> shipped = Files.list(Path.of(System.getProperty("agora.home"), "policies"))) {
+            assertThat(shipped)
+                    .hasSize(3)
+                    .allSatisfy(policy -> Policy.parse(policy.toString(), Files.readString(policy)));
+        }
+
+        Files.writeString(file, "[[rule]]\nrefuse = 'closed'\n");
+        Eventually.holds(() -> assertThat(
+                        agora("policy", "simulate", "--dir", site(1).path().toString(), file.toString())
+                                .out())
+                .containsPattern("total +(\\d+) +0 +\\1 +[1-9]\\d* +0 +[\\d.]+ +0.000000"));
+    }
+
+    private static void queryUntilFailure(int home, AtomicInteger answers) {
+        Client.failureOf(() -> {
+            try (Client client = Client.of("jdbc:agora://127.0.0.1:" + (PORT + home))) {
+                while (client.rows("SELECT sum(k) FROM busy").equals(List.of("5050"))) {
+                    answers.incrementAndGet();
+                }
+            }
+        });
     }
 
     @Test

@@ -5,18 +5,15 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.OptionalDouble;
 import java.util.function.Supplier;
 import org.agoradb.core.config.FileErrors;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
-import org.agoradb.core.market.Capacity;
-import org.agoradb.core.market.Money;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The policy in force: the last valid contents of a file that its owner may edit at any time. */
-public final class PolicyFile implements Supplier<Policy>, Pricing {
+public final class PolicyFile implements Supplier<Policy> {
     /** How often {@link #reread} should be called. */
     public static final Duration POLL = Duration.ofMillis(250);
 
@@ -44,33 +41,6 @@ public final class PolicyFile implements Supplier<Policy>, Pricing {
     @Override
     public Policy get() {
         return inForce;
-    }
-
-    @Override
-    public Price price(Job job) {
-        return inForce.price(job);
-    }
-
-    @Override
-    public void answered(Request request, Job job, Price answer) {}
-
-    @Override
-    public void awarded(Request request) {}
-
-    @Override
-    public void delivered(Request request) {}
-
-    @Override
-    public void rivalled(Request request, Money rival) {}
-
-    @Override
-    public Capacity capacity() {
-        return inForce.capacity();
-    }
-
-    @Override
-    public OptionalDouble margin() {
-        return inForce.margin();
     }
 
     /** Takes up a change once two looks agree on it, since an editor empties a file before it writes it. */

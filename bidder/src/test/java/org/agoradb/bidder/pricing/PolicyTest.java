@@ -1,20 +1,22 @@
 package org.agoradb.bidder.pricing;
 
-import java.time.LocalDateTime;
-import org.agoradb.core.id.SiteId;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDateTime;
 import java.util.List;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.id.SiteId;
 import org.agoradb.core.market.Money;
+import org.agoradb.proto.OfferUses;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PolicyTest {
     private static final String EXAMPLE = """
@@ -43,6 +45,75 @@ class PolicyTest {
     void everyMatchingRuleApplies() {
         assertThat(price(EXAMPLE, "ann", "scan", 12)).isEqualTo(asked(6.7 * 10));
         assertThat(price(EXAMPLE, "guest", "join", 17)).isEqualTo(asked(6.7 * 1.5 * 10));
+    }
+
+    @Test
+    void rulesSeeTheWholeJobAndFixAddAndMultiplyInOrder() {
+        String policy = """
+                [[rule]]
+                when = "home == 'site1' && buyer == 'site1' && weekday == 1 && 1 in fragments && rows > 999"
+                price = "rows / 100.0"
+                [[rule]]
+                add = -4
+                [[rule]]
+                multiply = 2
+                """;
+        assertThat(price(policy, "ann", "scan", 12)).isEqualTo(asked(12));
+        assertThat(price(policy.replace("weekday == 1", "weekday == 2"), "ann", "scan", 12))
+                .isEqualTo(asked(0));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "until = 2026-01-05;multiply = 0.5                    | 1.85",
+                "until = 2026-01-05T12:00:00;multiply = 0.5           | 3",
+                "until = 2026-01-05;price = 1;buyer = 'site1'         | 1",
+                "until = 2026-01-05;price = 1;buyer = 'site2'         | 3",
+                "until = 2026-01-05;price = 1;when = 'hour < 12'      | 3",
+                "until = 2026-01-05;price = 1;prepaid = 5             | 3",
+                "until = 2026-01-05;price = 9                         | 3"
+            })
+    void theBestOfferThatIsOpenLowersThePrice(String offer, double credits) {
+        String policy = "[[offer]];name = 'a';until = 2030-01-01;price = 3;[[offer]];name = 'b';" + offer;
+        assertThat(price(policy.replace(';', '\n'), "ann", "scan", 12)).isEqualTo(asked(credits));
+    }
+
+    @Test
+    void anAccountWithoutAUserIsEveryoneElses() {
+        Policy policy = Policy.parse("", "[[account]]\nuser = 'ada'\n[[account]]\ncredit = 2");
+        assertThat(policy.credit("ada")).isEmpty();
+        assertThat(policy.credit("bob")).contains(Money.ofCredits(2));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "[rates]\n  ‸gb_red = 1",
+                "[[rule]]\nadd = 1\n‸price = 2",
+                "[[rule]]\nadd = '1.0 + ‸lode'",
+                "[[rule]]\r\nadd = 1\r\nwhen = \"requester == \\\"\\u00e9😀\\\" && ‸lode > 1\"",
+                "[[rule]]\nadd = 1\nwhen = \"requester == 'jose\u0301' && ‸lode > 1\"",
+                "[[rule]]\r\nadd = '''\r\n1.0 +\r\n  ‸lode'''",
+                "[[rule]]\nadd = \"\"\"1.0 + \\\n   load * ‸lode\"\"\"",
+                "rule = [{add = '1'}, {add = '2 + ‸lode'}]",
+                "[[offer]]\nname = 'a'\nprice = 0\n‸until = 'soon'"
+            })
+    void pointsAtTheColumnOfAMistake(String marked) {
+        List<String> before =
+                marked.substring(0, marked.indexOf('‸') + 1).lines().toList();
+        assertThatThrownBy(() -> Policy.parse("pricing.toml", marked.replace("‸", "")))
+                .isInstanceOfSatisfying(
+                        AgoraException.class,
+                        mistake -> assertThat(List.of(mistake.line(), mistake.column()))
+                                .containsExactly(
+                                        before.size(),
+                                        before.get(before.size() - 1)
+                                                .codePoints()
+                                                .toArray()
+                                                .length));
     }
 
     @Test
@@ -83,7 +154,7 @@ class PolicyTest {
                 "[rates];gb_read = '1'                  | pricing.toml:2: 'gb_read' must be a number",
                 "[rates];;gb_read = 0,5                 | pricing.toml:3: ",
                 "[rule];refuse = 'no'                   | pricing.toml:1: 'rule' must be a list of tables",
-                "[[rule]];when = 'true'                 | pricing.toml:2: a rule needs either",
+                "[[rule]];when = 'true'                 | pricing.toml:2: a rule needs exactly one of",
                 "[[rule]];refuse = 'no';when = 'hour'   | pricing.toml:3: 'when' must give true or false",
                 "[[rule]];multiply = 'lode'             | pricing.toml:2: in 'multiply': undeclared reference to 'lode'"
             })
@@ -108,16 +179,30 @@ class PolicyTest {
         Files.writeString(path, EXAMPLE);
         file.reread();
         file.reread();
-        assertThat(file.get().price(job("ann", "scan", 12))).isEqualTo(asked(67));
+        assertThat(price(file.get(), job("ann", "scan", 12))).isEqualTo(asked(67));
     }
 
     private static Price price(String policy, String requester, String work, int hour) {
-        return Policy.parse("pricing.toml", policy).price(job(requester, work, hour));
+        return price(Policy.parse("pricing.toml", policy), job(requester, work, hour));
     }
 
-    private static Job job(String requester, String work, int hour) {
+    private static Price price(Policy policy, Job job) {
+        return policy.price(job, new Uses(OfferUses.getDefaultInstance())).price();
+    }
+
+    static Job job(String requester, String work, int hour) {
         SiteId home = new SiteId("site1");
-return new Job(requester, home, home, work, List.of("public.orders"), List.of(1), 1000, LocalDateTime.of(2026, 1, 5, hour, 0), 0.5, new Job.Usage(3, 2e9, 1e9));
+        return new Job(
+                requester,
+                home,
+                home,
+                work,
+                List.of("public.orders"),
+                List.of(1),
+                1000,
+                LocalDateTime.of(2026, 1, 5, hour, 0),
+                0.5,
+                new Job.Usage(3, 2e9, 1e9));
     }
 
     private static Price asked(double credits) {

@@ -17,7 +17,16 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
         name = "agora",
         description = "A federated SQL database run as an economy.",
-        subcommands = {DemoCommand.class, LocalCommand.class, SiteCommand.class, SqlCommand.class, BackupCommand.class, RestoreCommand.class, BenchCommand.class})
+        subcommands = {
+            DemoCommand.class,
+            LocalCommand.class,
+            SiteCommand.class,
+            SqlCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class,
+            PolicyCommand.class,
+            BenchCommand.class
+        })
 public final class Agora {
     @Option(
             names = {"-h", "--help"},

@@ -1,18 +1,17 @@
 package org.agoradb.cli;
 
-import org.agoradb.cli.backup.Backup;
-import java.util.concurrent.Callable;
-import java.sql.Connection;
-import java.util.HashSet;
 import java.io.IOException;
-import picocli.CommandLine.Option;
 import java.nio.file.Path;
-import java.util.Properties;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.Properties;
 import java.util.Set;
-
+import java.util.concurrent.Callable;
+import org.agoradb.cli.backup.Backup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(name = "backup", description = "Writes one snapshot of a live federation, as Parquet and definitions.")
 final class BackupCommand implements Callable<Integer> {

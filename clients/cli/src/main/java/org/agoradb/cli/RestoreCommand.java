@@ -1,16 +1,15 @@
 package org.agoradb.cli;
 
-import java.util.concurrent.Callable;
-import java.sql.Connection;
 import java.io.IOException;
-import picocli.CommandLine.Option;
 import java.nio.file.Path;
-import java.util.Properties;
-import org.agoradb.cli.backup.Restoration;
+import java.sql.Connection;
 import java.sql.SQLException;
-
+import java.util.Properties;
+import java.util.concurrent.Callable;
+import org.agoradb.cli.backup.Restoration;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(name = "restore", description = "Loads a backup into an empty federation of any size.")
 final class RestoreCommand implements Callable<Integer> {

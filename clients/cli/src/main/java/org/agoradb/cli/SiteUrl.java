@@ -2,9 +2,9 @@ package org.agoradb.cli;
 
 import java.sql.Connection;
 import java.sql.DriverManager;
-import picocli.CommandLine.Option;
-import java.util.Properties;
 import java.sql.SQLException;
+import java.util.Properties;
+import picocli.CommandLine.Option;
 
 /** The option that says which site a command talks to. */
 final class SiteUrl {

@@ -2,8 +2,8 @@ package org.agoradb.coordinator.books;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Comparators;
 import java.time.Duration;
-import java.util.Comparators;
 import java.util.List;
 import java.util.stream.Stream;
 import org.agoradb.coordinator.market.Receipt;
@@ -21,9 +21,11 @@ public record Bill(List<Payment> payments, Money charge) {
 
     /** The user pays for the attempt that gave the answer, and no more than the curve allows at the actual delay. */
     public static Bill of(Receipt receipt) {
-        int last = receipt.awards().stream().mapToInt(Receipt.Award::attempt).max().orElse(0);
+        int last =
+                receipt.awards().stream().mapToInt(Receipt.Award::attempt).max().orElse(0);
         List<Payment> payments = receipt.awards().stream()
-                .map(award -> payment(award, award.attempt() == last ? receipt.state() : Receipt.State.FAILED, receipt.delay()))
+                .map(award -> payment(
+                        award, award.attempt() == last ? receipt.state() : Receipt.State.FAILED, receipt.delay()))
                 .toList();
         Money cost = sum(payments.stream().filter(payment -> payment.award().attempt() == last));
         Money worth = receipt.terms()
@@ -45,13 +47,15 @@ public record Bill(List<Payment> payments, Money charge) {
                 .collect(joining(", "));
         String work = "task " + bid.task() + ": " + award.task().work() + (tables.isEmpty() ? "" : " of " + tables);
         if (award.report().isPresent()) {
-            Money earned = Earnings.of(bid.cost(), bid.delay(), award.report().get().delay());
+            Money earned =
+                    Earnings.of(bid.cost(), bid.delay(), award.report().get().delay());
             return new Payment(award, earned, earned.equals(bid.cost()) ? work : work + " (late)");
         }
         return switch (state) {
             // The answer was whole without the rest of its rows, as under a LIMIT.
             case FINISHED -> new Payment(award, bid.cost(), work);
-            case CANCELLED -> new Payment(award, Earnings.ofCalledOff(bid.cost(), bid.delay(), elapsed), work + " (called off)");
+            case CANCELLED ->
+                new Payment(award, Earnings.ofCalledOff(bid.cost(), bid.delay(), elapsed), work + " (called off)");
             case FAILED, REFUSED -> new Payment(award, Money.ZERO, work);
         };
     }

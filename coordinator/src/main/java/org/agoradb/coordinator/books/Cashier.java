@@ -22,7 +22,8 @@ public final class Cashier implements Books {
 
     @Override
     public void checkCredit(String requester, Money cost) {
-        Money left = credit(requester).map(credit -> ledger.left(requester, credit)).orElse(cost);
+        Money left =
+                credit(requester).map(credit -> ledger.left(requester, credit)).orElse(cost);
         if (left.compareTo(cost) < 0) {
             throw Problem.OUT_OF_CREDIT
                     .with(requester, ledger.self(), cost, left)
@@ -35,7 +36,8 @@ public final class Cashier implements Books {
         Bill bill = Bill.of(receipt);
         String user = receipt.terms().requester();
         bill.payments()
-                .forEach(payment -> ledger.pay(payment.award().bid().site(), payment.amount(), payment.reason(), receipt.query()));
+                .forEach(payment ->
+                        ledger.pay(payment.award().bid().site(), payment.amount(), payment.reason(), receipt.query()));
         history.add(receipt, bill, ledger.charge(user, bill.charge(), credit(user), receipt.query()));
     }
 

@@ -60,7 +60,11 @@ public final class History {
         for (Bill.Payment payment : bill.payments()) {
             Receipt.Award award = payment.award();
             taken.add(award.bid());
-            bids.add(new Quoted(receipt.query(), award.bid(), Optional.of(payment.amount()), award.report().map(Receipt.Report::delay)));
+            bids.add(new Quoted(
+                    receipt.query(),
+                    award.bid(),
+                    Optional.of(payment.amount()),
+                    award.report().map(Receipt.Report::delay)));
         }
         for (Quote quote : receipt.quotes()) {
             if (!taken.contains(quote)) {

@@ -23,6 +23,7 @@ import org.agoradb.core.market.Refusal;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Task;
 import org.agoradb.core.type.SqlType;
+import org.agoradb.ledger.Earnings;
 import org.agoradb.optimizer.Optimizer;
 import org.jspecify.annotations.Nullable;
 
@@ -129,7 +130,10 @@ final class Explanations {
                 award.report().map(report -> millis(report.delay())).orElse(null),
                 award.report().map(Receipt.Report::rows).orElse(null),
                 award.report().map(Receipt.Report::bytesSent).orElse(null),
-                bid.cost().credits(),
+                award.report()
+                        .map(report -> Earnings.of(bid.cost(), bid.delay(), report.delay()))
+                        .orElse(bid.cost())
+                        .credits(),
                 chain(bid),
                 ordered ? "order" : "bid");
     }

@@ -28,7 +28,10 @@ public final class BookTables {
 
     public static List<SystemTable> of(Ledger ledger, Cashier cashier) {
         return List.of(
-                ledger(ledger), accounts(ledger, cashier), queries(ledger.self(), cashier.history()), bids(ledger.self(), cashier.history()));
+                ledger(ledger),
+                accounts(ledger, cashier),
+                queries(ledger.self(), cashier.history()),
+                bids(ledger.self(), cashier.history()));
     }
 
     private static SystemTable ledger(Ledger ledger) {
@@ -49,16 +52,21 @@ public final class BookTables {
                 .text("account", Map.Entry::getKey)
                 .add("balance", SUM, Map.Entry::getValue)
                 .credits("credit", account -> account.getKey().user().flatMap(cashier::credit))
-                .table("accounts", () -> ledger.balances().entrySet().stream()
-                        .sorted(comparing(account -> account.getKey().name()))
-                        .toList());
+                .table(
+                        "accounts",
+                        () -> ledger.balances().entrySet().stream()
+                                .sorted(comparing(account -> account.getKey().name()))
+                                .toList());
     }
 
     private static SystemTable queries(SiteId self, History history) {
         return new Columns<History.Bought>()
                 .text("query_id", History.Bought::query)
                 .text("site", query -> self)
-                .add("started_at", SqlType.TIMESTAMPTZ, query -> query.startedAt().truncatedTo(ChronoUnit.MICROS))
+                .add(
+                        "started_at",
+                        SqlType.TIMESTAMPTZ,
+                        query -> query.startedAt().truncatedTo(ChronoUnit.MICROS))
                 .text("requester", History.Bought::requester)
                 .text("statement", History.Bought::statement)
                 .text("state", query -> query.state().name().toLowerCase(Locale.ROOT))
@@ -76,7 +84,8 @@ public final class BookTables {
         return new Columns<History.Quoted>()
                 .text("query_id", History.Quoted::query)
                 .text("home", quoted -> self)
-                .add("task", SqlType.INTEGER, quoted -> (long) quoted.quote().task().number())
+                .add("task", SqlType.INTEGER, quoted ->
+                        (long) quoted.quote().task().number())
                 .text("site", quoted -> quoted.quote().site())
                 .credits("cost", quoted -> bid(quoted).map(Bid::cost))
                 .millis("delay_ms", quoted -> bid(quoted).map(Bid::delay))

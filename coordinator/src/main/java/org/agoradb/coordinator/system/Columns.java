@@ -34,7 +34,8 @@ public final class Columns<T> {
 
     /** The empty text is shown as NULL. */
     public Columns<T> text(String name, Function<T, ?> value) {
-        return add(name, SqlType.TEXT, row -> Strings.emptyToNull(value.apply(row).toString()));
+        return add(
+                name, SqlType.TEXT, row -> Strings.emptyToNull(value.apply(row).toString()));
     }
 
     public Columns<T> credits(String name, Function<T, Optional<Money>> value) {
@@ -42,13 +43,20 @@ public final class Columns<T> {
     }
 
     Columns<T> millis(String name, Function<T, Optional<Duration>> value) {
-        return add(name, MILLIS, row -> value.apply(row).map(delay -> BigDecimal.valueOf(delay.toNanos() / 1000, 3)).orElse(null));
+        return add(
+                name,
+                MILLIS,
+                row -> value.apply(row)
+                        .map(delay -> BigDecimal.valueOf(delay.toNanos() / 1000, 3))
+                        .orElse(null));
     }
 
     public SystemTable table(String name, Supplier<? extends Collection<T>> source) {
-        return new SystemTable(new QualifiedName(SystemSchema.NAME, name), names, types, () -> source.get().stream()
-                .map(this::row)
-                .toList());
+        return new SystemTable(
+                new QualifiedName(SystemSchema.NAME, name),
+                names,
+                types,
+                () -> source.get().stream().map(this::row).toList());
     }
 
     private List<@Nullable Object> row(T source) {

@@ -39,7 +39,8 @@ public final class Disclosures extends DisclosureGrpc.DisclosureImplBase {
 
     public List<SystemTable> tables() {
         return own.values().stream()
-                .map(table -> new SystemTable(table.name(), table.columnNames(), table.columnTypes(), () -> gather(table)))
+                .map(table ->
+                        new SystemTable(table.name(), table.columnNames(), table.columnTypes(), () -> gather(table)))
                 .toList();
     }
 
@@ -54,17 +55,21 @@ public final class Disclosures extends DisclosureGrpc.DisclosureImplBase {
     }
 
     private List<List<@Nullable Object>> gather(SystemTable table) {
-        DisclosureRequest request = DisclosureRequest.newBuilder().setTable(table.name().name()).build();
+        DisclosureRequest request =
+                DisclosureRequest.newBuilder().setTable(table.name().name()).build();
         List<CompletableFuture<Disclosed>> answers = sitesUp.get().stream()
                 .map(site -> Answers.<Disclosed>from(
                         site,
-                        answer -> DisclosureGrpc.newStub(peers.channel(site)).withDeadlineAfter(DEADLINE).disclose(request, answer)))
+                        answer -> DisclosureGrpc.newStub(peers.channel(site))
+                                .withDeadlineAfter(DEADLINE)
+                                .disclose(request, answer)))
                 .toList();
         List<List<@Nullable Object>> rows = new ArrayList<>();
         for (CompletableFuture<Disclosed> answer : answers) {
             for (Row row : rowsOf(answer)) {
                 // A site of another release may know more columns, or fewer.
-                rows.add(Arrays.asList(Arrays.copyOf(ValueCodec.decodeRow(row).toArray(), table.columnNames().size())));
+                rows.add(Arrays.asList(Arrays.copyOf(
+                        ValueCodec.decodeRow(row).toArray(), table.columnNames().size())));
             }
         }
         return rows;

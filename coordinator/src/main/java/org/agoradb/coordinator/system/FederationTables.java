@@ -95,6 +95,9 @@ public final class FederationTables {
                 .text("name", step -> step.getValue().name().name())
                 .text("sql", step -> step.getValue().sql())
                 .text("sites", step -> Joiner.on(", ").join(step.getValue().sites()))
+                .text(
+                        "restricted_to",
+                        step -> Joiner.on(", ").join(step.getValue().permitted()))
                 .text("fingerprint", step -> step.getValue().fingerprint())
                 .table(
                         "definitions",

@@ -10,12 +10,12 @@ import java.util.function.Supplier;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.wire.Failures;
 import org.agoradb.core.wire.Peers;
+import org.agoradb.proto.ClearingGrpc;
 import org.agoradb.proto.PaymentTally;
 import org.agoradb.proto.Remittance;
-import org.agoradb.proto.SettlementGrpc;
 
 /** Does a ledger's work off the path of queries: writes it, folds it, and settles with other sites. */
-public final class Clerk extends SettlementGrpc.SettlementImplBase {
+public final class Clerk extends ClearingGrpc.ClearingImplBase {
     /** How often {@link #settle} should be called. */
     public static final Duration ROUND = Duration.ofMillis(500);
 
@@ -57,7 +57,8 @@ public final class Clerk extends SettlementGrpc.SettlementImplBase {
     }
 
     private void send(SiteId payee, Remittance remittance) {
-        SettlementGrpc.SettlementStub stub = SettlementGrpc.newStub(peers.channel(payee)).withDeadlineAfter(DEADLINE);
+        ClearingGrpc.ClearingStub stub =
+                ClearingGrpc.newStub(peers.channel(payee)).withDeadlineAfter(DEADLINE);
         if (!awaited.add(payee)) {
             return;
         }

@@ -1,7 +1,7 @@
 package org.agoradb.ledger;
 
+import com.google.common.collect.Comparators;
 import java.time.Duration;
-import java.util.Comparators;
 import org.agoradb.core.market.Money;
 
 /** What a delivered task is paid. */

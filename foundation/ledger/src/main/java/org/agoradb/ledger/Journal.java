@@ -31,15 +31,18 @@ final class Journal {
         this.records = records;
         this.kept = kept;
         Map<String, ByteString> stored = new HashMap<>(records.all());
-        folded = Records.parse(LedgerTotals.parser(), Objects.requireNonNullElse(stored.remove(TOTALS), ByteString.EMPTY));
-        stored.forEach((number, batch) ->
-                batches.put(Long.valueOf(number), Records.parse(LedgerBatch.parser(), batch).getEntriesList()));
+        folded = Records.parse(
+                LedgerTotals.parser(), Objects.requireNonNullElse(stored.remove(TOTALS), ByteString.EMPTY));
+        stored.forEach((number, batch) -> batches.put(
+                Long.valueOf(number), Records.parse(LedgerBatch.parser(), batch).getEntriesList()));
         dropFolded();
     }
 
     synchronized void append(List<LedgerEntry> entries) {
         long number = (batches.isEmpty() ? folded.getLastBatch() : batches.lastKey()) + 1;
-        records.put(Long.toString(number), LedgerBatch.newBuilder().addAllEntries(entries).build().toByteString());
+        records.put(
+                Long.toString(number),
+                LedgerBatch.newBuilder().addAllEntries(entries).build().toByteString());
         batches.put(number, entries);
     }
 
@@ -65,7 +68,9 @@ final class Journal {
     }
 
     synchronized List<LedgerEntry> entries() {
-        return batches.tailMap(folded.getLastBatch(), false).values().stream().flatMap(List::stream).toList();
+        return batches.tailMap(folded.getLastBatch(), false).values().stream()
+                .flatMap(List::stream)
+                .toList();
     }
 
     synchronized Totals totals() {

@@ -1,6 +1,7 @@
 package org.agoradb.ledger;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.hash.Hashing;
@@ -9,7 +10,6 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Comparators;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -67,7 +67,8 @@ public final class Ledger {
 
     /** Has a user pay this site, as far as the user's credit goes, and gives what was paid. */
     public synchronized Money charge(String user, Money amount, Optional<Money> credit, String query) {
-        Money taken = Comparators.min(amount, credit.map(limit -> left(user, limit)).orElse(amount));
+        Money taken =
+                Comparators.min(amount, credit.map(limit -> left(user, limit)).orElse(amount));
         post(entry(Account.ofUser(user), Account.of(self), taken, "query", query));
         return taken;
     }
@@ -75,7 +76,11 @@ public final class Ledger {
     /** How much of a credit a user has not yet spent. */
     public synchronized Money left(String user, Money credit) {
         BigDecimal balance = totals.balances().getOrDefault(Account.ofUser(user), BigDecimal.ZERO);
-        return new Money(credit.credits().add(balance).max(BigDecimal.ZERO).movePointRight(6).longValueExact());
+        return new Money(credit.credits()
+                .add(balance)
+                .max(BigDecimal.ZERO)
+                .movePointRight(6)
+                .longValueExact());
     }
 
     /** What each account has received, less what it has paid. */
@@ -147,7 +152,8 @@ public final class Ledger {
 
     private LedgerEntry.Builder payment(SiteId payee, Money amount, String reason, String query) {
         return entry(Account.of(self), Account.of(payee), amount, reason, query)
-                .setSequence(payee.equals(self) ? 0 : totals.paidTo(payee.name()).getSequence() + 1);
+                .setSequence(
+                        payee.equals(self) ? 0 : totals.paidTo(payee.name()).getSequence() + 1);
     }
 
     private LedgerEntry.Builder entry(Account payer, Account payee, Money amount, String reason, String query) {

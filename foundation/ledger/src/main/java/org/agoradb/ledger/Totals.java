@@ -15,7 +15,8 @@ import org.agoradb.proto.PaymentTally;
 final class Totals {
     private static final int FORMAT = 1;
     private static final int MOST_KEYS = 50_000;
-    private static final PaymentTally NONE = PaymentTally.newBuilder().setTotal("0").build();
+    private static final PaymentTally NONE =
+            PaymentTally.newBuilder().setTotal("0").build();
 
     private final String self;
     private final Map<Account, BigDecimal> balances = new HashMap<>();
@@ -43,7 +44,12 @@ final class Totals {
             Map<String, PaymentTally> tallies = outgoing ? paid : received;
             String other = outgoing ? entry.getPayee() : entry.getPayer();
             BigDecimal total = new BigDecimal(tallies.getOrDefault(other, NONE).getTotal()).add(amount);
-            tallies.put(other, PaymentTally.newBuilder().setSequence(entry.getSequence()).setTotal(total.toPlainString()).build());
+            tallies.put(
+                    other,
+                    PaymentTally.newBuilder()
+                            .setSequence(entry.getSequence())
+                            .setTotal(total.toPlainString())
+                            .build());
         }
         if (entry.hasKey() && keys.add(entry.getKey()) && keys.size() > MOST_KEYS) {
             keys.remove(keys.iterator().next());

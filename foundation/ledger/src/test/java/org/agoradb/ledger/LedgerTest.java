@@ -51,8 +51,10 @@ class LedgerTest {
     void aUserIsChargedNoFurtherThanTheCredit() {
         restart(A);
         Optional<Money> credit = Optional.of(Money.ofCredits(3));
-        assertThat(ledgers.get(A).charge("ada", Money.ofCredits(2), credit, "q")).isEqualTo(Money.ofCredits(2));
-        assertThat(ledgers.get(A).charge("ada", Money.ofCredits(2), credit, "q")).isEqualTo(Money.ofCredits(1));
+        assertThat(ledgers.get(A).charge("ada", Money.ofCredits(2), credit, "q"))
+                .isEqualTo(Money.ofCredits(2));
+        assertThat(ledgers.get(A).charge("ada", Money.ofCredits(2), credit, "q"))
+                .isEqualTo(Money.ofCredits(1));
         assertThat(ledgers.get(A).left("ada", Money.ofCredits(1))).isEqualTo(Money.ZERO);
     }
 
@@ -96,7 +98,11 @@ class LedgerTest {
                             ledgers.get(site).flush();
                             ledgers.get(site).fold();
                         }
-                        default -> network.stream().skip(random.nextInt(network.size() + 1)).limit(1).forEach(Runnable::run);
+                        default ->
+                            network.stream()
+                                    .skip(random.nextInt(network.size() + 1))
+                                    .limit(1)
+                                    .forEach(Runnable::run);
                     }
                 } catch (Crash crash) {
                     restart(crash.site);
@@ -109,7 +115,8 @@ class LedgerTest {
                 assertThat(balance(site, site)).as("seed %d", seed).isEqualByComparingTo(worth.get(site));
                 SITES.stream()
                         .filter(other -> !other.equals(site))
-                        .forEach(other -> assertThat(balance(site, other)).isEqualByComparingTo(balance(other, site).negate()));
+                        .forEach(other -> assertThat(balance(site, other))
+                                .isEqualByComparingTo(balance(other, site).negate()));
             }
         }
     }
@@ -122,7 +129,9 @@ class LedgerTest {
     private List<Runnable> remit(SiteId payer) {
         Map<SiteId, Long> heard = confirmed.get(payer);
         return ledgers.get(payer).remittances(heard).entrySet().stream()
-                .<Runnable>map(due -> () -> heard.put(due.getKey(), ledgers.get(due.getKey()).receive(due.getValue()).getSequence()))
+                .<Runnable>map(due -> () -> heard.put(
+                        due.getKey(),
+                        ledgers.get(due.getKey()).receive(due.getValue()).getSequence()))
                 .toList();
     }
 

@@ -1,11 +1,12 @@
 package org.agoradb.optimizer.unparse;
 
-import java.util.ArrayList;
-import org.agoradb.core.plan.Column;
-import java.util.List;
-import org.agoradb.optimizer.rewrite.Lists;
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.agoradb.core.plan.Column;
+import org.agoradb.optimizer.rewrite.Lists;
 
 /** One {@code SELECT}, to which operators add their clauses for as long as SQL's order of clauses lets them. */
 final class Block {

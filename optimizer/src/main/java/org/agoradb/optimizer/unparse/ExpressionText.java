@@ -1,20 +1,20 @@
 package org.agoradb.optimizer.unparse;
 
-import org.agoradb.core.plan.Expression.Call;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Expression;
-import org.agoradb.core.plan.Frame;
-import java.util.function.Function;
-import java.util.List;
-import org.agoradb.optimizer.rewrite.Lists;
+import org.agoradb.core.plan.Expression.Call;
 import org.agoradb.core.plan.Expression.Literal;
-import java.util.Locale;
+import org.agoradb.core.plan.Expression.Subquery;
+import org.agoradb.core.plan.Frame;
 import org.agoradb.core.plan.Measure;
+import org.agoradb.core.plan.Operator.Window;
 import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.plan.SetFunction;
 import org.agoradb.core.plan.SortKey;
-import org.agoradb.core.plan.Expression.Subquery;
-import org.agoradb.core.plan.Operator.Window;
+import org.agoradb.optimizer.rewrite.Lists;
 
 /**
  * Writes expressions.
@@ -72,7 +72,9 @@ record ExpressionText(Function<Column, String> columns, Function<Subquery, Strin
                 keys,
                 key -> of(key.column())
                         + (key.descending() ? " DESC" : "")
-                        + (key.nullsFirst() == key.descending() ? "" : key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST"));
+                        + (key.nullsFirst() == key.descending()
+                                ? ""
+                                : key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST"));
     }
 
     List<String> each(List<? extends Expression> expressions) {
@@ -139,7 +141,8 @@ record ExpressionText(Function<Column, String> columns, Function<Subquery, Strin
     }
 
     private String operand(Expression expression) {
-        boolean closed = expression instanceof Column || expression instanceof Literal || expression.is(ScalarFunction.CAST);
+        boolean closed =
+                expression instanceof Column || expression instanceof Literal || expression.is(ScalarFunction.CAST);
         return closed ? of(expression) : "(" + of(expression) + ")";
     }
 }

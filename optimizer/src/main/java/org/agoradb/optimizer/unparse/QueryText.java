@@ -1,42 +1,43 @@
 package org.agoradb.optimizer.unparse;
 
-import org.agoradb.core.plan.Operator.Aggregate;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
-import org.agoradb.optimizer.bind.Coercion;
 import java.util.Collections;
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.plan.Operator.Constants;
-import org.agoradb.core.plan.Expression;
-import org.agoradb.core.plan.Operator.Filter;
-import java.util.function.Function;
 import java.util.HashMap;
-import java.util.stream.IntStream;
-import org.agoradb.core.plan.Operator.Join;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.agoradb.optimizer.rewrite.Lists;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.agoradb.core.id.Words;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Expression.Subquery;
 import org.agoradb.core.plan.Operator;
+import org.agoradb.core.plan.Operator.Aggregate;
+import org.agoradb.core.plan.Operator.Constants;
+import org.agoradb.core.plan.Operator.Filter;
+import org.agoradb.core.plan.Operator.Join;
 import org.agoradb.core.plan.Operator.Project;
-import org.agoradb.core.plan.Reads;
 import org.agoradb.core.plan.Operator.Recursion;
 import org.agoradb.core.plan.Operator.Reference;
-import org.agoradb.core.schema.Relation;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.plan.Operator.Series;
-import java.util.Set;
 import org.agoradb.core.plan.Operator.SetOperation;
 import org.agoradb.core.plan.Operator.Sort;
-import org.agoradb.core.type.SqlType;
-import org.agoradb.core.plan.Expression.Subquery;
+import org.agoradb.core.plan.Operator.Window;
+import org.agoradb.core.plan.Operator.With;
+import org.agoradb.core.plan.Reads;
+import org.agoradb.core.schema.Relation;
 import org.agoradb.core.schema.SystemTable;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.schema.ViewDefinition;
-import org.agoradb.core.plan.Operator.Window;
-import org.agoradb.core.plan.Operator.With;
-import org.agoradb.core.id.Words;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.optimizer.bind.Coercion;
+import org.agoradb.optimizer.rewrite.Lists;
 
 /** Writes one view's plan as a query. Every item of {@code FROM} gets an alias of its own, so no name hides another. */
 final class QueryText {
@@ -76,7 +77,8 @@ final class QueryText {
         } else if (operator instanceof Window window) {
             Block block = within(Block.Stage.FILTERED, window.input(), outer);
             ExpressionText text = text(outer, block);
-            window.measures().forEach(measure -> block.columns.put(measure.column(), text.of(measure) + text.over(window)));
+            window.measures()
+                    .forEach(measure -> block.columns.put(measure.column(), text.of(measure) + text.over(window)));
             block.stage = Block.Stage.COMPUTED;
             return block;
         } else if (operator instanceof Sort sort) {
@@ -86,7 +88,8 @@ final class QueryText {
                     + (sort.offset() > 0 ? " OFFSET " + sort.offset() : "");
             return block;
         } else if (operator instanceof SetOperation set) {
-            return item("(" + combined(Spelled.words(set.kind()), set.inputs(), set.sources(), outer) + ")", set.columns());
+            return item(
+                    "(" + combined(Spelled.words(set.kind()), set.inputs(), set.sources(), outer) + ")", set.columns());
         } else if (operator instanceof With with) {
             String definition = block(with.definition(), outer).select(with.sources());
             Block block = block(with.body(), outer);
@@ -94,8 +97,11 @@ final class QueryText {
             return block;
         }
         Recursion recursion = (Recursion) operator;
-        String rounds = combined(recursion.distinct() ? "UNION" : "UNION ALL", recursion.inputs(), recursion.sources(), outer);
-        return item("(WITH RECURSIVE w%1$d AS (%2$s) SELECT * FROM w%1$d)".formatted(recursion.name(), rounds), recursion.columns());
+        String rounds =
+                combined(recursion.distinct() ? "UNION" : "UNION ALL", recursion.inputs(), recursion.sources(), outer);
+        return item(
+                "(WITH RECURSIVE w%1$d AS (%2$s) SELECT * FROM w%1$d)".formatted(recursion.name(), rounds),
+                recursion.columns());
     }
 
     private Block scan(Scan scan) {
@@ -103,7 +109,10 @@ final class QueryText {
         String alias = "t" + ++aliases;
         Map<Column, String> columns = new HashMap<>();
         for (int i = 0; i < scan.columns().size(); i++) {
-            columns.put(scan.columns().get(i), alias + "." + Words.quoted(columnName(relation, scan.columnIds().get(i))));
+            columns.put(
+                    scan.columns().get(i),
+                    alias + "."
+                            + Words.quoted(columnName(relation, scan.columnIds().get(i))));
         }
         String time = scan.asOf()
                 .map(instant -> " FOR SYSTEM_TIME AS OF " + Spelled.constant(instant, SqlType.TIMESTAMPTZ))
@@ -126,7 +135,8 @@ final class QueryText {
         }
         List<String> rows = Lists.map(constants.rows(), row -> {
             List<String> values = IntStream.range(0, row.size())
-                    .mapToObj(i -> Spelled.constant(row.get(i), constants.columns().get(i).type()))
+                    .mapToObj(i -> Spelled.constant(
+                            row.get(i), constants.columns().get(i).type()))
                     .toList();
             return "(" + (values.isEmpty() ? "1" : String.join(", ", values)) + ")";
         });
@@ -137,7 +147,9 @@ final class QueryText {
     private Block series(Series series, Map<Column, String> outer) {
         List<Expression> arguments = new ArrayList<>(series.arguments());
         for (int bound = 0; bound < 2; bound++) {
-            arguments.set(bound, Coercion.convert(arguments.get(bound), series.column().type()));
+            arguments.set(
+                    bound,
+                    Coercion.convert(arguments.get(bound), series.column().type()));
         }
         return item("generate_series(" + text(outer).list(arguments) + ")", series.columns());
     }
@@ -161,12 +173,15 @@ final class QueryText {
         Block left = within(Block.Stage.JOINED, join.left(), outer);
         Block right = block(join.right(), merged(outer, left.columns));
         if (!Collections.disjoint(Reads.outside(join.right()), join.left().columns())) {
-            right = item("LATERAL (" + right.select(join.right().columns()) + ")", join.right().columns());
+            right = item(
+                    "LATERAL (" + right.select(join.right().columns()) + ")",
+                    join.right().columns());
         } else if (!right.isWithin(Block.Stage.ITEM)) {
             right = nested(right, join.right());
         }
         left.columns = merged(left.columns, right.columns);
-        left.from += " " + join.kind() + " JOIN " + right.from + " ON " + text(outer, left).of(join.condition());
+        left.from += " " + join.kind() + " JOIN " + right.from + " ON "
+                + text(outer, left).of(join.condition());
         left.stage = Block.Stage.JOINED;
         return left;
     }
@@ -178,15 +193,19 @@ final class QueryText {
             List<String> sets = Lists.map(aggregate.groupingSets(), set -> "(" + text.list(set) + ")");
             block.grouping = " GROUP BY GROUPING SETS (" + String.join(", ", sets) + ")";
         } else {
-            block.grouping = aggregate.columns().isEmpty() ? " GROUP BY ()" : Spelled.clause(" GROUP BY ", text.each(aggregate.keys()));
+            block.grouping = aggregate.columns().isEmpty()
+                    ? " GROUP BY ()"
+                    : Spelled.clause(" GROUP BY ", text.each(aggregate.keys()));
         }
         block.columns = paired(
-                aggregate.columns(), Lists.join(text.each(aggregate.keys()), Lists.map(aggregate.measures(), text::of)));
+                aggregate.columns(),
+                Lists.join(text.each(aggregate.keys()), Lists.map(aggregate.measures(), text::of)));
         block.stage = Block.Stage.GROUPED;
         return block;
     }
 
-    private String combined(String connective, List<Operator> inputs, List<List<Column>> sources, Map<Column, String> outer) {
+    private String combined(
+            String connective, List<Operator> inputs, List<List<Column>> sources, Map<Column, String> outer) {
         return IntStream.range(0, inputs.size())
                 .mapToObj(i -> "(" + block(inputs.get(i), outer).select(sources.get(i)) + ")")
                 .collect(joining(" " + connective + " "));

@@ -1,32 +1,33 @@
 package org.agoradb.optimizer.unparse;
 
-import java.util.ArrayList;
-import org.agoradb.core.schema.ColumnDefinition;
-import org.agoradb.core.schema.Definitions;
-import org.agoradb.core.schema.Fragment;
-import java.util.HashSet;
-import org.agoradb.core.schema.IndexDefinition;
-import java.util.LinkedHashMap;
-import java.util.List;
-import org.agoradb.optimizer.rewrite.Lists;
-import java.util.Map;
-import java.util.Optional;
-import org.agoradb.core.error.Problem;
-import org.agoradb.core.id.QualifiedName;
-import org.agoradb.core.schema.Relation;
-import org.agoradb.optimizer.bind.Relations;
-import org.agoradb.core.plan.Operator.Scan;
-import java.util.Set;
-import org.agoradb.core.id.SiteId;
-import org.agoradb.core.schema.SystemTable;
-import org.agoradb.core.schema.TableDefinition;
-import org.agoradb.core.id.TableId;
-import java.util.function.ToLongFunction;
-import org.agoradb.core.schema.ViewDefinition;
-import org.agoradb.core.id.Words;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.hash.Hashing;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.ToLongFunction;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.QualifiedName;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.id.TableId;
+import org.agoradb.core.id.Words;
+import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.schema.ColumnDefinition;
+import org.agoradb.core.schema.Definitions;
+import org.agoradb.core.schema.Fragment;
+import org.agoradb.core.schema.IndexDefinition;
+import org.agoradb.core.schema.Relation;
+import org.agoradb.core.schema.SystemTable;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.schema.ViewDefinition;
+import org.agoradb.optimizer.bind.Relations;
+import org.agoradb.optimizer.rewrite.Lists;
 
 /** The statements that make everything in a catalog, each after those that it needs. */
 public final class Recipe {
@@ -35,9 +36,16 @@ public final class Recipe {
      *
      * @param kind {@code schema}, {@code table}, {@code index} or {@code view}
      * @param sites the owners of a table's fragments, as its {@code AT} would list them
-     * @param fingerprint changes when the object is altered or made anew, but not with its rows or its counter
+     * @param permitted the sites that a table is restricted to, if it is
+     * @param fingerprint changes when the object is altered or made anew, but not with its rows, counter or placement
      */
-    public record Step(String kind, QualifiedName name, String sql, List<SiteId> sites, String fingerprint) {}
+    public record Step(
+            String kind,
+            QualifiedName name,
+            String sql,
+            List<SiteId> sites,
+            Set<SiteId> permitted,
+            String fingerprint) {}
 
     private final Definitions definitions;
     private final Map<TableId, Relation> relations = new LinkedHashMap<>();
@@ -49,7 +57,8 @@ public final class Recipe {
     }
 
     /** {@code counters} tells how many identity numbers a table has handed out. */
-    public static List<Step> of(List<String> schemas, Definitions definitions, ToLongFunction<TableDefinition> counters) {
+    public static List<Step> of(
+            List<String> schemas, Definitions definitions, ToLongFunction<TableDefinition> counters) {
         Recipe recipe = new Recipe(definitions);
         schemas.forEach(recipe::addSchema);
         List<TableDefinition> tables = recipe.relations.values().stream()
@@ -71,20 +80,25 @@ public final class Recipe {
 
     private void addTable(TableDefinition table, ToLongFunction<TableDefinition> counters) {
         TableText text = new TableText(table);
-        boolean counts = table.columns().stream().anyMatch(column -> column.identity().isPresent());
+        boolean counts =
+                table.columns().stream().anyMatch(column -> column.identity().isPresent());
         String identity = table.id() + " " + Lists.map(table.columns(), ColumnDefinition::id);
         steps.add(new Step(
                 "table",
                 table.name(),
                 text.create(counts ? counters.applyAsLong(table) : 0),
-                Lists.map(text.fragments(), Fragment::owner),
-                fingerprint(identity + text.create(0))));
+                Lists.map(table.placement().fragments(), Fragment::owner),
+                new TreeSet<>(table.placement().permitted()),
+                fingerprint(identity + text.unfragmented(0))));
     }
 
     private void addIndexes(TableDefinition table) {
         for (IndexDefinition index : table.indexes()) {
             if (index.kind() != IndexDefinition.Kind.PRIMARY) {
-                add("index", new QualifiedName(table.name().schema(), index.name()), new TableText(table).create(index));
+                add(
+                        "index",
+                        new QualifiedName(table.name().schema(), index.name()),
+                        new TableText(table).create(index));
             }
         }
     }
@@ -95,7 +109,10 @@ public final class Recipe {
             String columns = view.plan().columns().stream()
                     .map(column -> Words.quoted(column.name()))
                     .collect(joining(", "));
-            add("view", view.name(), "CREATE VIEW " + Spelled.name(view.name()) + " (" + columns + ") AS "
+            add(
+                    "view",
+                    view.name(),
+                    "CREATE VIEW " + Spelled.name(view.name()) + " (" + columns + ") AS "
                             + QueryText.of(view.plan(), this::read));
         }
     }
@@ -108,7 +125,7 @@ public final class Recipe {
     }
 
     private void add(String kind, QualifiedName name, String sql) {
-        steps.add(new Step(kind, name, sql, List.of(), fingerprint(sql)));
+        steps.add(new Step(kind, name, sql, List.of(), Set.of(), fingerprint(sql)));
     }
 
     private static String fingerprint(String text) {

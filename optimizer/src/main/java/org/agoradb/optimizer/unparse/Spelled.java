@@ -2,12 +2,12 @@ package org.agoradb.optimizer.unparse;
 
 import java.math.BigDecimal;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.agoradb.core.id.QualifiedName;
+import org.agoradb.core.id.Words;
 import org.agoradb.core.type.SqlType;
 import org.agoradb.core.type.ValueText;
 import org.agoradb.core.type.Values;
-import org.agoradb.core.id.Words;
+import org.jspecify.annotations.Nullable;
 
 /** Names, types and constants as they must be written to be read back the same. */
 final class Spelled {
@@ -30,7 +30,9 @@ final class Spelled {
 
     static String constant(@Nullable Object value, SqlType type) {
         if (value instanceof Boolean
-                || (value instanceof Long whole && whole >= 0 && Values.typeOf(value).equals(type))
+                || (value instanceof Long whole
+                        && whole >= 0
+                        && Values.typeOf(value).equals(type))
                 || (value instanceof BigDecimal exact
                         && exact.signum() > 0
                         && exact.scale() > 0

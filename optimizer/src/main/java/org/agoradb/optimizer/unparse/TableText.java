@@ -1,20 +1,18 @@
 package org.agoradb.optimizer.unparse;
 
-import java.util.ArrayList;
-import org.agoradb.core.schema.ColumnDefinition;
-import java.util.Comparator;
-import org.agoradb.core.schema.Fragment;
-import org.agoradb.core.schema.IndexDefinition;
-import java.util.List;
-import org.agoradb.optimizer.rewrite.Lists;
-import com.google.common.math.LongMath;
-import org.agoradb.core.schema.Placement;
-import org.agoradb.core.plan.ScalarFunction;
-import org.agoradb.core.type.SqlType;
-import org.agoradb.core.schema.TableDefinition;
-import org.agoradb.core.type.Values;
-import org.agoradb.core.id.Words;
 import static java.util.stream.Collectors.joining;
+
+import com.google.common.math.LongMath;
+import java.util.ArrayList;
+import java.util.List;
+import org.agoradb.core.id.Words;
+import org.agoradb.core.plan.ScalarFunction;
+import org.agoradb.core.schema.ColumnDefinition;
+import org.agoradb.core.schema.IndexDefinition;
+import org.agoradb.core.schema.Placement;
+import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.optimizer.rewrite.Lists;
 
 /** Writes the statements that make one table. */
 final class TableText {
@@ -30,14 +28,19 @@ final class TableText {
 
     /** Without {@code AT}. Its identity columns start where its counter stands. */
     String create(long counter) {
+        return unfragmented(counter) + fragmentation();
+    }
+
+    String unfragmented(long counter) {
         List<String> elements = new ArrayList<>(Lists.map(table.columns(), column -> column(column, counter)));
         table.indexes().stream()
                 .filter(index -> index.kind() == IndexDefinition.Kind.PRIMARY)
-                .forEach(key -> elements.add("CONSTRAINT " + Words.quoted(key.name()) + " PRIMARY KEY " + columns(key)));
+                .forEach(
+                        key -> elements.add("CONSTRAINT " + Words.quoted(key.name()) + " PRIMARY KEY " + columns(key)));
         table.checks()
-                .forEach(check -> elements.add(
-                        "CONSTRAINT " + Words.quoted(check.name()) + " CHECK (" + expressions.of(check.condition()) + ")"));
-        return "CREATE TABLE " + Spelled.name(table.name()) + " (" + String.join(", ", elements) + ")" + fragmentation();
+                .forEach(check -> elements.add("CONSTRAINT " + Words.quoted(check.name()) + " CHECK ("
+                        + expressions.of(check.condition()) + ")"));
+        return "CREATE TABLE " + Spelled.name(table.name()) + " (" + String.join(", ", elements) + ")";
     }
 
     String create(IndexDefinition index) {
@@ -45,18 +48,13 @@ final class TableText {
                 + Spelled.name(table.name()) + " " + columns(index);
     }
 
-    /** In order of their bounds, as {@code AT} deals them out. */
-    List<Fragment> fragments() {
-        return table.placement().fragments().stream()
-                .sorted(Comparator.comparing(Fragment::lower, Comparator.nullsFirst(Values::compare)))
-                .toList();
-    }
-
     private String column(ColumnDefinition column, long counter) {
         return Words.quoted(column.name()) + " " + Spelled.type(column.type())
                 + (column.notNull() ? " NOT NULL" : "")
                 + column.defaultValue()
-                        .map(value -> value.is(ScalarFunction.ASSIGN) ? value.operands().get(0) : value)
+                        .map(value -> value.is(ScalarFunction.ASSIGN)
+                                ? value.operands().get(0)
+                                : value)
                         .map(value -> " DEFAULT (" + expressions.of(value) + ")")
                         .orElse("")
                 + column.identity().map(identity -> identity(identity, counter)).orElse("");
@@ -72,10 +70,12 @@ final class TableText {
         Placement placement = table.placement();
         return switch (placement.scheme()) {
             case SINGLE -> "";
-            case HASH -> " FRAGMENT BY HASH (" + name(placement.keyColumn()) + ") INTO " + fragments().size();
+            case HASH ->
+                " FRAGMENT BY HASH (" + name(placement.keyColumn()) + ") INTO "
+                        + placement.fragments().size();
             case RANGE -> {
                 SqlType key = table.column(placement.keyColumn()).type();
-                String splits = fragments().stream()
+                String splits = placement.fragments().stream()
                         .skip(1)
                         .map(fragment -> Spelled.constant(fragment.lower(), key))
                         .collect(joining(", "));

@@ -30,10 +30,12 @@ final class Remade {
         if (inTransaction || !widths.containsKey(sql)) {
             return sql;
         }
-        String names = IntStream.range(0, widths.get(sql)).mapToObj(i -> "c" + i).collect(joining(", "));
+        String names =
+                IntStream.range(0, widths.get(sql)).mapToObj(i -> "c" + i).collect(joining(", "));
         try {
             client.run("CREATE VIEW remade (" + names + ") AS " + sql);
-            String definition = client.rows("SELECT sql FROM agora.definitions WHERE name = 'remade'").get(0);
+            String definition = client.rows("SELECT sql FROM agora.definitions WHERE name = 'remade'")
+                    .get(0);
             client.run("DROP VIEW remade");
             return definition.substring(definition.indexOf(") AS ") + ") AS ".length());
         } catch (SQLException e) {

@@ -1,26 +1,25 @@
 package org.agoradb.cli.backup;
 
-import org.agoradb.core.error.AgoraException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.util.HashMap;
-import com.google.common.hash.Hashing;
-import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import com.google.common.io.MoreFiles;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import org.agoradb.core.error.Problem;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.hash.Hashing;
+import com.google.common.io.MoreFiles;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
 
 /** A backup's folder. It is whole once it has its checksums, which are in the form that {@code sha256sum -c} reads. */
 record Archive(Path folder) {
@@ -51,7 +50,8 @@ record Archive(Path folder) {
     }
 
     void seal(Manifest manifest) throws IOException {
-        Files.writeString(folder.resolve(MANIFEST), JSON.writerWithDefaultPrettyPrinter().writeValueAsString(manifest) + "\n");
+        Files.writeString(
+                folder.resolve(MANIFEST), JSON.writerWithDefaultPrettyPrinter().writeValueAsString(manifest) + "\n");
         StringBuilder checksums = new StringBuilder();
         for (String name : names(manifest)) {
             sync(folder.resolve(name));
@@ -102,8 +102,8 @@ record Archive(Path folder) {
             JsonNode tree = JSON.readTree(Files.readAllBytes(folder.resolve(MANIFEST)));
             int format = tree.path("format").asInt();
             if (format > Manifest.FORMAT) {
-                throw Problem.CANNOT_RESTORE.with("the backup has format " + format + ", and this Agora reads only up to "
-                        + Manifest.FORMAT + ": use a newer one");
+                throw Problem.CANNOT_RESTORE.with("the backup has format " + format
+                        + ", and this Agora reads only up to " + Manifest.FORMAT + ": use a newer one");
             } else if (format < 1) {
                 throw damaged(MANIFEST, "names no format");
             }
@@ -126,7 +126,9 @@ record Archive(Path folder) {
     }
 
     private String checksum(String name) throws IOException {
-        return MoreFiles.asByteSource(folder.resolve(name)).hash(Hashing.sha256()).toString();
+        return MoreFiles.asByteSource(folder.resolve(name))
+                .hash(Hashing.sha256())
+                .toString();
     }
 
     private static void sync(Path path) throws IOException {

@@ -1,19 +1,20 @@
 package org.agoradb.cli.backup;
 
-import java.util.ArrayList;
-import java.sql.Connection;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Streams;
 import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import java.util.Optional;
 import java.nio.file.Path;
-import org.agoradb.core.error.Problem;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Set;
-import com.google.common.base.Splitter;
 import java.sql.Statement;
-import com.google.common.collect.Streams;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.agoradb.core.error.Problem;
+import org.jspecify.annotations.Nullable;
 
 /** Reads every table in one transaction, and so at one snapshot. */
 public final class Backup {
@@ -71,7 +72,8 @@ public final class Backup {
         List<List<Manifest.Part>> parts = new ArrayList<>();
         try (Parquet parquet = new Parquet()) {
             for (Defined defined : before) {
-                parts.add(defined.item().holdsRows() ? writeRows(parts.size() + 1, defined.item(), parquet) : List.of());
+                parts.add(
+                        defined.item().holdsRows() ? writeRows(parts.size() + 1, defined.item(), parquet) : List.of());
             }
         } catch (SQLException e) {
             agora.rollback();
@@ -84,13 +86,21 @@ public final class Backup {
         List<Defined> after = definitions();
         List<String> sites = sitesUp();
         agora.rollback();
-        List<Manifest.Item> items = Streams.zip(after.stream(), parts.stream(), (defined, written) -> defined.item().with(written))
+        List<Manifest.Item> items = Streams.zip(
+                        after.stream(),
+                        parts.stream(),
+                        (defined, written) -> defined.item().with(written))
                 .toList();
-        return agree(before, after) ? Optional.of(new Manifest(Manifest.FORMAT, taken, sites, items)) : Optional.empty();
+        return agree(before, after)
+                ? Optional.of(new Manifest(Manifest.FORMAT, taken, sites, items))
+                : Optional.empty();
     }
 
     private static boolean agree(List<Defined> before, List<Defined> after) {
-        return before.stream().map(Defined::fingerprint).toList().equals(after.stream().map(Defined::fingerprint).toList());
+        return before.stream()
+                .map(Defined::fingerprint)
+                .toList()
+                .equals(after.stream().map(Defined::fingerprint).toList());
     }
 
     private List<Manifest.Part> writeRows(int number, Manifest.Item table, Parquet parquet) throws SQLException {
@@ -99,7 +109,8 @@ public final class Backup {
                 ResultSet rows = statement.executeQuery("SELECT * FROM " + table.quotedName())) {
             do {
                 String name = Archive.partName(number, table, parts.size() + 1);
-                parts.add(new Manifest.Part(name, parquet.writeSome(rows, archive.folder().resolve(name))));
+                parts.add(new Manifest.Part(
+                        name, parquet.writeSome(rows, archive.folder().resolve(name))));
             } while (!rows.isLast() && rows.getRow() > 0);
         }
         return parts;
@@ -109,16 +120,21 @@ public final class Backup {
         sitesUp();
         return Rows.of(
                 agora,
-                "SELECT kind, schema_name, name, sql, coalesce(sites, ''), fingerprint FROM agora.definitions ORDER BY step",
+                "SELECT kind, schema_name, name, sql, sites, restricted_to, fingerprint FROM agora.definitions ORDER BY step",
                 row -> new Defined(
                         new Manifest.Item(
                                 row.getString(1),
                                 row.getString(2),
                                 row.getString(3),
                                 row.getString(4),
-                                Splitter.on(", ").omitEmptyStrings().splitToList(row.getString(5)),
+                                names(row.getString(5)),
+                                names(row.getString(6)),
                                 List.of()),
-                        row.getString(6)));
+                        row.getString(7)));
+    }
+
+    private static List<String> names(@Nullable String sites) {
+        return sites == null ? List.of() : Splitter.on(", ").splitToList(sites);
     }
 
     /** A site that is down may be the only one to know of some table or view. */

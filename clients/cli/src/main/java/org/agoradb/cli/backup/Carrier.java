@@ -1,22 +1,21 @@
 package org.agoradb.cli.backup;
 
-import java.util.ArrayList;
 import java.math.BigDecimal;
-import java.time.temporal.ChronoUnit;
-import java.time.Instant;
-import java.util.List;
-import java.time.LocalDate;
-import java.time.LocalTime;
-import org.agoradb.core.type.Micros;
-import org.jspecify.annotations.Nullable;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
+import org.agoradb.core.type.Micros;
 import org.agoradb.core.type.Values;
-
 import org.duckdb.DuckDBAppender;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How one column's values travel between Agora and DuckDB unchanged. Dates and times go as numbers, since DuckDB's
@@ -57,13 +56,15 @@ record Carrier(String name, int code, String type) {
             case Types.SMALLINT -> to.append(((Integer) value).shortValue());
             case Types.INTEGER -> to.append((int) value);
             case Types.BIGINT -> to.append((long) value);
-            case Types.DECIMAL -> to.append(((BigDecimal) value).setScale(row.getMetaData().getScale(column)));
+            case Types.DECIMAL ->
+                to.append(((BigDecimal) value).setScale(row.getMetaData().getScale(column)));
             case Types.REAL -> to.append((float) value);
             case Types.DOUBLE -> to.append((double) value);
             case Types.VARBINARY -> to.append((byte[]) value);
             case Types.DATE -> to.appendEpochDays(Math.toIntExact(((LocalDate) value).toEpochDay()));
             case Types.TIME -> to.appendDayMicros(Micros.of((LocalTime) value));
-            case Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE -> to.appendEpochMicros(Micros.of(Values.timestamp(value)));
+            case Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE ->
+                to.appendEpochMicros(Micros.of(Values.timestamp(value)));
             default -> value instanceof UUID uuid ? to.append(uuid) : to.append((String) value);
         };
         return size(value);

@@ -13,7 +13,14 @@ record Manifest(int format, String taken, List<String> sites, List<Item> items) 
     static final int FORMAT = 1;
 
     /** A row of {@code agora.definitions}, with a table's parts. */
-    record Item(String kind, String schema, String name, String sql, List<String> sites, List<Part> parts) {
+    record Item(
+            String kind,
+            String schema,
+            String name,
+            String sql,
+            List<String> sites,
+            List<String> restrictedTo,
+            List<Part> parts) {
         boolean holdsRows() {
             return kind.equals("table");
         }
@@ -27,7 +34,7 @@ record Manifest(int format, String taken, List<String> sites, List<Item> items) 
         }
 
         Item with(List<Part> written) {
-            return new Item(kind, schema, name, sql, sites, written);
+            return new Item(kind, schema, name, sql, sites, restrictedTo, written);
         }
     }
 

@@ -1,18 +1,18 @@
 package org.agoradb.cli.backup;
 
-import java.util.function.BiFunction;
-import java.sql.DriverManager;
-import java.util.stream.IntStream;
-import java.util.List;
+import static java.util.stream.Collectors.joining;
+
 import java.nio.file.Path;
+import java.sql.DriverManager;
 import java.sql.PreparedStatement;
-import org.agoradb.core.error.Problem;
-import java.util.Properties;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import static java.util.stream.Collectors.joining;
-
+import java.util.List;
+import java.util.Properties;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import org.agoradb.core.error.Problem;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 
@@ -47,10 +47,11 @@ final class Parquet implements AutoCloseable {
             // Closing alone would swallow a failure.
             appender.flush();
         }
-        String named = each(columns, (name, column) -> name + " AS \"" + column.name().replace("\"", "\"\"") + '"');
+        String named =
+                each(columns, (name, column) -> name + " AS \"" + column.name().replace("\"", "\"\"") + '"');
         try {
-            run("COPY (SELECT " + named + " FROM part) TO " + quoted(file.toAbsolutePath().toString())
-                    + " (FORMAT parquet, COMPRESSION zstd)");
+            run("COPY (SELECT " + named + " FROM part) TO "
+                    + quoted(file.toAbsolutePath().toString()) + " (FORMAT parquet, COMPRESSION zstd)");
         } catch (SQLException e) {
             throw Problem.CANNOT_BACK_UP.with(e.getMessage());
         }
@@ -61,7 +62,8 @@ final class Parquet implements AutoCloseable {
     void read(Path file, List<Carrier> columns, PreparedStatement insert) throws SQLException {
         String pattern = file.toAbsolutePath().toString().replaceAll("[*?\\[]", "[$0]");
         String query = "SELECT " + each(columns, (name, column) -> column.selected(name)) + " FROM read_parquet("
-                + quoted(pattern) + ", hive_partitioning = false) AS part (" + each(columns, (name, column) -> name) + ")";
+                + quoted(pattern) + ", hive_partitioning = false) AS part (" + each(columns, (name, column) -> name)
+                + ")";
         try (Statement statement = duck.createStatement();
                 ResultSet rows = statement.executeQuery(query)) {
             long bytes = 0;

@@ -1,20 +1,20 @@
 package org.agoradb.cli.backup;
 
-import org.agoradb.core.error.AgoraException;
-import java.util.ArrayDeque;
-import java.util.Collections;
-import java.sql.Connection;
-import java.util.Deque;
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
-import java.util.List;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
-import org.agoradb.core.error.Problem;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.Words;
-import static java.util.stream.Collectors.joining;
 
 /** Makes a backup's objects in order, with each table's rows before any index or view. */
 public final class Restoration {
@@ -35,11 +35,12 @@ public final class Restoration {
     public static String load(Path folder, Connection agora) throws IOException, SQLException {
         Restoration restoration = new Restoration(agora, new Archive(folder));
         restoration.checkEmpty();
+        restoration.manifest.items().forEach(restoration::permitted);
         try (Parquet parquet = new Parquet()) {
             for (Manifest.Item item : restoration.manifest.items()) {
                 restoration.restore(item, parquet);
             }
-        } catch (SQLException | AgoraException e) {
+        } catch (SQLException e) {
             throw Problem.CANNOT_RESTORE.with(e.getMessage() + "\n" + restoration.undo());
         }
         return restoration.manifest.summary();
@@ -60,8 +61,12 @@ public final class Restoration {
 
     private void restore(Manifest.Item item, Parquet parquet) throws SQLException {
         try {
-            run(item.sql() + placement(item));
+            List<String> permitted = permitted(item);
+            run(item.sql() + placement(item, permitted));
             made.push(item);
+            if (!permitted.isEmpty()) {
+                run("ALTER TABLE " + item.quotedName() + " RESTRICT TO " + listed(permitted));
+            }
             if (item.holdsRows()) {
                 fill(item, parquet);
             }
@@ -71,11 +76,26 @@ public final class Restoration {
     }
 
     /** Among other sites than the backup's, fragments are spread over them all, so tables cut alike stay together. */
-    private String placement(Manifest.Item item) {
-        boolean kept = item.sites().size() == 1 ? sites.containsAll(item.sites()) : sites.equals(manifest.sites());
-        return kept && item.holdsRows()
-                ? item.sites().stream().map(Words::quoted).collect(joining(", ", " AT (", ")"))
-                : "";
+    private String placement(Manifest.Item item, List<String> permitted) {
+        boolean whole = item.sites().size() == 1;
+        if (item.holdsRows() && (whole ? sites.containsAll(item.sites()) : sites.equals(manifest.sites()))) {
+            return " AT " + listed(item.sites());
+        }
+        return permitted.isEmpty() ? "" : " AT " + listed(whole ? permitted.subList(0, 1) : permitted);
+    }
+
+    /** Empty for a table that may be anywhere. */
+    private List<String> permitted(Manifest.Item item) {
+        List<String> here = item.restrictedTo().stream().filter(sites::contains).toList();
+        if (here.isEmpty() && !item.restrictedTo().isEmpty()) {
+            throw Problem.CANNOT_RESTORE.with("table " + item.quotedName() + " is restricted to "
+                    + listed(item.restrictedTo()) + ", and no such site is here");
+        }
+        return here;
+    }
+
+    private static String listed(List<String> names) {
+        return names.stream().map(Words::quoted).collect(joining(", ", "(", ")"));
     }
 
     private void fill(Manifest.Item table, Parquet parquet) throws SQLException {
@@ -92,10 +112,10 @@ public final class Restoration {
                 parquet.read(archive.file(part), columns, insert);
             }
         }
-        long count = Rows.of(agora, "SELECT count(*) FROM " + name, row -> row.getLong(1)).get(0);
+        long count = Rows.of(agora, "SELECT count(*) FROM " + name, row -> row.getLong(1))
+                .get(0);
         if (count != table.countRows()) {
-            throw Problem.CANNOT_RESTORE.with(
-                    "table " + name + " has " + count + " rows, and the manifest says " + table.countRows());
+            throw new SQLException("it has " + count + " rows, and the manifest says " + table.countRows());
         }
     }
 

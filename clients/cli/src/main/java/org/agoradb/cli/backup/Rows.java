@@ -1,11 +1,11 @@
 package org.agoradb.cli.backup;
 
-import java.util.ArrayList;
 import java.sql.Connection;
-import java.util.List;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Small results, read whole. */
 final class Rows {
@@ -27,6 +27,9 @@ final class Rows {
     }
 
     static List<String> sites(Connection agora, String state) throws SQLException {
-        return of(agora, "SELECT site FROM agora.sites WHERE state = '" + state + "' ORDER BY site", row -> row.getString(1));
+        return of(
+                agora,
+                "SELECT site FROM agora.sites WHERE state = '" + state + "' ORDER BY site",
+                row -> row.getString(1));
     }
 }

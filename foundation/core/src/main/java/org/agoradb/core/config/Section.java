@@ -1,8 +1,13 @@
 package org.agoradb.core.config;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.tomlj.Toml;
@@ -14,14 +19,21 @@ import org.tomlj.TomlTable;
 
 /** One table of a TOML file. It refuses unknown keys and values of the wrong type, naming the file and the line. */
 public final class Section {
-    private final String file;
-    private final TomlTable table;
-    private final int line;
+    private static final Pattern OPENING = Pattern.compile("[^=]*=\\s*(\"\"\"|'''|\"|')(?:\\r?\\n)?");
+    private static final Pattern LINE_JOINS = Pattern.compile("(?:\\\\[ \\t]*\\r?\\n\\s*)*+");
+    private static final Pattern ESCAPABLE = Pattern.compile("(?s)\\\\(?:u.{4}|U.{8}|x..|.)|\\r\\n|.");
+    private static final Pattern LITERAL = Pattern.compile("(?s)\\r\\n|.");
 
-    private Section(String file, TomlTable table, int line, List<String> keys) {
+    private final String file;
+    private final String text;
+    private final TomlTable table;
+    private final TomlPosition start;
+
+    private Section(String file, String text, TomlTable table, TomlPosition start, List<String> keys) {
         this.file = file;
+        this.text = text;
         this.table = table;
-        this.line = line;
+        this.start = start;
         for (String key : table.keySet()) {
             if (!keys.contains(key)) {
                 throw mistake(key, "unknown key '" + key + "'; the keys here are " + String.join(", ", keys));
@@ -31,12 +43,13 @@ public final class Section {
 
     /** The top of a file, which may hold only {@code keys}. */
     public static Section parse(String file, String text, String... keys) {
-        TomlParseResult toml = Toml.parse(text.replaceFirst("^\uFEFF", ""));
+        String plain = text.replaceFirst("^\uFEFF", "");
+        TomlParseResult toml = Toml.parse(plain);
         if (toml.hasErrors()) {
             TomlParseError first = toml.errors().get(0);
-            throw Problem.BAD_CONFIG.with(file + ":" + first.position().line(), String.valueOf(first.getMessage()));
+            throw mistake(file, first.position(), String.valueOf(first.getMessage()));
         }
-        return new Section(file, toml, 1, List.of(keys));
+        return new Section(file, plain, toml, TomlPosition.positionAt(1, 1), List.of(keys));
     }
 
     public Optional<Object> value(String key) {
@@ -58,7 +71,7 @@ public final class Section {
     /** The table {@code [key]}, which may hold only {@code keys}. */
     public Optional<Section> section(String key, String... keys) {
         return typed(key, TomlTable.class, "a table, [" + key + "]")
-                .map(inner -> new Section(file, inner, lineOf(key), List.of(keys)));
+                .map(inner -> new Section(file, text, inner, positionOf(key), List.of(keys)));
     }
 
     /** The tables {@code [[key]]}, in order, each of which may hold only {@code keys}. */
@@ -70,7 +83,7 @@ public final class Section {
                 if (!(array.get(i) instanceof TomlTable inner)) {
                     throw mistake(key, "'" + key + "' must be " + expected);
                 }
-                sections.add(new Section(file, inner, array.inputPositionOf(i).line(), List.of(keys)));
+                sections.add(new Section(file, text, inner, array.inputPositionOf(i), List.of(keys)));
             }
         });
         return sections;
@@ -78,7 +91,41 @@ public final class Section {
 
     /** An error at the key's line, or at this table's if the key is absent. */
     public AgoraException mistake(String key, String message) {
-        return Problem.BAD_CONFIG.with(file + ":" + lineOf(key), message);
+        return mistake(file, positionOf(key), message);
+    }
+
+    /** An error that follows so many characters of a key's text, which the file may spell with escapes or over several lines. */
+    public AgoraException mistakeWithin(String key, int offset, String message) {
+        TomlPosition position = positionOf(key);
+        int lineStart = Splitter.on('\n')
+                .splitToStream(text)
+                .limit(position.line() - 1L)
+                .mapToInt(line -> line.length() + 1)
+                .sum();
+        Matcher quote =
+                OPENING.matcher(text).region(text.offsetByCodePoints(lineStart, position.column() - 1), text.length());
+        if (!quote.lookingAt()) {
+            return mistake(key, message);
+        }
+        boolean escapes = quote.group(1).startsWith("\"");
+        int at = escapes ? past(LINE_JOINS, quote.end()) : quote.end();
+        for (int i = 0; i < offset; i++) {
+            at = escapes ? past(LINE_JOINS, past(ESCAPABLE, at)) : past(LITERAL, at);
+        }
+        int line = CharMatcher.is('\n').countIn(text.substring(0, at)) + 1;
+        return mistake(
+                file,
+                TomlPosition.positionAt(line, text.codePointCount(text.lastIndexOf('\n', at - 1) + 1, at) + 1),
+                message);
+    }
+
+    private int past(Pattern pattern, int from) {
+        Matcher matcher = pattern.matcher(text).region(from, text.length());
+        return matcher.lookingAt() ? matcher.end() : from;
+    }
+
+    private static AgoraException mistake(String file, TomlPosition position, String message) {
+        return Problem.BAD_CONFIG.with(file + ":" + position.line(), message).at(position.line(), position.column());
     }
 
     private <T> Optional<T> typed(String key, Class<T> type, String expected) {
@@ -89,8 +136,7 @@ public final class Section {
         return value.map(type::cast);
     }
 
-    private int lineOf(String key) {
-        TomlPosition position = table.inputPositionOf(List.of(key));
-        return position == null ? line : position.line();
+    private TomlPosition positionOf(String key) {
+        return Objects.requireNonNullElse(table.inputPositionOf(List.of(key)), start);
     }
 }

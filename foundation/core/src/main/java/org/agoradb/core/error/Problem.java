@@ -80,7 +80,6 @@ public enum Problem {
     OVER_BUDGET("53A01", "no plan fits the budget '%s': %s"),
     NO_TAKER("53A02", "no site will take %s"),
     OUT_OF_CREDIT("53A03", "\"%s\" is out of credit at %s: the query costs %s, and %s is left"),
-    OUT_OF_CREDIT("53A03", "%s"),
     BID_EXPIRED("40A02", "the bid of %s for task %s has expired"),
 
     // Fragments.
