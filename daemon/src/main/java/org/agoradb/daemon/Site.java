@@ -14,6 +14,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.agoradb.bidder.Bidder;
 import org.agoradb.bidder.Stock;
@@ -60,9 +61,14 @@ public final class Site implements AutoCloseable {
 
     /** Returns once the site is in its federation and takes clients. */
     public static Site start(SiteFolder folder) throws IOException {
+        return start(folder, peers -> peers);
+    }
+
+    /** With something between the site and those that it calls, itself included. */
+    public static Site start(SiteFolder folder, UnaryOperator<Peers> links) throws IOException {
         Site site = new Site();
         try {
-            site.open(folder, folder.config());
+            site.open(folder, folder.config(), links);
             return site;
         } catch (IOException | RuntimeException e) {
             site.close();
@@ -70,7 +76,7 @@ public final class Site implements AutoCloseable {
         }
     }
 
-    private void open(SiteFolder folder, SiteConfig config) throws IOException {
+    private void open(SiteFolder folder, SiteConfig config, UnaryOperator<Peers> links) throws IOException {
         SiteId self = config.name();
         own(folder.lock());
         PolicyFile prices = new PolicyFile(folder.pricing());
@@ -82,7 +88,7 @@ public final class Site implements AutoCloseable {
                 config.join() != null,
                 storage.records("yellow-pages"),
                 Ticker.systemTicker());
-        Peers peers = site -> site.equals(self) ? network.toSelf() : network.to(directory.address(site));
+        Peers peers = links.apply(site -> site.equals(self) ? network.toSelf() : network.to(directory.address(site)));
 
         Treasury treasury = own(new Treasury(prices, storage, folder.requests(), directory, peers));
         HybridClock clock = new HybridClock(InstantSource.system(), storage.clockCeiling());

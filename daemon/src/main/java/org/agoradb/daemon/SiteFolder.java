@@ -12,9 +12,13 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import org.agoradb.core.config.FileErrors;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.time.Timestamp;
+import org.agoradb.core.type.Micros;
+import org.agoradb.storage.Storage;
 
 /** A site's files. While it runs, its process holds a lock here, which even {@code kill -9} releases. */
 public record SiteFolder(Path path) {
@@ -66,6 +70,16 @@ public record SiteFolder(Path path) {
 
     Path data() {
         return path.resolve("data");
+    }
+
+    /** Sets a stopped site's clock back to the machine's. Rows that it dated later keep their values and lose their history. */
+    public void resetClock() {
+        if (!Files.isDirectory(data())) {
+            throw Problem.BAD_CONFIG.with(path, "no site has run in it");
+        }
+        try (Storage storage = Storage.open(data())) {
+            storage.resetClock(new Timestamp(Micros.of(Instant.now())));
+        }
     }
 
     /** Whether another process runs this site. */

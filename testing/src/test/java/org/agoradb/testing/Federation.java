@@ -23,6 +23,7 @@ import org.agoradb.daemon.SiteFolder;
 public final class Federation implements AutoCloseable {
     static final String HOST = "127.0.0.1";
 
+    final Wires wires = new Wires();
     private final Path folder;
     private final int size;
     private final int port;
@@ -94,7 +95,8 @@ public final class Federation implements AutoCloseable {
     }
 
     public void start(int site) throws IOException {
-        running.put(site, Site.start(folder(site)));
+        wires.mend(site);
+        running.put(site, Site.start(folder(site), peers -> wires.from(site, peers)));
     }
 
     public void stop(int site) {

@@ -41,6 +41,15 @@ final class SiteCommand {
         Thread.currentThread().join();
     }
 
+    @Command(
+            name = "reset-clock",
+            description = "Sets a stopped site's clock back, after it ran more than an hour ahead.")
+    void resetClock(
+            @Option(names = "--dir", required = true, paramLabel = "D", description = "The site's folder.") Path dir) {
+        new SiteFolder(dir).resetClock();
+        System.err.println("The site's clock now follows this machine's again.");
+    }
+
     private static void stop(Site site) {
         site.close();
         // The JVM would report the signal as a failure.

@@ -12,6 +12,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import org.agoradb.core.error.Problem;
@@ -19,7 +20,8 @@ import org.agoradb.core.error.Problem;
 /** One embedded Derby database and its connections. */
 final class Derby implements AutoCloseable {
     private static final int IDLE_CONNECTIONS = 16;
-    private static final String SHUT_DOWN = "08006";
+    /** How Derby says that it has shut a database down, or that it was down already. */
+    private static final Set<String> SHUT_DOWN = Set.of("08006", "XJ004");
 
     /** Derby takes these only from system properties. One that the operator has set is left alone. */
     private static final Map<String, String> SETTINGS = Map.of(
@@ -44,25 +46,27 @@ final class Derby implements AutoCloseable {
         void in(Sql sql) throws SQLException;
     }
 
+    private final Disk disk;
     private final String url;
     private final BlockingQueue<Connection> idle = new ArrayBlockingQueue<>(IDLE_CONNECTIONS);
     private volatile boolean closed;
 
-    private Derby(Path home) {
-        this.url = "jdbc:derby:" + home.toAbsolutePath();
+    private Derby(Path home, Disk disk) {
+        this.disk = disk;
+        this.url = "jdbc:derby:" + disk.protocol() + ":" + home.toAbsolutePath();
     }
 
     /** Opens the database at {@code home}, first creating it with these statements if there is none. */
-    static Derby open(Path home, List<String> schema) {
+    static Derby open(Path home, Disk disk, List<String> schema) {
         if (home.toAbsolutePath().toString().contains(";")) {
             throw Problem.DATA_FOLDER_UNUSABLE.with(home.getParent(), "its path contains ';'");
         }
         SETTINGS.forEach(System.getProperties()::putIfAbsent);
         try {
             if (Files.notExists(home)) {
-                create(home, schema);
+                create(home, disk, schema);
             }
-            Derby derby = new Derby(home);
+            Derby derby = new Derby(home, disk);
             derby.idle.add(derby.connect());
             return derby;
         } catch (IOException | SQLException e) {
@@ -71,12 +75,12 @@ final class Derby implements AutoCloseable {
     }
 
     /** Builds it aside, so that a crash cannot leave half a database in place. */
-    private static void create(Path home, List<String> schema) throws IOException, SQLException {
+    private static void create(Path home, Disk disk, List<String> schema) throws IOException, SQLException {
         Path draft = home.resolveSibling(home.getFileName() + ".new");
         if (Files.exists(draft)) {
             MoreFiles.deleteRecursively(draft, RecursiveDeleteOption.ALLOW_INSECURE);
         }
-        try (Derby derby = new Derby(draft)) {
+        try (Derby derby = new Derby(draft, disk)) {
             DriverManager.getConnection(derby.url + ";create=true").close();
             derby.run(sql -> {
                 for (String statement : schema) {
@@ -90,8 +94,7 @@ final class Derby implements AutoCloseable {
     /** Runs one Derby transaction: on disk if this returns, and undone if it throws. */
     <T> T call(Call<T> call) {
         try {
-            Connection pooled = idle.poll();
-            Connection connection = pooled == null ? connect() : pooled;
+            Connection connection = borrow();
             try {
                 T result = call.in(new Sql(connection));
                 connection.commit();
@@ -113,11 +116,33 @@ final class Derby implements AutoCloseable {
         });
     }
 
-    private Connection connect() throws SQLException {
+    /** Comes before new rows, so that they never take the last of the disk. */
+    void requireRoom() {
+        if (!disk.hasRoom().getAsBoolean()) {
+            throw Problem.DISK_FULL.with().hint("Free some space at the site, drop a table or move a fragment away.");
+        }
+    }
+
+    /** Derby shuts a database down when it cannot write its log, and recovers it for the next new connection. */
+    private Connection borrow() throws SQLException {
+        for (Connection pooled = idle.poll(); pooled != null; pooled = idle.poll()) {
+            if (!pooled.isClosed()) {
+                return pooled;
+            }
+        }
+        return connect();
+    }
+
+    private synchronized Connection connect() throws SQLException {
         if (closed) {
             throw new SQLException("the site is shutting down");
         }
         Connection connection = DriverManager.getConnection(url);
+        if (connection.isReadOnly()) {
+            // Derby opens a database on a full disk read-only, and would keep it so when there is room again.
+            shutDown();
+            throw new SQLException("the data folder cannot be written: its disk is full or read-only");
+        }
         connection.setAutoCommit(false);
         connection.setTransactionIsolation(Connection.TRANSACTION_READ_UNCOMMITTED);
         return connection;
@@ -136,10 +161,14 @@ final class Derby implements AutoCloseable {
     public void close() {
         closed = true;
         idle.clear();
+        shutDown();
+    }
+
+    private void shutDown() {
         try {
             DriverManager.getConnection(url + ";shutdown=true").close();
         } catch (SQLException e) {
-            if (!SHUT_DOWN.equals(e.getSQLState())) {
+            if (!SHUT_DOWN.contains(e.getSQLState())) {
                 throw Problem.STORAGE_FAILED.with(e.getMessage()).causedBy(e);
             }
         }

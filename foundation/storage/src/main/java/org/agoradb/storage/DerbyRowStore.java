@@ -62,6 +62,9 @@ final class DerbyRowStore implements RowStore {
     @Override
     public void write(
             Stamp stamp, Timestamp snapshot, Map<TableId, TableDefinition> tables, List<Edit> edits, Ending ending) {
+        if (edits.stream().anyMatch(edit -> !edit.insertions().isEmpty())) {
+            derby.requireRoom();
+        }
         Map<FragmentTable, Tally> earlier = written(stamp);
         Map<FragmentTable, Tally> tallies = new HashMap<>(earlier);
         Function<Edit, TableDefinition> tableOf =
@@ -70,6 +73,8 @@ final class DerbyRowStore implements RowStore {
             Tally tally = new Tally(edit.insertions().size(), edit.deletions().size());
             tallies.merge(fragments.get(edit.fragment(), tableOf.apply(edit)), tally, Tally::plus);
         }
+        // Noted first, since a write that fails on a failing disk may have reached it all the same.
+        open.put(stamp, tallies);
         Timestamp at = ending instanceof Ending.Commit commit ? commit.at() : Timestamp.END;
         whileWriting(tallies.keySet(), () -> {
             derby.run(sql -> {
@@ -86,7 +91,6 @@ final class DerbyRowStore implements RowStore {
                     recordCommit(sql, stamp, at, tallies, !earlier.isEmpty());
                 }
             });
-            open.put(stamp, tallies);
             if (ending instanceof Ending.Commit) {
                 publish(stamp, at, tallies);
             }
@@ -111,7 +115,12 @@ final class DerbyRowStore implements RowStore {
         Map<Long, FragmentTable> bySerial = Maps.uniqueIndex(written(stamp).keySet(), fragment -> fragment.serial);
         for (WriteLog.Entry entry : derby.call(sql -> log.entriesOf(sql, stamp))) {
             FragmentTable fragment = requireNonNull(bySerial.get(entry.fragment()));
-            whileWriting(Set.of(fragment), () -> derby.run(sql -> new Versions(sql, fragment, log).undo(entry)));
+            whileWriting(
+                    Set.of(fragment),
+                    () -> derby.run(sql -> {
+                        new Versions(sql, fragment, log).undo(entry);
+                        fragment.save(sql, fragment.state);
+                    }));
         }
         derby.run(sql -> {
             log.erase(sql, stamp);

@@ -54,6 +54,9 @@ public final class Intake implements ChangeConsumer {
 
     /** Writes what it has been given so far. */
     public void flush() {
+        if (!births.isEmpty()) {
+            derby.requireRoom();
+        }
         write(() -> derby.run(sql -> {
             Versions versions = new Versions(sql, fragment, log);
             insert(versions);

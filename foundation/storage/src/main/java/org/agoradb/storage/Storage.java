@@ -31,12 +31,16 @@ public final class Storage implements AutoCloseable {
 
     /** Opens a data folder, creating it if need be. Refuses one that is in use, or of a newer format. */
     public static Storage open(Path path) {
+        return open(path, Disk.under(path));
+    }
+
+    static Storage open(Path path, Disk disk) {
         DataFolder folder = DataFolder.claim(path);
         try {
             List<String> schema = Stream.of(DerbyRecords.SCHEMA, FragmentTable.SCHEMA, WriteLog.SCHEMA)
                     .flatMap(List::stream)
                     .toList();
-            return new Storage(path, folder, Derby.open(path.resolve("derby"), schema));
+            return new Storage(path, folder, Derby.open(path.resolve("derby"), disk, schema));
         } catch (RuntimeException e) {
             folder.close();
             throw e;

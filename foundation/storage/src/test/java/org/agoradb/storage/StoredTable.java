@@ -37,8 +37,12 @@ final class StoredTable implements AutoCloseable {
 
     /** The first column is the primary key. */
     StoredTable(Path folder, SqlType... types) {
+        this(folder, Disk.under(folder), types);
+    }
+
+    StoredTable(Path folder, Disk disk, SqlType... types) {
         this.folder = folder;
-        this.storage = Storage.open(folder);
+        this.storage = Storage.open(folder, disk);
         List<ColumnDefinition> columns = IntStream.range(0, types.length)
                 .mapToObj(i -> new ColumnDefinition(i + 1, "c" + (i + 1), types[i], false))
                 .toList();

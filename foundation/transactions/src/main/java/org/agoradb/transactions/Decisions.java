@@ -11,6 +11,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.time.Timestamp;
 import org.agoradb.storage.Records;
@@ -27,6 +29,7 @@ final class Decisions {
     private final Map<TransactionId, Outcome> outcomes = new ConcurrentHashMap<>();
     private final Map<TransactionId, Commit> toRepeat =
             new ConcurrentSkipListMap<>(Comparator.comparingLong(TransactionId::number));
+    private final Map<TransactionId, Commit> toLog = new ConcurrentHashMap<>();
     private final Queue<TransactionId> heardByAll = new ConcurrentLinkedQueue<>();
 
     Decisions(SiteId self, Records log, Transport transport) {
@@ -53,16 +56,24 @@ final class Decisions {
         outcomes.remove(id);
     }
 
-    /** Commits, and completes when each participant has heard or has failed to answer. */
+    /** Commits, and completes when each participant has heard or has failed to answer. If the log fails, the record may have reached the disk all the same, so it is written again until it is known to be there. */
     CompletableFuture<Void> commit(TransactionId id, Commit commit) {
-        // Logged before any participant hears it: after a crash, no record means abort.
-        log.put(Long.toString(id.number()), Messages.record(commit));
+        try {
+            // Logged before any participant hears it: after a crash, no record means abort.
+            log.put(Long.toString(id.number()), Messages.record(commit));
+        } catch (AgoraException e) {
+            toLog.put(id, commit);
+            throw Problem.OUTCOME_UNKNOWN.with(e.getMessage());
+        }
         outcomes.put(id, new Outcome.Committed(commit.at()));
         return announce(id, commit);
     }
 
     /** Repeats the commits that somebody missed, and drops those that all have heard. */
     void tick() {
+        for (TransactionId id : List.copyOf(toLog.keySet())) {
+            var unused = commit(id, requireNonNull(toLog.remove(id)));
+        }
         for (TransactionId id : List.copyOf(toRepeat.keySet())) {
             var unused = announce(id, requireNonNull(toRepeat.remove(id)));
         }

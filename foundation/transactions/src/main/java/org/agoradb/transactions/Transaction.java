@@ -11,7 +11,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.time.HybridClock;
@@ -95,13 +94,7 @@ public final class Transaction implements AutoCloseable {
                 decisions.forget(id);
                 return completedFuture(null);
             }
-            Timestamp at = Collections.max(prepareTimes);
-            try {
-                return decisions.commit(id, new Decisions.Commit(at, participants));
-            } catch (AgoraException e) {
-                // The record may have reached the disk, so the transaction stays undecided until a restart reads it.
-                throw Problem.OUTCOME_UNKNOWN.with(e.getMessage());
-            }
+            return decisions.commit(id, new Decisions.Commit(Collections.max(prepareTimes), participants));
         });
     }
 

@@ -1,13 +1,12 @@
 package org.agoradb.transactions;
 
-import static java.util.stream.Collectors.toMap;
-
 import com.google.protobuf.ByteString;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.FragmentId;
@@ -21,15 +20,20 @@ import org.agoradb.storage.Stamp;
 
 /** A simulated site's disk: versions of accounts, each row holding an account's number and its balance. */
 final class MemoryRows implements RowStore {
-    static final class Version {
-        final long id;
-        final List<Object> values;
+    record Row(long id, List<Object> values) {}
+
+    /** A committed version, as a change feed tells of it. */
+    record Past(Row row, Timestamp born, Timestamp died) {}
+
+    private static final class Version {
+        final FragmentId fragment;
+        final Row row;
         final Stamp created;
         Stamp deleted;
 
-        Version(long id, List<Object> values, Stamp created) {
-            this.id = id;
-            this.values = values;
+        Version(FragmentId fragment, Row row, Stamp created) {
+            this.fragment = fragment;
+            this.row = row;
             this.created = created;
         }
     }
@@ -37,10 +41,14 @@ final class MemoryRows implements RowStore {
     private final List<Version> versions = new ArrayList<>();
     private final Map<Stamp, Timestamp> commits = new HashMap<>();
     private final Map<Stamp, ByteString> prepared = new LinkedHashMap<>();
-    private long lastId;
+    private final LongSupplier ids;
 
     /** Runs before and after each durable change, and may crash the site by throwing. */
     Runnable hazard = () -> {};
+
+    MemoryRows(LongSupplier ids) {
+        this.ids = ids;
+    }
 
     @Override
     public Map<Stamp, ByteString> prepared() {
@@ -53,14 +61,16 @@ final class MemoryRows implements RowStore {
         hazard.run();
         for (Edit edit : edits) {
             for (Version version : versions) {
-                if (edit.deletions().contains(version.id)) {
+                if (edit.deletions().contains(version.row.id())) {
                     if (version.deleted != null) {
                         throw Problem.WRITE_CONFLICT.with("another transaction changed the row");
                     }
                     version.deleted = stamp;
                 }
             }
-            edit.insertions().forEach(values -> versions.add(new Version(++lastId, values, stamp)));
+            edit.insertions()
+                    .forEach(values ->
+                            versions.add(new Version(edit.fragment(), new Row(ids.getAsLong(), values), stamp)));
         }
         if (ending instanceof Ending.Prepare prepare) {
             prepared.put(stamp, prepare.note());
@@ -87,7 +97,9 @@ final class MemoryRows implements RowStore {
 
     @Override
     public Timestamp lastCommit(FragmentId fragment) {
-        return commits.values().stream().reduce(Timestamp.ORIGIN, Timestamp::max);
+        return history(fragment, Timestamp.END.previous()).stream()
+                .map(past -> past.died().equals(Timestamp.END) ? past.born() : past.died())
+                .reduce(Timestamp.ORIGIN, Timestamp::max);
     }
 
     /** Undoes what was neither prepared nor committed, as a restart does. */
@@ -99,18 +111,38 @@ final class MemoryRows implements RowStore {
                 .forEach(this::abort);
     }
 
-    List<Version> at(Timestamp snapshot) {
-        return versions.stream()
-                .filter(version -> !commitOf(version.created).isAfter(snapshot)
-                        && commitOf(version.deleted).isAfter(snapshot))
+    List<Row> at(FragmentId fragment, Timestamp snapshot) {
+        return history(fragment, snapshot).stream()
+                .filter(past -> past.died().equals(Timestamp.END))
+                .map(Past::row)
                 .toList();
     }
 
-    /** The commit time of each version that has one. */
-    Map<Version, Timestamp> committed() {
+    List<Past> history(FragmentId fragment, Timestamp upTo) {
         return versions.stream()
-                .filter(version -> commits.containsKey(version.created))
-                .collect(toMap(version -> version, version -> commitOf(version.created)));
+                .filter(version -> version.fragment.equals(fragment)
+                        && !commitOf(version.created).isAfter(upTo))
+                .map(version -> new Past(
+                        version.row,
+                        commitOf(version.created),
+                        commitOf(version.deleted).isAfter(upTo) ? Timestamp.END : commitOf(version.deleted)))
+                .toList();
+    }
+
+    void replace(FragmentId fragment, List<Past> history) {
+        hazard.run();
+        versions.removeIf(version -> version.fragment.equals(fragment));
+        for (Past past : history) {
+            Version version = new Version(fragment, past.row(), imported(past.born()));
+            version.deleted = past.died().equals(Timestamp.END) ? null : imported(past.died());
+            versions.add(version);
+        }
+    }
+
+    private Stamp imported(Timestamp commit) {
+        Stamp stamp = new Stamp(-commit.micros());
+        commits.put(stamp, commit);
+        return stamp;
     }
 
     private Timestamp commitOf(Stamp stamp) {

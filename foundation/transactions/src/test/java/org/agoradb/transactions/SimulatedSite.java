@@ -10,16 +10,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.FragmentId;
-import org.agoradb.core.id.QualifiedName;
 import org.agoradb.core.id.SiteId;
-import org.agoradb.core.id.TableId;
-import org.agoradb.core.schema.Placement;
-import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.time.HybridClock;
 import org.agoradb.core.time.Timestamp;
 import org.agoradb.storage.Records;
@@ -31,7 +27,8 @@ final class SimulatedSite {
         NONE,
         DECISION_NOT_LOGGED,
         CLOCK_REPORTED_WITHOUT_ASKING,
-        CLOCK_CEILING_LOST
+        CLOCK_CEILING_LOST,
+        LAST_ROUND_SKIPPED
     }
 
     /** What a crash loses. */
@@ -39,7 +36,7 @@ final class SimulatedSite {
         final HybridClock clock = new HybridClock(() -> Instant.ofEpochMilli(world.millis() + skew), new Ceiling());
         final Decisions decisions = new Decisions(id, new Log(), this);
         final Participant participant =
-                new Participant(rows, ACCOUNTS, clock, this, work -> world.soon(whileAlive(work)));
+                new Participant(rows, ownership, clock, this, work -> world.soon(whileAlive(work)));
 
         Runnable whileAlive(Runnable work) {
             return () -> {
@@ -59,7 +56,7 @@ final class SimulatedSite {
                 skew += world.random.nextInt(-20_000, 80_000);
             }
             participant.tick();
-            decisions.tick();
+            world.detach(CompletableFuture.runAsync(decisions::tick, Runnable::run));
         }
 
         @Override
@@ -82,11 +79,27 @@ final class SimulatedSite {
 
         @Override
         public CompletableFuture<Timestamp> readClock(SiteId site, Set<FragmentId> fragments, Timestamp settledTo) {
-            return call(
-                    site,
-                    there -> bug == Bug.CLOCK_REPORTED_WITHOUT_ASKING && fragments.isEmpty()
-                            ? completedFuture(there.clock.now())
-                            : there.participant.pastCommits(fragments, settledTo));
+            return call(site, there -> there.pastCommits(fragments, settledTo));
+        }
+
+        /** The clock that a holder's bid carries. */
+        CompletableFuture<Timestamp> bid(FragmentId fragment) {
+            return pastCommits(Set.of(), Timestamp.ORIGIN).thenApply(reading -> {
+                ownership.requireCurrent(fragment);
+                return reading;
+            });
+        }
+
+        CompletableFuture<Void> readable(FragmentId fragment, Timestamp snapshot) {
+            return participant
+                    .readable(List.of(Reading.whole(fragment)), snapshot)
+                    .thenRun(() -> ownership.requireCurrent(fragment));
+        }
+
+        private CompletableFuture<Timestamp> pastCommits(Set<FragmentId> fragments, Timestamp settledTo) {
+            return bug == Bug.CLOCK_REPORTED_WITHOUT_ASKING && fragments.isEmpty()
+                    ? completedFuture(clock.now())
+                    : participant.pastCommits(fragments, settledTo);
         }
 
         /** A caller may give up at once, a request or its answer may be lost, and a request may arrive again, but not at a later life. */
@@ -146,9 +159,9 @@ final class SimulatedSite {
 
             @Override
             public void put(String name, ByteString value) {
-                hazard();
+                diskTrouble();
                 log.put(name, value);
-                hazard();
+                diskTrouble();
             }
 
             @Override
@@ -158,19 +171,9 @@ final class SimulatedSite {
         }
     }
 
-    private static final Tables ACCOUNTS = new OneTable(new TableDefinition(
-            new TableId(new UUID(0, 0)),
-            1,
-            new QualifiedName("public", "accounts"),
-            List.of(),
-            List.of(),
-            List.of(),
-            Placement.at(new SiteId("any")),
-            1));
-
     final SiteId id;
-    final FragmentId fragment;
-    final MemoryRows rows = new MemoryRows();
+    final MemoryRows rows;
+    final Ownership ownership;
     private final World world;
     private final Map<SiteId, SimulatedSite> federation;
     private final Bug bug;
@@ -183,7 +186,8 @@ final class SimulatedSite {
 
     SimulatedSite(int number, World world, Map<SiteId, SimulatedSite> federation, Bug bug) {
         this.id = new SiteId("site" + number);
-        this.fragment = new FragmentId(new TableId(new UUID(0, 0)), number);
+        this.rows = new MemoryRows(new AtomicLong(number * 1_000_000L)::incrementAndGet);
+        this.ownership = new Ownership(id, rows);
         this.world = world;
         this.federation = federation;
         this.bug = bug;
@@ -202,6 +206,13 @@ final class SimulatedSite {
         if (life != null) {
             life = null;
             world.after(world.random.nextInt(1000), this::start);
+        }
+    }
+
+    private void diskTrouble() {
+        hazard();
+        if (world.mishap(0.02)) {
+            throw Problem.STORAGE_FAILED.with("the disk is full");
         }
     }
 

@@ -13,12 +13,15 @@ class SimulationTest {
     @Test
     void everyHistoryIsAtomicConsistentAndFresh() {
         long acknowledged = 0;
+        long handedOver = 0;
         for (long seed = 0; seed < SEEDS; seed++) {
             Simulation simulation = new Simulation(seed, SimulatedSite.Bug.NONE);
             assertThat(simulation.violations()).as("seed %d", seed).isEmpty();
             acknowledged += simulation.acknowledged();
+            handedOver += simulation.handedOver();
         }
         assertThat(acknowledged).as("transfers that committed").isGreaterThan(3L * SEEDS);
+        assertThat(handedOver).as("fragments that changed hands").isGreaterThan(SEEDS);
     }
 
     @Test
@@ -33,7 +36,8 @@ class SimulationTest {
     @CsvSource({
         "DECISION_NOT_LOGGED, atomicity",
         "CLOCK_REPORTED_WITHOUT_ASKING, freshness",
-        "CLOCK_CEILING_LOST, consistency"
+        "CLOCK_CEILING_LOST, consistency",
+        "LAST_ROUND_SKIPPED, atomicity"
     })
     void catchesAPlantedBug(SimulatedSite.Bug bug, String promise) {
         assertThat(LongStream.range(0, SEEDS)

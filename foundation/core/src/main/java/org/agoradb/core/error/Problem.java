@@ -71,6 +71,7 @@ public enum Problem {
     // Storage.
     DATA_FOLDER_IN_USE("55006", "data folder %s is in use by another site"),
     DATA_FOLDER_UNUSABLE("58030", "data folder %s cannot be used: %s"),
+    DISK_FULL("53100", "the disk that holds the site's data is nearly full"),
     STORAGE_FAILED("58030", "storage failed: %s"),
     IMAGE_DAMAGED("XX001", "a columnar image is damaged: %s"),
     IMAGE_REBUILT("40A01", "a damaged columnar image was replaced while the statement ran"),

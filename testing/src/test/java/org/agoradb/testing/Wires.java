@@ -1,0 +1,136 @@
+package org.agoradb.testing;
+
+import io.grpc.CallOptions;
+import io.grpc.Channel;
+import io.grpc.ClientCall;
+import io.grpc.ClientInterceptor;
+import io.grpc.ClientInterceptors;
+import io.grpc.ForwardingClientCall;
+import io.grpc.ForwardingClientCallListener;
+import io.grpc.Metadata;
+import io.grpc.MethodDescriptor;
+import io.grpc.Status;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.wire.Peers;
+
+/**
+ * The calls between a federation's sites, and of each to itself. A site whose wires are cut neither sends nor hears
+ * anything, so from that very message on it is as good as killed.
+ */
+final class Wires {
+    /** When a trap springs: as a request is about to leave, or as its first answer is about to arrive. */
+    enum Moment {
+        BEFORE,
+        AFTER
+    }
+
+    private record Trap(Moment moment, Predicate<Object> request, SiteId victim, Runnable then) {}
+
+    private final Set<SiteId> cut = ConcurrentHashMap.newKeySet();
+    private final AtomicReference<Trap> trap = new AtomicReference<>();
+
+    /** Cuts a site's wires at the first matching request that it sends or is sent, and then runs an action. */
+    void cutAt(Moment moment, Predicate<Object> request, int site, Runnable then) {
+        trap.set(new Trap(moment, request, id(site), then));
+    }
+
+    void cut(int site) {
+        cut.add(id(site));
+    }
+
+    boolean isCut(int site) {
+        return cut.contains(id(site));
+    }
+
+    void mend(int site) {
+        cut.remove(id(site));
+    }
+
+    Peers from(int site, Peers peers) {
+        return to -> ClientInterceptors.intercept(peers.channel(to), new ClientInterceptor() {
+            @Override
+            public <Q, A> ClientCall<Q, A> interceptCall(
+                    MethodDescriptor<Q, A> method, CallOptions options, Channel next) {
+                return new Tapped<>(next.newCall(method, options), id(site), to);
+            }
+        });
+    }
+
+    private synchronized void spring(Moment moment, Object request, SiteId from, SiteId to) {
+        Trap set = trap.get();
+        if (set != null
+                && set.moment() == moment
+                && (set.victim().equals(from) || set.victim().equals(to))
+                && set.request().test(request)) {
+            trap.set(null);
+            cut.add(set.victim());
+            set.then().run();
+        }
+    }
+
+    private static SiteId id(int site) {
+        return new SiteId("site" + site);
+    }
+
+    private final class Tapped<Q, A> extends ForwardingClientCall.SimpleForwardingClientCall<Q, A> {
+        private final SiteId from;
+        private final SiteId to;
+        private volatile Q request;
+        private volatile boolean lost;
+
+        Tapped(ClientCall<Q, A> call, SiteId from, SiteId to) {
+            super(call);
+            this.from = from;
+            this.to = to;
+        }
+
+        @Override
+        public void start(Listener<A> listener, Metadata headers) {
+            super.start(
+                    new ForwardingClientCallListener.SimpleForwardingClientCallListener<>(listener) {
+                        @Override
+                        public void onMessage(A answer) {
+                            if (passes(Moment.AFTER)) {
+                                super.onMessage(answer);
+                            }
+                        }
+
+                        @Override
+                        public void onClose(Status status, Metadata trailers) {
+                            super.onClose(lost ? Status.UNAVAILABLE : status, lost ? new Metadata() : trailers);
+                        }
+                    },
+                    headers);
+        }
+
+        @Override
+        public void sendMessage(Q message) {
+            request = message;
+            if (passes(Moment.BEFORE)) {
+                super.sendMessage(message);
+            }
+        }
+
+        /** A call that has lost its request ends here, unanswered. */
+        @Override
+        public void halfClose() {
+            if (lost) {
+                cancel("the wire is cut", null);
+            } else {
+                super.halfClose();
+            }
+        }
+
+        private boolean passes(Moment moment) {
+            spring(moment, request, from, to);
+            if (cut.contains(from) || cut.contains(to)) {
+                lost = true;
+            }
+            return !lost;
+        }
+    }
+}
