@@ -17,5 +17,10 @@
       <groupId>org.agoradb</groupId>
       <artifactId>agora-site-manager</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-inprocess</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

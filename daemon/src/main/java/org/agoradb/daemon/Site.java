@@ -113,6 +113,7 @@ public final class Site implements AutoCloseable {
         systemTables.add(FederationTables.sites(yellowPages));
         systemTables.addAll(treasury.disclosures.tables());
         systemTables.add(FederationTables.fragments(catalog));
+        systemTables.add(FederationTables.schemas(catalog));
         systemTables.add(FederationTables.transactions(transactions.oversight()));
         systemTables.add(FederationTables.definitions(catalog, systemTables));
         Home home = new Home(

@@ -3,7 +3,9 @@ package org.agoradb.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -88,6 +90,21 @@ class SessionTransactionTest {
         assertThat(client.failure(BALANCES)).startsWith("25P02");
         client.connection().rollback();
         assertThat(client.rows(BALANCES)).containsExactly("10", "20");
+    }
+
+    @Test
+    void aQueryThatFailsAfterItsFirstRowsSpoilsItsTransaction() throws SQLException {
+        client.run("BEGIN", "DELETE FROM account WHERE id = 1");
+        try (Statement statement = client.connection().createStatement()) {
+            ResultSet rows = statement.executeQuery("SELECT n FROM generate_series(1, 100000000000) n");
+            assertThat(rows.next()).isTrue();
+            statement.cancel();
+            assertThat(Client.failureOf(() -> Client.drain(rows))).startsWith("57014");
+        }
+
+        other.run("UPDATE account SET balance = 11 WHERE id = 1");
+        assertThat(client.failure("COMMIT")).startsWith("40000");
+        assertThat(client.rows(BALANCES)).containsExactly("11", "20");
     }
 
     @Test

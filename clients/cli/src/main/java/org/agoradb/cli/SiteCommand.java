@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "site", description = "Sets up or runs one site.")
+@Command(name = "site", description = "Sets up, runs or empties one site.", subcommands = DrainCommand.class)
 final class SiteCommand {
     @Command(description = "Writes a site's folder, with commented config.")
     void init(

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import org.agoradb.catalog.Catalog;
 import org.agoradb.catalog.Holding;
+import org.agoradb.core.id.SiteId;
 import org.agoradb.core.market.Durations;
 import org.agoradb.core.schema.Copy;
 import org.agoradb.core.schema.SystemTable;
@@ -69,6 +70,13 @@ public final class FederationTables {
 
     private static String bound(@Nullable Object key) {
         return key == null ? "" : ValueText.format(key);
+    }
+
+    public static SystemTable schemas(Catalog catalog) {
+        return new Columns<Map.Entry<String, SiteId>>()
+                .text("schema_name", Map.Entry::getKey)
+                .text("authority", Map.Entry::getValue)
+                .table("schemas", () -> catalog.authorities().entrySet());
     }
 
     public static SystemTable transactions(Oversight oversight) {

@@ -154,11 +154,7 @@ final class Dispatcher {
     /** Every holder must give a row the same id, since that is what a deletion names. */
     private void reserveRows(TableDefinition table, Share share) {
         if (share.sites.size() > 1 && share.insertions > 0) {
-            try {
-                share.nextRow = reservations.rows(table, share.fragment, share.insertions);
-            } catch (AgoraException e) {
-                throw WayOut.added(e, WayOut.without(share.fragment.owner(), table, share.fragment));
-            }
+            share.nextRow = reservations.rows(table, share.fragment, share.insertions);
         }
     }
 

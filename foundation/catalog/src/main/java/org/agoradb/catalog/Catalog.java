@@ -163,6 +163,12 @@ public final class Catalog implements Statistics {
                 .toList();
     }
 
+    /** Each schema's authority, having asked every site that is up. */
+    public Map<String, SiteId> authorities() {
+        refresh();
+        return directory().authorities();
+    }
+
     /** The sites that answered when all were last asked. */
     public Set<SiteId> sitesAnswering() {
         return directory().answered();

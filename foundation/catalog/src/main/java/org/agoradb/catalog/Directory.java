@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.FragmentId;
@@ -149,6 +150,10 @@ final class Directory implements Definitions, Statistics {
         throw hasSchema(schema)
                 ? Problem.UNREACHABLE.with("in charge of schema \"" + schema + "\"", "it is down")
                 : Problem.NO_SUCH_SCHEMA.with(schema);
+    }
+
+    Map<String, SiteId> authorities() {
+        return new TreeMap<>(authorities);
     }
 
     Optional<Versioned> find(TableId id) {

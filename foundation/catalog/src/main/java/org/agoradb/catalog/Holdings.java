@@ -268,8 +268,13 @@ public final class Holdings implements Tables, Statistics {
     }
 
     private void commit(Revision revision) {
-        revision.createdSchemas.forEach(
-                schema -> recordAuthority(schema, requireNonNull(revision.authorities.get(schema))));
+        for (String schema : revision.createdSchemas) {
+            if (revision.isAuthority(self, schema)) {
+                // Whatever an authority lists exists, so it can keep no pointer to a table that is gone.
+                forgetPointers(relation -> relation.name().schema().equals(schema));
+            }
+            recordAuthority(schema, requireNonNull(revision.authorities.get(schema)));
+        }
         for (Replacement replacement : revision.replacements) {
             record(
                     replacement.id(),

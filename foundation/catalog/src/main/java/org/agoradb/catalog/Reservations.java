@@ -2,6 +2,7 @@ package org.agoradb.catalog;
 
 import com.google.common.collect.Iterables;
 import io.grpc.stub.StreamObserver;
+import java.util.List;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.schema.Fragment;
@@ -21,20 +22,16 @@ public final class Reservations {
     /** The identity counter goes with the table's first fragment, and with that fragment's always-current copies. */
     public long identities(TableDefinition table, long count) {
         Fragment keeper = table.placement().fragments().get(0);
-        long first = ask(keeper.owner(), CataloguingGrpc.CataloguingStub::reserve, table, 0, count)
+        long first = ofHolder(keeper.owner(), keeper, CataloguingGrpc.CataloguingStub::reserve, table, count)
                 .getFirst();
-        for (SiteId copy : Iterables.skip(keeper.currentHolders(), 1)) {
-            try {
-                ask(copy, CataloguingGrpc.CataloguingStub::raiseCounter, table, 0, first + count);
-            } catch (AgoraException e) {
-                throw WayOut.added(e, WayOut.without(copy, table, keeper));
-            }
+        for (SiteId copy : count == 0 ? List.<SiteId>of() : Iterables.skip(keeper.currentHolders(), 1)) {
+            ofHolder(copy, keeper, CataloguingGrpc.CataloguingStub::raiseCounter, table, first + count);
         }
         return first;
     }
 
     public long rows(TableDefinition table, Fragment fragment, long count) {
-        return ask(fragment.owner(), CataloguingGrpc.CataloguingStub::reserveRows, table, fragment.number(), count)
+        return ofHolder(fragment.owner(), fragment, CataloguingGrpc.CataloguingStub::reserveRows, table, count)
                 .getFirst();
     }
 
@@ -50,6 +47,14 @@ public final class Reservations {
 
     private interface Call<T> {
         void make(CataloguingGrpc.CataloguingStub stub, Reservation reservation, StreamObserver<T> answer);
+    }
+
+    private <T> T ofHolder(SiteId holder, Fragment fragment, Call<T> call, TableDefinition table, long count) {
+        try {
+            return ask(holder, call, table, fragment.number(), count);
+        } catch (AgoraException e) {
+            throw WayOut.added(e, WayOut.without(holder, table, fragment));
+        }
     }
 
     private <T> T ask(SiteId site, Call<T> call, TableDefinition table, int fragment, long count) {

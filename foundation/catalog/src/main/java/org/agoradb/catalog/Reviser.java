@@ -32,8 +32,12 @@ final class Reviser {
 
     private Revision revise(Definition definition) {
         List<String> droppedSchemas = List.of();
+        Map<String, SiteId> moved = Map.of();
         if (definition instanceof Definition.CreateSchema create) {
-            return new Revision(List.of(), Map.of(create.name(), self), List.of(create.name()), List.of());
+            return new Revision(List.of(), Map.of(create.name(), self), List.of(create.name()), List.of(), Map.of());
+        } else if (definition instanceof Definition.MoveSchema move) {
+            directory.relations(move.name()).forEach(relation -> replace(relation, relation, Map.of()));
+            moved = Map.of(move.name(), move.to());
         } else if (definition instanceof Definition.CreateTable create) {
             add(Replacement.of(null, create.table()));
         } else if (definition instanceof Definition.AlterTable alter) {
@@ -59,7 +63,13 @@ final class Reviser {
                                 .map(version -> version.name().schema()),
                         droppedSchemas.stream())
                 .forEach(schema -> authorities.put(schema, directory.authority(schema)));
-        return new Revision(List.copyOf(replacements.values()), authorities, List.of(), droppedSchemas);
+        authorities.putAll(moved);
+        return new Revision(
+                List.copyOf(replacements.values()),
+                authorities,
+                List.copyOf(moved.keySet()),
+                droppedSchemas,
+                Maps.toMap(moved.keySet(), directory::authority));
     }
 
     private void replace(Relation before, Relation after, Map<Integer, Value> fills) {

@@ -24,11 +24,16 @@ final class Revision {
     final List<String> createdSchemas;
     final List<String> droppedSchemas;
 
+    /** Of the schemas that are created only in that they have a new authority. */
+    final Map<String, SiteId> formerAuthorities;
+
     Revision(
             List<Replacement> replacements,
             Map<String, SiteId> authorities,
             List<String> createdSchemas,
-            List<String> droppedSchemas) {
+            List<String> droppedSchemas,
+            Map<String, SiteId> formerAuthorities) {
+        this.formerAuthorities = formerAuthorities;
         this.replacements = replacements;
         this.authorities = authorities;
         this.createdSchemas = createdSchemas;
@@ -41,7 +46,8 @@ final class Revision {
                 change.getReplacementsList().stream().map(Replacement::decode).toList(),
                 Maps.transformValues(change.getAuthoritiesMap(), SiteId::new),
                 change.getCreatedSchemasList(),
-                change.getDroppedSchemasList());
+                change.getDroppedSchemasList(),
+                Maps.transformValues(change.getFormerAuthoritiesMap(), SiteId::new));
     }
 
     Amendment amendment() {
@@ -57,6 +63,7 @@ final class Revision {
                 .putAllAuthorities(Maps.transformValues(authorities, SiteId::name))
                 .addAllCreatedSchemas(createdSchemas)
                 .addAllDroppedSchemas(droppedSchemas)
+                .putAllFormerAuthorities(Maps.transformValues(formerAuthorities, SiteId::name))
                 .build();
         return new Amendment(
                 replacements.stream().map(Replacement::id).collect(toSet()), Set.of(), names, change.toByteString());
@@ -65,6 +72,7 @@ final class Revision {
     /** The sites that must agree. A schema's name has no authority yet, so all that are up are asked about it. */
     Set<SiteId> parties(List<SiteId> sitesUp) {
         Set<SiteId> parties = new TreeSet<>(authorities.values());
+        parties.addAll(formerAuthorities.values());
         replacements.stream()
                 .flatMap(Replacement::versions)
                 .flatMap(Versioned::holders)
@@ -77,6 +85,11 @@ final class Revision {
 
     boolean isAuthority(SiteId site, String schema) {
         return site.equals(authorities.get(schema));
+    }
+
+    /** Whether a site is a schema's authority until this commits. */
+    boolean wasAuthority(SiteId site, String schema) {
+        return site.equals((createdSchemas.contains(schema) ? formerAuthorities : authorities).get(schema));
     }
 
     boolean isParty(SiteId site, Versioned relation) {

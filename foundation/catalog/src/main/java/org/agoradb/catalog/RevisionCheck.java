@@ -22,8 +22,7 @@ record RevisionCheck(Revision revision, SiteId self, Map<TableId, Versioned> hel
 
     private void checkAuthority(String schema) {
         boolean mine = self.equals(authorities.get(schema));
-        boolean expected = revision.isAuthority(self, schema) && !revision.createdSchemas.contains(schema);
-        if (mine != expected) {
+        if (mine != revision.wasAuthority(self, schema)) {
             throw Problem.STALE.with(schema);
         }
     }
@@ -33,7 +32,9 @@ record RevisionCheck(Revision revision, SiteId self, Map<TableId, Versioned> hel
         boolean outdated = current == null
                 || current.version() != before.version()
                 || !before.placedAlsoBy(current).spec().equals(before.spec());
-        if (revision.isParty(self, before) && outdated) {
+        if (outdated
+                && (revision.wasAuthority(self, before.name().schema())
+                        || before.holders().anyMatch(self::equals))) {
             throw Problem.STALE.with(before.name());
         }
     }
@@ -45,7 +46,9 @@ record RevisionCheck(Revision revision, SiteId self, Map<TableId, Versioned> hel
         for (Versioned untouched :
                 Maps.filterKeys(held, id -> !replaced.contains(id)).values()) {
             String schema = untouched.name().schema();
-            if (revision.droppedSchemas.contains(schema) && revision.isAuthority(self, schema)) {
+            boolean givenUp =
+                    revision.droppedSchemas.contains(schema) || revision.formerAuthorities.containsKey(schema);
+            if (givenUp && revision.wasAuthority(self, schema)) {
                 throw Problem.STALE.with(schema);
             }
             taken.addAll(untouched.names());
@@ -53,7 +56,7 @@ record RevisionCheck(Revision revision, SiteId self, Map<TableId, Versioned> hel
         revision.replacements.stream()
                 .flatMap(replacement -> replacement.after().stream())
                 .flatMap(after -> after.names().stream())
-                .filter(name -> revision.isAuthority(self, name.schema()) && taken.contains(name))
+                .filter(name -> revision.wasAuthority(self, name.schema()) && taken.contains(name))
                 .findFirst()
                 .ifPresent(name -> {
                     throw Problem.DUPLICATE_TABLE.with(name.name());

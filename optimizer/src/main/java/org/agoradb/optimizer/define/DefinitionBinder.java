@@ -56,6 +56,11 @@ public final class DefinitionBinder {
     public Command bind(Ddl ddl) {
         if (ddl instanceof Ddl.CreateSchema create) {
             return createSchema(create);
+        } else if (ddl instanceof Ddl.MoveSchema move) {
+            if (SYSTEM_SCHEMAS.contains(move.name())) {
+                throw Problem.NOT_SUPPORTED.with("moving the schema " + move.name());
+            }
+            return new Definition.MoveSchema(move.name(), new Placements(context, binding).site(move.to()));
         } else if (ddl instanceof Ddl.CreateTable create) {
             return create.ifNotExists() && exists(create.name())
                     ? NOTHING

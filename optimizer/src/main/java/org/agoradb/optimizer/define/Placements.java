@@ -122,7 +122,7 @@ final class Placements {
         return splits;
     }
 
-    private SiteId site(Expr.Name name) {
+    SiteId site(Expr.Name name) {
         SiteId site = new SiteId(name.last());
         if (!context.sitesUp().contains(site)) {
             String up = context.sitesUp().stream()

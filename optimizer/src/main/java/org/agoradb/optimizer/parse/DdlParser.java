@@ -149,7 +149,12 @@ final class DdlParser {
     }
 
     Ddl alter() {
-        if (tokens.at("schema")) {
+        if (tokens.at("schema") && tokens.word(2).equals("move")) {
+            tokens.next();
+            String schema = tokens.name();
+            tokens.expect("move", "to");
+            return new Ddl.MoveSchema(schema, tokens.simpleName());
+        } else if (tokens.at("schema")) {
             throw tokens.unsupported("ALTER SCHEMA");
         }
         Ddl.Kind kind = kind("ALTER");

@@ -12,6 +12,8 @@ import org.agoradb.core.type.SqlType;
 public sealed interface Ddl extends Statement {
     record CreateSchema(String name, boolean ifNotExists) implements Ddl {}
 
+    record MoveSchema(String name, Expr.Name to) implements Ddl {}
+
     record CreateTable(Expr.Name name, boolean ifNotExists, List<Element> elements, Layout layout) implements Ddl {}
 
     record CreateTableAs(

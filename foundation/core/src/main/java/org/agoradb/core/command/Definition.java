@@ -3,6 +3,7 @@ package org.agoradb.core.command;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.agoradb.core.id.SiteId;
 import org.agoradb.core.schema.Relation;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.schema.ViewDefinition;
@@ -10,6 +11,9 @@ import org.agoradb.core.schema.ViewDefinition;
 /** A change to the catalog. It was checked against the definitions that it names, and fails if those are stale. */
 public sealed interface Definition extends Command {
     record CreateSchema(String name) implements Definition {}
+
+    /** Makes another site the authority on a schema. */
+    record MoveSchema(String name, SiteId to) implements Definition {}
 
     /** Drops these tables and views together, and then these schemas. Whatever depends on them is among them. */
     record Drop(List<Relation> relations, List<String> schemas) implements Definition {}

@@ -1,0 +1,132 @@
+package org.agoradb.cli;
+
+import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Empties a site with the statements that an operator could run. If it is interrupted, it can be run again. */
+public final class Drain {
+    private static final String RESTRICTED = "42501";
+
+    /** Sites that hold less come first. */
+    private static final String OTHER_SITES = """
+            SELECT s.site FROM agora.sites s LEFT JOIN agora.fragments f ON f.site = s.site
+            WHERE s.state = 'up' AND s.site <> ? GROUP BY s.site ORDER BY coalesce(sum(f.bytes), 0), s.site""";
+
+    /** With each, the sites that hold the same fragment. */
+    private static final String HELD = """
+            SELECT f.table_schema, f.table_name, f.fragment_id, f.role, f.refresh_every, string_agg(g.site, ' ')
+            FROM agora.fragments f JOIN agora.fragments g USING (table_schema, table_name, fragment_id)
+            WHERE f.site = ? GROUP BY 1, 2, 3, 4, 5 ORDER BY 1, 2, 3""";
+
+    private record Held(String table, String fragment, boolean owned, boolean lags, List<String> holders) {}
+
+    private final Connection connection;
+    private final String site;
+    private final Consumer<String> progress;
+
+    /** {@code progress} hears each statement that has been run. */
+    public Drain(Connection connection, String site, Consumer<String> progress) {
+        this.connection = connection;
+        this.site = site;
+        this.progress = progress;
+    }
+
+    public void run() throws SQLException {
+        if (rows("SELECT site FROM agora.sites WHERE site = ?").isEmpty()) {
+            throw new CommandFailure("the federation has no site named " + site);
+        }
+        // Fragments may split or arrive meanwhile.
+        for (List<List<String>> held = rows(HELD); !held.isEmpty(); held = rows(HELD)) {
+            for (List<String> row : held) {
+                release(new Held(
+                        quoted(row.get(0)) + "." + quoted(row.get(1)),
+                        "FRAGMENT " + row.get(2),
+                        row.get(3).equals("owner"),
+                        !row.get(4).isEmpty(),
+                        Splitter.on(' ').splitToList(row.get(5))));
+            }
+        }
+        for (List<String> schema : rows("SELECT schema_name FROM agora.schemas WHERE authority = ?")) {
+            execute("ALTER SCHEMA " + quoted(schema.get(0)) + " MOVE TO "
+                    + quoted(otherSites().get(0)));
+        }
+    }
+
+    /** A fragment keeps as many always-current holders as it had, if there are sites enough. */
+    private void release(Held held) throws SQLException {
+        String alter = "ALTER TABLE " + held.table();
+        List<String> sites = otherSites();
+        if (held.owned()) {
+            sites.sort(Comparator.comparing(held.holders()::contains));
+            if (!atFirstPermitted(alter + " MOVE " + held.fragment() + " TO ", sites)) {
+                throw new CommandFailure(held.table() + " is restricted to sites of which no other is up");
+            }
+            return;
+        }
+        sites.removeAll(held.holders());
+        if (!held.lags() && !atFirstPermitted(alter + " COPY " + held.fragment() + " TO ", sites)) {
+            progress.accept("No other site can take over this copy:");
+        }
+        execute(alter + " DROP COPY OF " + held.fragment() + " AT " + quoted(site));
+    }
+
+    private boolean atFirstPermitted(String statement, List<String> sites) throws SQLException {
+        for (String candidate : sites) {
+            try {
+                execute(statement + quoted(candidate));
+                return true;
+            } catch (SQLException e) {
+                if (!RESTRICTED.equals(e.getSQLState())) {
+                    throw e;
+                }
+            }
+        }
+        return false;
+    }
+
+    private List<String> otherSites() throws SQLException {
+        List<String> sites = new ArrayList<>(Lists.transform(rows(OTHER_SITES), row -> row.get(0)));
+        if (sites.isEmpty()) {
+            throw new CommandFailure("no other site is up to take what " + site + " holds");
+        }
+        return sites;
+    }
+
+    private void execute(String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+        progress.accept(sql);
+    }
+
+    /** The rows of a query about the site, with NULL as the empty text. */
+    private List<List<String>> rows(String sql) throws SQLException {
+        List<List<String>> rows = new ArrayList<>();
+        try (PreparedStatement query = connection.prepareStatement(sql)) {
+            query.setString(1, site);
+            ResultSet result = query.executeQuery();
+            while (result.next()) {
+                List<String> row = new ArrayList<>();
+                for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
+                    row.add(Strings.nullToEmpty(result.getString(column)));
+                }
+                rows.add(row);
+            }
+        }
+        return rows;
+    }
+
+    private static String quoted(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+}
