@@ -18,6 +18,10 @@
       <artifactId>agora-jdbc</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.agoradb</groupId>
+      <artifactId>agora-coordinator</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
     </dependency>

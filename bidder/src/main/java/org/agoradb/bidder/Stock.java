@@ -22,7 +22,10 @@ public record Stock(SiteId self, Holdings holdings, Transactions transactions) {
     Timestamp freshClock(Collection<Task> tasks) {
         Set<Reading> scanned = new HashSet<>();
         tasks.forEach(task -> task.scans().forEach(scan -> scanned.addAll(holdings.readings(scan))));
-        return transactions.freshClock(scanned);
+        Timestamp clock = transactions.freshClock(scanned);
+        // What was settled meanwhile may have been a hand-over.
+        tasks.forEach(task -> task.scans().forEach(holdings::check));
+        return clock;
     }
 
     /** Whether a snapshot that was chosen without asking this site sees every acknowledged commit that it must. */

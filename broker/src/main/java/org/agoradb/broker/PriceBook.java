@@ -55,11 +55,18 @@ public final class PriceBook {
         return answers.getIfPresent(new Work(requester, effort.shape())) != null;
     }
 
-    /** Notes an auction's answers for a task. A resale is of no use, since it cannot be ordered. */
-    public void noteAuction(String requester, Effort effort, List<Quote> quotes) {
+    /** Notes an auction's answers for a task. A contractor that only resells is worth an order if it can forward it. */
+    public void noteAuction(String requester, Task task, Effort effort, List<Quote> quotes) {
         Map<SiteId, Past> bySite = new ConcurrentHashMap<>();
         Map<SiteId, Double> loads = loads();
-        quotes.forEach(quote -> note(quote, effort, loads, bySite));
+        for (Quote quote : quotes) {
+            Past own = bySite.get(quote.site());
+            if (!(quote instanceof Bid bid) || bid.subcontractors().isEmpty()) {
+                note(quote, effort, loads, bySite);
+            } else if (task.output().routes().isEmpty() && own != null && own.quote() instanceof Refusal) {
+                note(bid, effort, loads, bySite);
+            }
+        }
         answers.put(new Work(requester, effort.shape()), bySite);
     }
 
@@ -90,9 +97,7 @@ public final class PriceBook {
     private void note(Quote quote, Effort effort, Map<SiteId, Double> loads, Map<SiteId, Past> bySite) {
         double load = loads.getOrDefault(quote.site(), 0.0);
         if (quote instanceof Bid bid) {
-            if (!bid.subcontractors().isEmpty()) {
-                return;
-            }
+
             rates.put(bid.site(), bid.cost().credits().doubleValue() / effort.standardSeconds() / (1 + load));
         }
         bySite.put(quote.site(), new Past(quote, load));

@@ -61,14 +61,14 @@ public final class Site implements AutoCloseable {
 
     /** Returns once the site is in its federation and takes clients. */
     public static Site start(SiteFolder folder) throws IOException {
-        return start(folder, peers -> peers);
+        return start(folder, peers -> peers, InstantSource.system());
     }
 
-    /** With something between the site and those that it calls, itself included. */
-    public static Site start(SiteFolder folder, UnaryOperator<Peers> links) throws IOException {
+    /** With something between the site and those that it calls, itself included, and a wall clock of its own. */
+    public static Site start(SiteFolder folder, UnaryOperator<Peers> links, InstantSource wall) throws IOException {
         Site site = new Site();
         try {
-            site.open(folder, folder.config(), links);
+            site.open(folder, folder.config(), links, wall);
             return site;
         } catch (IOException | RuntimeException e) {
             site.close();
@@ -76,7 +76,8 @@ public final class Site implements AutoCloseable {
         }
     }
 
-    private void open(SiteFolder folder, SiteConfig config, UnaryOperator<Peers> links) throws IOException {
+    private void open(SiteFolder folder, SiteConfig config, UnaryOperator<Peers> links, InstantSource wall)
+            throws IOException {
         SiteId self = config.name();
         own(folder.lock());
         PolicyFile prices = new PolicyFile(folder.pricing());
@@ -91,7 +92,7 @@ public final class Site implements AutoCloseable {
         Peers peers = links.apply(site -> site.equals(self) ? network.toSelf() : network.to(directory.address(site)));
 
         Treasury treasury = own(new Treasury(prices, storage, folder.requests(), directory, peers));
-        HybridClock clock = new HybridClock(InstantSource.system(), storage.clockCeiling());
+        HybridClock clock = new HybridClock(wall, storage.clockCeiling());
         Holdings holdings = new Holdings(self, storage, directory.isFounder());
         Transactions transactions = own(new Transactions(self, storage, holdings, clock, peers, directory::sitesUp));
         Catalog catalog = new Catalog(self, holdings, transactions, peers, directory::sitesUp);

@@ -43,7 +43,7 @@ class ArchitectureTest {
             Map.entry("fragmentmarket", List.of("sitemanager")),
             Map.entry("daemon", List.of("coordinator", "bidder", "fragmentmarket")),
             Map.entry("jdbc", List.of("proto")),
-            Map.entry("bench", List.of("jdbc")),
+            Map.entry("bench", List.of("jdbc", "coordinator")),
             Map.entry("cli", List.of("jdbc", "daemon", "bench")));
 
     @Test

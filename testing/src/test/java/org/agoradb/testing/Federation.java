@@ -10,9 +10,12 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.agoradb.daemon.Site;
@@ -26,6 +29,7 @@ public final class Federation implements AutoCloseable {
     final Wires wires = new Wires();
     private final Path folder;
     private final int size;
+    private final Map<Integer, Duration> leads = new ConcurrentHashMap<>();
     private final int port;
     private final Map<Integer, Site> running = new TreeMap<>();
 
@@ -96,7 +100,17 @@ public final class Federation implements AutoCloseable {
 
     public void start(int site) throws IOException {
         wires.mend(site);
-        running.put(site, Site.start(folder(site), peers -> wires.from(site, peers)));
+        running.put(
+                site,
+                Site.start(
+                        folder(site),
+                        peers -> wires.from(site, peers),
+                        () -> Instant.now().plus(leads.getOrDefault(site, Duration.ZERO))));
+    }
+
+    /** Sets one site's wall clock further ahead. */
+    public void advanceClock(int site, Duration by) {
+        leads.merge(site, by, Duration::plus);
     }
 
     public void stop(int site) {

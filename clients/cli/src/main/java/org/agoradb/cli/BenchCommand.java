@@ -16,7 +16,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-@Command(name = "bench", description = "Runs a benchmark on three temporary sites.")
+@Command(
+        name = "bench",
+        subcommands = MarketBenchCommand.class,
+        description = "Runs a benchmark on three temporary sites.")
 final class BenchCommand {
     @Spec
     @SuppressWarnings("NullAway.Init")

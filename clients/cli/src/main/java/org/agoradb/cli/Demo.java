@@ -3,13 +3,13 @@ package org.agoradb.cli;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
-import java.nio.file.Files;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import javax.sql.rowset.CachedRowSet;
 import javax.sql.rowset.RowSetProvider;
+import org.agoradb.bench.Testbed;
 import org.agoradb.bench.TpchData;
 import org.agoradb.bench.TpchQuery;
 
@@ -21,7 +21,6 @@ final class Demo {
             GROUP BY c_mktsegment ORDER BY total DESC""";
     private static final String TIGHT = "1000@0s, 0@10s";
     private static final String CHEAP = "50@30s";
-    private static final Duration REREAD_WITHIN = Duration.ofSeconds(2);
 
     private final ScratchFederation federation;
     private final Statement statement;
@@ -57,7 +56,7 @@ final class Demo {
 
         heading("site3's owner edits pricing.toml: a CPU second now costs 20");
         setPrice(3, 20);
-        Thread.sleep(REREAD_WITHIN.toMillis());
+        Thread.sleep(Testbed.REREAD_WITHIN.toMillis());
         runUnder(CHEAP);
 
         heading("All 22 TPC-H queries, each through its own auction");
@@ -68,7 +67,7 @@ final class Demo {
     }
 
     private void setPrice(int site, int cpuSecond) throws IOException {
-        Files.writeString(federation.site(site).pricing(), "[rates]\ncpu_second = " + cpuSecond + "\n");
+        federation.price(site, "[rates]\ncpu_second = " + cpuSecond + "\n");
     }
 
     private void runUnder(String budget) throws IOException, SQLException {

@@ -14,12 +14,12 @@ import java.util.stream.IntStream;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
+import org.agoradb.bench.Testbed;
 import org.agoradb.bench.TpchData;
 import org.agoradb.daemon.SiteFolder;
 
 /** Three sites in a temporary folder, on free ports, that go away when this process ends unless they are kept. */
-final class ScratchFederation {
-    static final int SITES = 3;
+final class ScratchFederation implements Testbed {
 
     private final Path folder;
     private final LocalFederation federation;
@@ -45,6 +45,16 @@ final class ScratchFederation {
 
     SiteFolder site(int number) {
         return federation.site(number);
+    }
+
+    @Override
+    public String url(int site) {
+        return federation.url(site(site));
+    }
+
+    @Override
+    public void price(int site, String toml) throws IOException {
+        Files.writeString(site(site).pricing(), toml);
     }
 
     String url() {

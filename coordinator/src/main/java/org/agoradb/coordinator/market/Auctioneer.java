@@ -72,14 +72,24 @@ public final class Auctioneer {
         roundNanos.updateAndGet(mean -> mean + Math.round(RECENCY * (Math.min(took, 2 * mean + 1_000_000) - mean)));
         for (Auction.Entry entry : auction.entries()) {
             for (Task task : entry.plan().tasks()) {
-                List<Quote> quotes = entry.round().quotes(task.id());
-                prices.noteAuction(terms.requester(), lots.effort(task), quotes);
-                if (terms.budget().isPresent()) {
-                    rivalries.note(Bids.query(origin), quotes);
-                }
+                prices.noteAuction(
+                        terms.requester(),
+                        task,
+                        lots.effort(task),
+                        entry.round().quotes(task.id()));
             }
         }
         return auction;
+    }
+
+    /** Price decides only under a budget, and only among the bids for the plan that is bought. */
+    void bought(Origin origin, Purchase purchase, Terms terms) {
+        if (terms.budget().isPresent()) {
+            purchase.plan()
+                    .tasks()
+                    .forEach(task ->
+                            rivalries.note(Bids.query(origin), purchase.round().quotes(task.id())));
+        }
     }
 
     /** The deal to order without an auction, if the terms call for that and one is likely to be had. */

@@ -85,6 +85,7 @@ final class Procurement {
                     .map(Refusal.class::cast)
                     .toList();
             if (refusals.isEmpty()) {
+                buyer.auctioneer().bought(run.nextOrigin(), purchase, run.terms());
                 run.rely(purchase.deal());
                 return true;
             }

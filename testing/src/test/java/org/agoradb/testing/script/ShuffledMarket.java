@@ -29,7 +29,9 @@ final class ShuffledMarket implements AutoCloseable {
                 [[rule]]
                 when = "requester.startsWith('via') && requester != 'via%d' && work != 'scan'"
                 refuse = "scans only"
-                """.formatted(1 + random.nextInt(100), random.nextInt(10_000), site);
+
+                %s
+                """.formatted(1 + random.nextInt(100), random.nextInt(10_000), site, site == 2 ? "[subcontract]" : "");
     }
 
     Federation federation() {
@@ -37,8 +39,13 @@ final class ShuffledMarket implements AutoCloseable {
     }
 
     Client connect(Random random) throws SQLException {
-        String terms = List.of("", "", "?budget=100000000@1h", "?user=via" + (1 + random.nextInt(3)))
-                .get(random.nextInt(4));
+        String terms = List.of(
+                        "",
+                        "?protocol=order",
+                        "?budget=100000000@1h",
+                        "?budget=100000000@1h&selection=pareto&planning=market",
+                        "?user=via" + (1 + random.nextInt(3)))
+                .get(random.nextInt(5));
         return Client.of(federation.url(1 + random.nextInt(3)) + terms);
     }
 

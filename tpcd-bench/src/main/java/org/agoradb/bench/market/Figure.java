@@ -1,0 +1,13 @@
+package org.agoradb.bench.market;
+
+import com.google.errorprone.annotations.FormatMethod;
+import java.util.Locale;
+
+/** One line of a benchmark's report. */
+public record Figure(String name, String value) {
+
+    @FormatMethod
+    static Figure of(String name, String format, Object... values) {
+        return new Figure(name, String.format(Locale.ROOT, format, values));
+    }
+}
