@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.agoradb.core.config.Section;
 import org.agoradb.core.id.SiteId;
@@ -28,7 +29,8 @@ record Offer(
         Optional<Money> prepaid,
         Adjustment adjustment,
         String terms) {
-    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_ -]{1,64}");
+    private static final Pattern NOT_IN_NAMES = Pattern.compile("[^\\p{L}\\p{N}_ -]");
+    private static final int LONGEST_NAME = 64;
 
     static List<Offer> in(Section top) {
         Map<String, Offer> offers = new LinkedHashMap<>();
@@ -53,8 +55,14 @@ record Offer(
 
     static String name(Section section, String key) {
         String name = Formula.composed(section.requiredText(key));
-        if (!NAME.matcher(name).matches()) {
-            throw section.mistake(key, "an offer's name is up to 64 letters, digits, blanks, - or _");
+        Matcher stray = NOT_IN_NAMES.matcher(name);
+        if (stray.find()) {
+            throw section.mistake(
+                    key,
+                    "an offer's name has only letters, digits, blanks, - and _, and not U+%04X"
+                            .formatted(stray.group().codePointAt(0)));
+        } else if (name.isBlank() || name.length() > LONGEST_NAME) {
+            throw section.mistake(key, "an offer's name has 1 to " + LONGEST_NAME + " characters");
         }
         return name;
     }

@@ -70,7 +70,7 @@ public final class Prepayments extends PrepayingGrpc.PrepayingImplBase {
             }
             return terms.getHeld() ? "prepaid" : "paid for, and withdrawn meanwhile";
         } catch (AgoraException e) {
-            return e.getMessage();
+            return String.valueOf(e.getMessage());
         }
     }
 

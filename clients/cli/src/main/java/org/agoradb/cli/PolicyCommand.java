@@ -84,8 +84,8 @@ final class PolicyCommand {
             return Optional.of(Policy.parse(file.toString(), text));
         } catch (AgoraException mistake) {
             String place = file + ":" + mistake.line();
-            System.err.println(
-                    place + ":" + mistake.column() + mistake.getMessage().substring(place.length()));
+            System.err.println(place + ":" + mistake.column()
+                    + String.valueOf(mistake.getMessage()).substring(place.length()));
             text.lines().skip(mistake.line() - 1L).findFirst().ifPresent(line -> {
                 String shown = line.replaceAll("\\p{Cc}", " ");
                 System.err.println(shown + "\n" + " ".repeat(mistake.column() - 1) + "^");
