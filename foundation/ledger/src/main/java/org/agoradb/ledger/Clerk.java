@@ -17,7 +17,7 @@ import org.agoradb.proto.Remittance;
 /** Does a ledger's work off the path of queries: writes it, folds it, and settles with other sites. */
 public final class Clerk extends ClearingGrpc.ClearingImplBase {
     /** How often {@link #settle} should be called. */
-    public static final Duration ROUND = Duration.ofMillis(500);
+    public static final Duration ROUND = Duration.ofSeconds(1);
 
     private static final Duration DEADLINE = Duration.ofSeconds(10);
 
