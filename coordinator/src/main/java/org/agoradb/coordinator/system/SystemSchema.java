@@ -1,13 +1,13 @@
 package org.agoradb.coordinator.system;
 
-import org.agoradb.core.schema.Definitions;
 import java.util.List;
 import java.util.Optional;
 import org.agoradb.core.id.QualifiedName;
+import org.agoradb.core.id.TableId;
+import org.agoradb.core.schema.Definitions;
 import org.agoradb.core.schema.Relation;
 import org.agoradb.core.schema.SystemTable;
 import org.agoradb.core.schema.TableDefinition;
-import org.agoradb.core.id.TableId;
 import org.agoradb.core.schema.ViewDefinition;
 
 /** The catalog's definitions with schema {@code agora} laid over them. */
