@@ -33,14 +33,17 @@ final class HomeOutput implements Output {
                 VectorSchemaRoot vectors = batch.open(memory)) {
             int step = (int) Math.max(1, batch.rows() / (1 + batch.bytes() / BYTES_AT_A_TIME));
             for (int first = 0; first < batch.rows(); first += step) {
-                List<List<@Nullable Object>> rows = IntStream.range(first, Math.min(first + step, batch.rows()))
+                send(IntStream.range(first, Math.min(first + step, batch.rows()))
                         .mapToObj(row -> ArrowValues.row(vectors, types, row))
-                        .toList();
-                long start = System.nanoTime();
-                listener.rows(rows);
-                nanosHeldBack += System.nanoTime() - start;
+                        .toList());
             }
         }
+    }
+
+    void send(List<List<@Nullable Object>> rows) {
+        long start = System.nanoTime();
+        listener.rows(rows);
+        nanosHeldBack += System.nanoTime() - start;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package org.agoradb.sitemanager;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.agoradb.core.error.AgoraException;
@@ -15,6 +16,7 @@ import org.agoradb.sitemanager.engine.Workspace;
 import org.agoradb.sitemanager.exchange.Batch;
 import org.agoradb.sitemanager.exchange.Inlet;
 import org.agoradb.sitemanager.image.Images;
+import org.agoradb.sitemanager.image.Lookups;
 import org.agoradb.sitemanager.image.Scans;
 import org.agoradb.transactions.Snapshot;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +55,7 @@ final class TaskRun {
         try (inlet) {
             if (onlyForwards(task.plan())) {
                 forward();
-            } else {
+            } else if (!readByKey()) {
                 pass = Optional.of(compute());
             }
         }
@@ -96,6 +98,20 @@ final class TaskRun {
             startedAt = System.nanoTime();
             send(next.get().batch());
         }
+    }
+
+    /** False, having done nothing, unless the task only sends home a few rows that it finds by key. */
+    private boolean readByKey() {
+        if (!(output instanceof HomeOutput home)) {
+            return false;
+        }
+        Optional<List<List<@Nullable Object>>> found =
+                KeyRead.of(task.plan(), new Lookups(images, snapshot, this::checkRunning)::rows);
+        found.filter(few -> !few.isEmpty()).ifPresent(few -> {
+            rows = few.size();
+            home.send(few);
+        });
+        return found.isPresent();
     }
 
     private Admission.Pass compute() {

@@ -96,10 +96,10 @@ class SessionTransactionTest {
     void aQueryThatFailsAfterItsFirstRowsSpoilsItsTransaction() throws SQLException {
         client.run("BEGIN", "DELETE FROM account WHERE id = 1");
         try (Statement statement = client.connection().createStatement()) {
-            ResultSet rows = statement.executeQuery("SELECT n FROM generate_series(1, 100000000000) n");
+            ResultSet rows = statement.executeQuery(
+                    "SELECT 1 / (n - 300000), repeat(n::text, 40) FROM generate_series(1, 300000) n");
             assertThat(rows.next()).isTrue();
-            statement.cancel();
-            assertThat(Client.failureOf(() -> Client.drain(rows))).startsWith("57014");
+            assertThat(Client.failureOf(() -> Client.drain(rows))).startsWith("22012");
         }
 
         other.run("UPDATE account SET balance = 11 WHERE id = 1");

@@ -13,11 +13,13 @@ import org.agoradb.catalog.Arrival;
 import org.agoradb.catalog.Holdings;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.time.Timestamp;
 import org.agoradb.core.type.SqlType;
 import org.agoradb.sitemanager.engine.Engine;
 import org.agoradb.sitemanager.engine.Workspace;
 import org.agoradb.storage.FragmentState;
+import org.agoradb.storage.Stamp;
 import org.agoradb.storage.Storage;
 import org.agoradb.transactions.Snapshot;
 import org.agoradb.transactions.Transactions;
@@ -106,6 +108,24 @@ public final class Images implements AutoCloseable {
 
     Optional<FragmentState> state(Layout layout) {
         return storage.fragments().state(layout.fragment());
+    }
+
+    /** Waits for the commits that a snapshot may have to see, and gives the stamp of its own writes here. */
+    Optional<Stamp> awaitReadable(Scan scan, Snapshot snapshot, Runnable check) {
+        holdings.catchUp(scan.fragmentIds(), snapshot, check);
+        return transactions.awaitReadable(holdings.readings(scan), snapshot, check);
+    }
+
+    /** Once a read has begun, makes sure that nothing that it needs was collected or emptied before. */
+    void requireKept(Scan scan, Timestamp at) {
+        if (!holdings.isCompleteTo(scan.fragmentIds(), at)) {
+            throw Problem.STALE.with(scan.name());
+        }
+        if (scan.fragmentIds().stream()
+                .flatMap(fragment -> storage.fragments().state(fragment).stream())
+                .anyMatch(state -> !state.keeps(at))) {
+            throw Problem.SNAPSHOT_TOO_OLD.with();
+        }
     }
 
     boolean reaches(Layout layout, Timestamp time) {

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.agoradb.core.error.AgoraException;
-import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.schema.TableDefinition;
@@ -41,9 +40,7 @@ public final class Scans {
     public String select(Scan scan) {
         selected.add(scan);
         Snapshot seen = snapshotOf(scan);
-        images.holdings().catchUp(scan.fragmentIds(), seen, check);
-        Optional<Stamp> own =
-                images.transactions().awaitReadable(images.holdings().readings(scan), seen, check);
+        Optional<Stamp> own = images.awaitReadable(scan, seen, check);
         TableDefinition table = images.holdings().check(scan);
         List<String> parts = new ArrayList<>();
         for (FragmentId fragment : scan.fragmentIds()) {
@@ -112,17 +109,7 @@ public final class Scans {
 
     /** Once the query has begun, makes sure that nothing that it needs was collected before. */
     public void confirm() {
-        for (Scan scan : selected) {
-            if (!images.holdings()
-                    .isCompleteTo(scan.fragmentIds(), snapshotOf(scan).at())) {
-                throw Problem.STALE.with(scan.name());
-            }
-            if (scan.fragmentIds().stream()
-                    .flatMap(fragment -> images.storage().fragments().state(fragment).stream())
-                    .anyMatch(state -> !state.keeps(snapshotOf(scan).at()))) {
-                throw Problem.SNAPSHOT_TOO_OLD.with();
-            }
-        }
+        selected.forEach(scan -> images.requireKept(scan, snapshotOf(scan).at()));
     }
 
     /** Names the real cause when a task failed because an image went from under it, so that it is run again. */
