@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.agoradb.bench.MoveBenchmark;
 import org.agoradb.bench.TpchBenchmark;
 import org.agoradb.bench.TpchData;
 import org.agoradb.bench.TpchQuery;
@@ -62,6 +63,28 @@ final class BenchCommand {
             print("total", total);
             return total.correct() ? 0 : 1;
         }
+    }
+
+    @Command(description = "Moves, splits and coalesces one fragment, and times a client that writes to it meanwhile.")
+    int move(
+            @Option(
+                            names = "--rows",
+                            defaultValue = "1000000",
+                            paramLabel = "N",
+                            description = "The fragment's rows. Default: ${DEFAULT-VALUE}.")
+                    int rows)
+            throws IOException, InterruptedException, SQLException {
+        if (rows < 1) {
+            throw new ParameterException(spec.subcommands().get("move"), "--rows must be 1 or more");
+        }
+        String url = ScratchFederation.start().url();
+        try (Connection operator = DriverManager.getConnection(url);
+                Connection client = DriverManager.getConnection(url)) {
+            if (!new MoveBenchmark(operator, client, rows).run(System.out)) {
+                throw new CommandFailure("rows or updates were lost");
+            }
+        }
+        return 0;
     }
 
     private static TpchBenchmark.Measurement sum(TpchBenchmark.Measurement a, TpchBenchmark.Measurement b) {
