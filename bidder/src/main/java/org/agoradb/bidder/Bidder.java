@@ -87,15 +87,21 @@ public final class Bidder extends MarketGrpc.MarketImplBase {
         request.getTasksList().forEach(spec -> specs.put(spec.getId(), spec));
         List<Task> own = request.getTasksList().stream()
                 .map(TaskCodec::decode)
-                .filter(stock::canRun)
+                .filter(task -> task.canRunAt(stock.self()))
+                .toList();
+        List<Quotes.Quote> ownQuotes = own.stream()
+                .map(task -> quotations.quote(
+                        enquiry,
+                        task,
+                        quotations.effort(task),
+                        stock.supply(task, enquiry.staleness()),
+                        !request.getAppraisal()))
                 .toList();
         Timestamp clock = stock.freshClock(own);
         Quotes resales = subcontracts.resales(enquiry, request);
         Quotes.Builder quotes = Quotes.newBuilder().setClock(Math.max(clock.micros(), resales.getClock()));
         Stream.concat(
-                        own.stream()
-                                .map(task -> quotations.quote(
-                                        enquiry, task, quotations.effort(task), !request.getAppraisal())),
+                        ownQuotes.stream(),
                         resales.getQuotesList().stream().filter(quote -> specs.containsKey(quote.getTask())))
                 .map(quote -> quote.hasBid() && !request.getAppraisal()
                         ? Bids.bid(

@@ -56,7 +56,12 @@ final class Contracts {
 
     Commission ordered(Enquiry enquiry, Contract.Item item, Task task) {
         Effort effort = quotations.effort(task);
-        Quotes.Quote quote = quotations.quote(enquiry, task, effort, true);
+        Quotes.Quote quote = quotations.quote(
+                enquiry,
+                task,
+                effort,
+                stock.supplyUnasked(task, enquiry.staleness()).orElseGet(Stock.Supply.Fresh::new),
+                true);
         Contract.Order order = item.getOrder();
         if (quote.hasBid() && order.hasMostMicros() && quote.getBid().getCostMicros() > order.getMostMicros()) {
             quote = Bids.refusal(
@@ -73,9 +78,10 @@ final class Contracts {
     boolean start(Enquiry enquiry, Contract contract, List<Commission> commissions, Deliveries deliveries) {
         List<Task> tasks = commissions.stream().map(Commission::task).toList();
         Snapshot snapshot = Snapshot.decode(contract.getSnapshot());
-        List<Quotes.Quote> answers = contract.getUnconfirmed() && !stock.isFresh(tasks, snapshot)
+        List<Quotes.Quote> answers = contract.getUnconfirmed()
+                        && !stock.suits(tasks, snapshot.at(), enquiry.staleness())
                 ? tasks.stream()
-                        .map(task -> Bids.refusal(task.id().number(), "it has commits newer than the order's snapshot"))
+                        .map(task -> Bids.refusal(task.id().number(), "it has commits that the snapshot must not miss"))
                         .toList()
                 : commissions.stream().map(Commission::answer).toList();
         if (answers.stream().anyMatch(answer -> !answer.hasBid())) {

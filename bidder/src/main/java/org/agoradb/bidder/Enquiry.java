@@ -1,5 +1,6 @@
 package org.agoradb.bidder;
 
+import java.time.Duration;
 import java.util.List;
 import org.agoradb.bidder.pricing.Pricing;
 import org.agoradb.core.id.SiteId;
@@ -16,6 +17,10 @@ record Enquiry(Origin origin, List<String> contractors) {
 
     SiteId buyer() {
         return Bids.buyer(origin, contractors);
+    }
+
+    Duration staleness() {
+        return Duration.ofNanos(origin.getMaxStalenessNanos());
     }
 
     Pricing.Request about(TaskId task) {

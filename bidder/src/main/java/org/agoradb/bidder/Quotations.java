@@ -33,7 +33,10 @@ final class Quotations {
     }
 
     /** A bid without a ticket, or a refusal. The policy hears of it only if it is {@code binding}. */
-    Quotes.Quote quote(Enquiry enquiry, Task task, Effort effort, boolean binding) {
+    Quotes.Quote quote(Enquiry enquiry, Task task, Effort effort, Stock.Supply supply, boolean binding) {
+        if (supply instanceof Stock.Supply.Unfit unfit) {
+            return Bids.refusal(task.id().number(), unfit.reason());
+        }
         Job job = job(enquiry, task, effort);
         Price price = pricing.price(job);
         if (binding) {
@@ -42,12 +45,13 @@ final class Quotations {
         if (price instanceof Price.Refused refused) {
             return Bids.refusal(task.id().number(), refused.reason());
         }
-        return Bids.bid(
-                task.id().number(),
-                Quotes.Bid.newBuilder()
-                        .setCostMicros(((Price.Asked) price).cost().micros())
-                        .setDelayNanos(estimates.delay(effort).toNanos())
-                        .build());
+        Quotes.Bid.Builder bid = Quotes.Bid.newBuilder()
+                .setCostMicros(((Price.Asked) price).cost().micros())
+                .setDelayNanos(estimates.delay(effort).toNanos());
+        if (supply instanceof Stock.Supply.Dated dated) {
+            bid.setAsOf(dated.asOf().micros());
+        }
+        return Bids.bid(task.id().number(), bid.build());
     }
 
     /** Prices rest on standard seconds and not on measured ones, so that the same work costs the same tomorrow. */

@@ -181,9 +181,9 @@ public final class Subcontracts {
     }
 
     private static Quotes.Bid markedUp(SiteId supplier, Quotes.Bid bought, double margin) {
-        return Quotes.Bid.newBuilder()
+        return bought.toBuilder()
                 .setCostMicros((long) (bought.getCostMicros() * (1 + margin)))
-                .setDelayNanos(bought.getDelayNanos())
+                .clearSubcontractors()
                 .addSubcontractors(supplier.name())
                 .addAllSubcontractors(bought.getSubcontractorsList())
                 .setTicket(bought.toByteString())

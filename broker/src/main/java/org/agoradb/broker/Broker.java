@@ -10,12 +10,16 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.grpc.StatusRuntimeException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
@@ -36,7 +40,7 @@ public final class Broker {
     /** How long a round waits for a site that the query can do without. */
     private static final Duration DEADLINE = Duration.ofSeconds(1);
 
-    /** How long it waits for the home site and for a task's only holder, without whom there is no deal. */
+    /** How long it waits for the home site, and for a holder whose task has no bid yet. */
     private static final Duration HOLDERS_DEADLINE = Duration.ofSeconds(15);
 
     private final SiteId self;
@@ -61,8 +65,6 @@ public final class Broker {
                 .setAppraisal(appraisal)
                 .build();
         Set<SiteId> holders = Candidates.holders(tasks);
-        Set<SiteId> needed = Candidates.holders(
-                tasks.stream().filter(task -> task.holders().size() == 1).toList());
         Map<SiteId, List<Task>> asked = candidates.of(tasks, List.of());
         Map<SiteId, ListenableFuture<Quotes>> answers = new TreeMap<>();
         asked.forEach((site, own) -> answers.put(
@@ -71,19 +73,40 @@ public final class Broker {
                         site,
                         blank,
                         own.stream().map(round::spec),
-                        needed.contains(site) || site.equals(self) ? HOLDERS_DEADLINE : DEADLINE)));
-        answers.forEach((site, answer) -> {
+                        holders.contains(site) || site.equals(self) ? HOLDERS_DEADLINE : DEADLINE)));
+        awaitAll(answers.values());
+        Set<SiteId> answeredFirst =
+                new LinkedHashSet<>(Maps.filterValues(answers, Future::isDone).keySet());
+        answeredFirst.addAll(answers.keySet());
+        for (SiteId site : answeredFirst) {
+            List<Task> own = requireNonNull(asked.get(site));
+            ListenableFuture<Quotes> answer = requireNonNull(answers.get(site));
+            if (!site.equals(self)
+                    && own.stream().noneMatch(task -> round.bids(task.id()).isEmpty())
+                    && answer.cancel(true)) {
+                round.addSilence(site, own, "it did not answer in time");
+                continue;
+            }
             try {
                 round.add(site, requireNonNull(Uninterruptibles.getUninterruptibly(answer)));
             } catch (ExecutionException e) {
                 AgoraException failure = Failures.fromStatus(e, site);
-                if (holders.contains(site) && !failure.is(Problem.UNREACHABLE) && !failure.is(Problem.CANCELLED)) {
+                if (holders.contains(site)
+                        && Stream.of(Problem.UNREACHABLE, Problem.CANCELLED, Problem.NOT_SERVING)
+                                .noneMatch(failure::is)) {
                     throw failure;
                 }
-                round.addSilence(site, requireNonNull(asked.get(site)), failure.getMessage());
+                round.addSilence(site, own, failure.getMessage());
             }
-        });
+        }
         return round;
+    }
+
+    /** Waits until all have answered or failed, but not past the deadline for those that can be done without. */
+    private static void awaitAll(Collection<ListenableFuture<Quotes>> answers) {
+        CountDownLatch pending = new CountDownLatch(answers.size());
+        answers.forEach(answer -> answer.addListener(pending::countDown, MoreExecutors.directExecutor()));
+        boolean unused = Uninterruptibles.awaitUninterruptibly(pending, DEADLINE);
     }
 
     /** A contractor's round, within its buyer's. Each level of the chain has half the time of the one above. */

@@ -120,7 +120,9 @@ public final class PriceBook {
                 bid.site(),
                 new Money(Math.round(bid.cost().micros() * factor)),
                 Effort.delay(bid.delay().toNanos() / 1e9 * factor),
-                bid.expiration());
+                bid.expiration(),
+                List.of(),
+                bid.asOf());
     }
 
     /** Of the sites that are up. */

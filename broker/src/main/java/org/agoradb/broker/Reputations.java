@@ -55,6 +55,6 @@ public final class Reputations {
         }
         Duration delay =
                 Effort.delay(bid.delay().plus(JITTER).toNanos() / 1e9 * usual).minus(JITTER);
-        return new Bid(bid.task(), bid.site(), bid.cost(), delay, bid.expiration(), bid.subcontractors());
+        return bid.withDelay(delay);
     }
 }

@@ -16,6 +16,7 @@ import org.agoradb.core.id.TaskId;
 import org.agoradb.core.market.Bid;
 import org.agoradb.core.market.Quote;
 import org.agoradb.core.market.Refusal;
+import org.agoradb.core.plan.StridedPlan;
 import org.agoradb.core.plan.Task;
 import org.agoradb.core.time.Timestamp;
 import org.agoradb.core.wire.Bids;
@@ -61,10 +62,9 @@ public final class Round {
         return clock;
     }
 
-    /** Whether no holder of some task answered, so that no other cut of the plan would fare better. */
-    public boolean missesAHolder() {
-        return tasks.values().stream()
-                .anyMatch(task -> !task.holders().isEmpty() && silent.containsAll(task.holders()));
+    /** False if some task of another plan could only run at sites that have just failed to answer. */
+    public boolean hasHeardHoldersOf(StridedPlan plan) {
+        return plan.tasks().stream().noneMatch(task -> task.holder().isPresent() && silent.containsAll(task.holders()));
     }
 
     /** Takes a site's bids for a task out of the running, as it has declined the award. */

@@ -32,6 +32,7 @@ import org.agoradb.coordinator.market.Buyer;
 import org.agoradb.coordinator.market.Lots;
 import org.agoradb.coordinator.session.Home;
 import org.agoradb.coordinator.session.SqlService;
+import org.agoradb.coordinator.session.ViewRefresher;
 import org.agoradb.coordinator.system.FederationTables;
 import org.agoradb.coordinator.write.Writer;
 import org.agoradb.core.id.SiteId;
@@ -160,6 +161,9 @@ public final class Site implements AutoCloseable {
         repeat(treasury.chores, Clerk.ROUND, treasury.clerk::settle);
         repeat(treasury.chores, Counter.SAVE, treasury.counter::save);
         repeat(treasury.chores, Prepayments.ROUND, treasury.prepayments::buy);
+        ViewRefresher views = new ViewRefresher(home, holdings, statements);
+        own(views::stop);
+        repeat(timer, ViewRefresher.TICK, views::tick);
         statements.execute(optimizer::warmUp);
         statements.execute(PolicyFile::warmUp);
         own(clients::dismissClients);

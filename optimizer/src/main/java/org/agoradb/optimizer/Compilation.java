@@ -33,22 +33,24 @@ final class Compilation {
     private final Context context;
     private final Binding binding;
     private final Planner planner;
+    private final Planner forWrites;
 
     Compilation(Context context, List<? extends @Nullable Object> parameters) {
         this.context = context;
         Folding folding = new Folding(Optional.of(context.now()));
         Ids ids = new Ids();
         binding = new Binding(context.definitions(), context.schema(), parameters, folding, ids);
-        planner = new Planner(context, folding, ids);
+        planner = new Planner(context, binding, folding, context.currency());
+        forWrites = new Planner(context, binding, folding, Currency.CURRENT);
     }
 
     Command command(Statement statement) {
         if (statement instanceof Selection selection) {
             return query(selection);
         } else if (statement instanceof Statement.Write write) {
-            return new ChangeBinder(binding, planner, write).bind(List.of());
+            return new ChangeBinder(binding, forWrites, write).bind(List.of());
         } else if (statement instanceof Ddl ddl) {
-            return new DefinitionBinder(context, binding, planner).bind(ddl);
+            return new DefinitionBinder(context, binding, forWrites).bind(ddl);
         } else if (statement instanceof Statement.Explain explain) {
             return explain(explain.mode(), command(explain.subject()));
         } else if (statement instanceof Statement.Analyze analyze) {
@@ -81,7 +83,7 @@ final class Compilation {
                         && write.returning().isEmpty()
                         && isPlain(write.action())
                         && !batch.isEmpty()
-                ? Optional.of(new ChangeBinder(binding, planner, write).bind(batch))
+                ? Optional.of(new ChangeBinder(binding, forWrites, write).bind(batch))
                         .filter(command -> !readsTables(command))
                 : Optional.empty();
     }

@@ -22,4 +22,5 @@ public record Context(
         List<SiteId> sitesUp,
         String schema,
         Instant now,
-        Optional<Appraiser> market) {}
+        Optional<Appraiser> market,
+        Currency currency) {}

@@ -57,7 +57,8 @@ public final class Optimizer {
                         List.of(site),
                         "public",
                         Instant.EPOCH,
-                        Optional.empty()));
+                        Optional.empty(),
+                        Currency.CURRENT));
     }
 
     /** The stated limits come first. Some ways of nesting multiply them, and end here. */

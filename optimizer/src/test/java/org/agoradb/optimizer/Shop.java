@@ -88,7 +88,8 @@ final class Shop implements Definitions {
                 SITES,
                 "public",
                 Instant.EPOCH,
-                Optional.empty());
+                Optional.empty(),
+                Currency.CURRENT);
     }
 
     Query query(String sql) {

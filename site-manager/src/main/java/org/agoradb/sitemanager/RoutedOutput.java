@@ -1,19 +1,25 @@
 package org.agoradb.sitemanager;
 
+import com.google.common.base.Suppliers;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.plan.Task;
+import org.agoradb.core.type.Bounds;
 import org.agoradb.core.type.HashRange;
+import org.agoradb.core.type.SqlType;
 import org.agoradb.sitemanager.exchange.ArrowValues;
 import org.agoradb.sitemanager.exchange.Batch;
 import org.agoradb.sitemanager.exchange.Outlet;
 import org.agoradb.sitemanager.exchange.Selection;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.jspecify.annotations.Nullable;
 
-/** Sends each consumer all of a task's rows, or those whose keys hash into its range. */
+/** Sends each consumer all of a task's rows, or those whose keys lie, or hash, in its ranges. */
 final class RoutedOutput implements Output {
     private final Task task;
     private final List<Outlet> outlets;
@@ -35,14 +41,17 @@ final class RoutedOutput implements Output {
                 return;
             }
             int key = task.output().key().getAsInt();
-            long[] hashes = ArrowValues.hashes(
-                    vectors.getVector(key), task.plan().columns().get(key).type());
+            SqlType type = task.plan().columns().get(key).type();
+            Supplier<long[]> hashes = Suppliers.memoize(() -> ArrowValues.hashes(vectors.getVector(key), type));
+            Supplier<List<@Nullable Object>> keys =
+                    Suppliers.memoize(() -> ArrowValues.column(vectors.getVector(key), type));
             for (int route = 0; route < outlets.size(); route++) {
-                int[] rows = within(task.output().routes().get(route).range(), hashes);
+                Task.Route share = task.output().routes().get(route);
+                int[] rows = share.hashed() ? within(share.ranges(), hashes.get()) : within(share.ranges(), keys.get());
                 if (rows.length > 0) {
                     outlets.get(route)
                             .send(
-                                    rows.length == hashes.length
+                                    rows.length == batch.rows()
                                             ? Batch.of(vectors)
                                             : Selection.of(vectors, rows, memory));
                 }
@@ -50,14 +59,23 @@ final class RoutedOutput implements Output {
         }
     }
 
-    private static int[] within(HashRange range, long[] hashes) {
-        int[] rows = new int[hashes.length];
+    private static int[] within(List<Bounds> ranges, long[] hashes) {
+        int[] rows = new int[hashes.length + 1];
         int count = 0;
-        for (int row = 0; row < hashes.length; row++) {
-            rows[count] = row;
-            count += range.contains(hashes[row]) ? 1 : 0;
+        for (Bounds bounds : ranges) {
+            HashRange range = bounds.hashes();
+            for (int row = 0; row < hashes.length; row++) {
+                rows[count] = row;
+                count += range.contains(hashes[row]) ? 1 : 0;
+            }
         }
         return Arrays.copyOf(rows, count);
+    }
+
+    private static int[] within(List<Bounds> ranges, List<@Nullable Object> keys) {
+        return IntStream.range(0, keys.size())
+                .filter(row -> ranges.stream().anyMatch(range -> range.covers(keys.get(row))))
+                .toArray();
     }
 
     @Override

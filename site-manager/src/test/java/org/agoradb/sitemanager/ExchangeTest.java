@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
 import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Eligibility;
 import org.agoradb.core.plan.Expression;
 import org.agoradb.core.plan.Expression.Call;
 import org.agoradb.core.plan.Expression.Literal;
@@ -225,20 +226,22 @@ class ExchangeTest {
         Operator landed = new Filter(new Receive(1, plan.columns(), 1, List.of()), Literal.TRUE);
         return Map.of(
                 new Task(
-                        producer,
-                        1,
-                        plan,
-                        List.of(),
-                        new Task.Output(1, key, List.of(new Task.Route(consumer, range))),
-                        Optional.of(ONE)),
-                ONE,
+                                producer,
+                                1,
+                                plan,
+                                List.of(),
+                                new Task.Output(1, key, List.of(new Task.Route(consumer, range))),
+                                Optional.of(ONE),
+                                Eligibility.PLAIN),
+                        ONE,
                 new Task(
-                        consumer,
-                        2,
-                        landed,
-                        List.of(new Task.Input(1, List.of(producer))),
-                        new Task.Output(2, OptionalInt.empty(), List.of()),
-                        Optional.empty()),
-                TWO);
+                                consumer,
+                                2,
+                                landed,
+                                List.of(new Task.Input(1, List.of(producer))),
+                                new Task.Output(2, OptionalInt.empty(), List.of()),
+                                Optional.empty(),
+                                Eligibility.PLAIN),
+                        TWO);
     }
 }

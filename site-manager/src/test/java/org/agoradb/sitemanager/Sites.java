@@ -39,6 +39,7 @@ import org.agoradb.core.id.TableId;
 import org.agoradb.core.id.TaskId;
 import org.agoradb.core.market.Capacity;
 import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Eligibility;
 import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.plan.Task;
@@ -220,7 +221,8 @@ final class Sites implements AutoCloseable {
                 plan,
                 List.of(),
                 new Task.Output(1, OptionalInt.empty(), List.of()),
-                Optional.of(ONE));
+                Optional.of(ONE),
+                Eligibility.PLAIN);
     }
 
     List<List<Object>> run(Operator plan, Snapshot snapshot) {

@@ -42,9 +42,7 @@ public record Auction(List<Entry> entries, Terms terms) {
                                 .flatMap(this::choose)
                                 .map(deal -> new Purchase(entry.plan(), entry.round(), deal))
                                 .stream());
-        return terms.budget().isEmpty()
-                ? possible.findFirst()
-                : possible.max(comparingDouble(purchase -> merit(purchase.deal())));
+        return possible.max(comparingDouble(purchase -> merit(purchase.deal())));
     }
 
     /** Of all its plans together. */
@@ -78,7 +76,10 @@ public record Auction(List<Entry> entries, Terms terms) {
     public AgoraException failure() {
         List<Deal> deals = frontier().deals();
         if (deals.isEmpty()) {
-            return noTaker(entries.get(entries.size() - 1)).hint("EXPLAIN BIDS lists who refused what.");
+            return noTaker(Iterables.getLast(entries.stream()
+                            .filter(entry -> !entry.plan().readsStandIn())
+                            .toList()))
+                    .hint("EXPLAIN BIDS lists who refused what.");
         }
         String best = "the fastest " + described(deals.get(0))
                 + (deals.size() == 1 ? "" : ", and the cheapest " + described(Iterables.getLast(deals)));

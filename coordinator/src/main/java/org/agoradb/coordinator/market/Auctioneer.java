@@ -61,6 +61,7 @@ public final class Auctioneer {
                 .setQuery(UUID.randomUUID().toString())
                 .setHome(lots.home().name())
                 .setRequester(terms.requester())
+                .setMaxStalenessNanos(terms.staleness().toNanos())
                 .build();
     }
 
@@ -99,7 +100,9 @@ public final class Auctioneer {
         }
         Map<Task, Effort> efforts = new IdentityHashMap<>();
         Function<Task, Effort> effort = task -> efforts.computeIfAbsent(task, lots::effort);
-        boolean certain = terms.protocol() == Terms.Protocol.ORDER || Shortcut.leavesNoChoice(query.pushed(), terms);
+        boolean certain = terms.protocol() == Terms.Protocol.ORDER
+                || (Shortcut.leavesNoChoice(query.pushed(), terms)
+                        && viaView(query, terms).isEmpty());
         if (!certain
                 && !query.pushed().tasks().stream()
                         .allMatch(task -> prices.knows(terms.requester(), effort.apply(task)))) {
@@ -146,13 +149,19 @@ public final class Auctioneer {
         if (together) {
             query.gathered().get().ifPresent(plans::add);
         }
+        viaView(query, terms).ifPresent(plans::add);
         List<Auction.Entry> entries = new ArrayList<>(round.apply(plans));
-        if (!together
-                && entries.get(0).offers().isEmpty()
-                && !entries.get(0).round().missesAHolder()) {
-            query.gathered().get().ifPresent(plan -> entries.addAll(round.apply(List.of(plan))));
+        if (!together && entries.stream().allMatch(entry -> entry.offers().isEmpty())) {
+            query.gathered()
+                    .get()
+                    .filter(entries.get(0).round()::hasHeardHoldersOf)
+                    .ifPresent(plan -> entries.addAll(round.apply(List.of(plan))));
         }
         return new Auction(entries, terms);
+    }
+
+    private static Optional<StridedPlan> viaView(Query query, Terms terms) {
+        return terms.staleness().isZero() ? Optional.empty() : query.viaView().get();
     }
 
     private List<Auction.Entry> solicit(

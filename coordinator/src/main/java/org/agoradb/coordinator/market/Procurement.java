@@ -14,6 +14,7 @@ import org.agoradb.core.market.Money;
 import org.agoradb.core.market.Quote;
 import org.agoradb.core.market.Refusal;
 import org.agoradb.proto.Contract;
+import org.agoradb.proto.Origin;
 import org.agoradb.transactions.Snapshot;
 
 /** Makes attempts at one query until one gives rows: an order if that is called for, then auctions and runners-up. */
@@ -29,85 +30,111 @@ final class Procurement {
     private final Writer session;
     private final Cancellation cancellation;
 
+    /** The user's, until an older snapshot turns out not to do. */
+    private Terms terms;
+
     Procurement(Buyer buyer, Query query, Run run, Writer session, Cancellation cancellation) {
         this.buyer = buyer;
         this.query = query;
         this.run = run;
         this.session = session;
         this.cancellation = cancellation;
+        this.terms = run.terms();
     }
 
     void complete() {
         boolean bought = unlessWinnerIsLost(this::order);
         for (int auctions = 1; !bought; auctions++) {
+            // The last must end in rows or an error, and a lagging copy's snapshot could be declined.
+            terms = auctions < MOST_AUCTIONS ? terms : terms.fresh();
             bought = auctions < MOST_AUCTIONS ? unlessWinnerIsLost(this::auction) : auction();
         }
     }
 
     /** The sites start on an order at once, but no row is taken until all have accepted and their terms fit the curve. */
     private boolean order() {
-        Optional<Purchase> guess =
-                session.takesOrders() ? buyer.auctioneer().guess(query, run.terms()) : Optional.empty();
+        Optional<Purchase> guess = session.takesOrders() ? buyer.auctioneer().guess(query, terms) : Optional.empty();
         if (guess.isEmpty()) {
             return false;
         }
-        buyer.books().checkCredit(run.terms().requester(), Money.ZERO);
-        Writer.Proposal proposal = session.propose(guess.get().plan());
-        Attempt attempt = award(guess.get(), proposal.snapshot(), proposal.unconfirmed());
+        buyer.books().checkCredit(terms.requester(), Money.ZERO);
+        Writer.Proposal proposal =
+                dated(guess.get()).orElseGet(() -> session.propose(guess.get().plan()));
+        Attempt attempt = award(guess.get(), proposal);
         Map<TaskId, Quote> answers = attempt.awaitAnswers();
         run.heard(answers.values());
         Optional<Deal> deal = buyer.auctioneer()
-                .answered(guess.get(), run.terms(), answers)
-                .filter(terms -> run.terms().budget().map(terms::fits).orElse(true));
+                .answered(guess.get(), terms, answers)
+                .filter(answered -> terms.budget().map(answered::fits).orElse(true));
         if (deal.isEmpty()) {
             attempt.close();
             return false;
         }
-        buyer.books().checkCredit(run.terms().requester(), deal.get().cost());
+        buyer.books().checkCredit(terms.requester(), deal.get().cost());
         session.adopt(proposal);
         run.rely(deal.get());
         return true;
     }
 
-    /** Gives false if so many winners declined that nothing is left to buy. */
+    /** Gives false if so many winners declined that nothing is left to buy, or one would not read an older snapshot. */
     private boolean auction() {
-        Auction auction = buyer.auctioneer().hold(run.nextOrigin(), query, run.terms(), cancellation);
+        Auction auction = buyer.auctioneer().hold(origin(), query, terms, cancellation);
         run.heard(auction.quotes());
         for (Optional<Purchase> next = Optional.of(auction.purchase().orElseThrow(auction::failure));
                 next.isPresent();
                 next = auction.purchase()) {
             Purchase purchase = next.get();
-            buyer.books().checkCredit(run.terms().requester(), purchase.deal().cost());
+            buyer.books().checkCredit(terms.requester(), purchase.deal().cost());
             Attempt attempt = award(
-                    purchase, session.snapshot(purchase.plan(), purchase.round().clock()), false);
+                    purchase,
+                    dated(purchase)
+                            .orElseGet(() -> new Writer.Proposal(
+                                    session.snapshot(
+                                            purchase.plan(), purchase.round().clock()),
+                                    false)));
             List<Refusal> refusals = attempt.awaitAnswers().values().stream()
                     .filter(Refusal.class::isInstance)
                     .map(Refusal.class::cast)
                     .toList();
             if (refusals.isEmpty()) {
-                buyer.auctioneer().bought(run.nextOrigin(), purchase, run.terms());
+                buyer.auctioneer().bought(run.nextOrigin(), purchase, terms);
                 run.rely(purchase.deal());
                 return true;
             }
             attempt.close();
             run.heard(refusals);
+            if (purchase.asOf().isPresent()) {
+                terms = terms.fresh();
+                return false;
+            }
             auction = buyer.auctioneer().without(auction, purchase, refusals);
         }
         return false;
     }
 
-    private Attempt award(Purchase purchase, Snapshot snapshot, boolean unconfirmed) {
+    private static Optional<Writer.Proposal> dated(Purchase purchase) {
+        return purchase.asOf().map(time -> new Writer.Proposal(Snapshot.of(time), true));
+    }
+
+    private Origin origin() {
+        return run.nextOrigin().toBuilder()
+                .setMaxStalenessNanos(terms.staleness().toNanos())
+                .build();
+    }
+
+    private Attempt award(Purchase purchase, Writer.Proposal reading) {
         Contract shared = Contract.newBuilder()
-                .setOrigin(run.nextOrigin())
-                .setSnapshot(snapshot.encode())
-                .setUnconfirmed(unconfirmed)
+                .setOrigin(origin())
+                .setSnapshot(reading.snapshot().encode())
+                .setUnconfirmed(reading.unconfirmed())
                 .setAnswerWanted(true)
                 .build();
         boolean mayDecline = run.attempts() < MOST_DECLINED;
         Attempt attempt = new Attempt(purchase, cancellation.branch());
         run.begin(attempt);
-        purchase.contracts(shared, run.terms().budget(), mayDecline)
-                .forEach((site, contract) -> attempt.award(site, buyer.peers().channel(site), contract, mayDecline));
+        purchase.contracts(shared, terms.budget(), mayDecline)
+                .forEach((site, contract) -> attempt.award(
+                        site, buyer.peers().channel(site), contract, mayDecline || reading.unconfirmed()));
         return attempt;
     }
 
@@ -116,6 +143,10 @@ final class Procurement {
         try {
             return purchase.getAsBoolean();
         } catch (AgoraException e) {
+            if (e.is(Problem.SNAPSHOT_TOO_OLD) && !terms.staleness().isZero()) {
+                terms = terms.fresh();
+                return false;
+            }
             if (e.is(Problem.UNREACHABLE) || e.is(Problem.SHUTTING_DOWN) || e.is(Problem.BID_EXPIRED)) {
                 return false;
             }

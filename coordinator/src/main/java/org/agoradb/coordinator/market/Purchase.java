@@ -3,6 +3,7 @@ package org.agoradb.coordinator.market;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -13,6 +14,7 @@ import org.agoradb.core.market.Bid;
 import org.agoradb.core.market.Budget;
 import org.agoradb.core.plan.StridedPlan;
 import org.agoradb.core.plan.Task;
+import org.agoradb.core.time.Timestamp;
 import org.agoradb.proto.Contract;
 
 /**
@@ -26,6 +28,13 @@ public record Purchase(StridedPlan plan, Round round, Deal deal) {
     public Bid winner(Task task) {
         Bid taken = requireNonNull(deal.winners().get(task.id()));
         return round.bids(task.id()).stream().filter(taken::isLike).findFirst().orElseThrow();
+    }
+
+    /** The snapshot of the winner that lags most, which the whole query must then read. */
+    Optional<Timestamp> asOf() {
+        return deal.winners().values().stream()
+                .flatMap(bid -> bid.asOf().stream())
+                .min(Comparator.naturalOrder());
     }
 
     /**

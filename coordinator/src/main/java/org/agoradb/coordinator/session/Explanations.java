@@ -22,7 +22,9 @@ import org.agoradb.core.market.Quote;
 import org.agoradb.core.market.Refusal;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Task;
+import org.agoradb.core.type.Micros;
 import org.agoradb.core.type.SqlType;
+import org.agoradb.core.type.ValueText;
 import org.agoradb.ledger.Earnings;
 import org.agoradb.optimizer.Optimizer;
 import org.jspecify.annotations.Nullable;
@@ -82,7 +84,9 @@ final class Explanations {
         List<List<@Nullable Object>> rows = new ArrayList<>();
         for (int i = 0; i < auction.entries().size(); i++) {
             Auction.Entry entry = auction.entries().get(i);
-            String note = unsold == null && i > 0 ? "gathered plan" : unsold;
+            String note = unsold != null || i == 0
+                    ? unsold
+                    : entry.plan().readsStandIn() ? "materialized view" : "gathered plan";
             for (Task task : entry.plan().tasks()) {
                 for (Quote quote : entry.round().quotes(task.id())) {
                     rows.add(
@@ -143,6 +147,7 @@ final class Explanations {
         if (!bid.subcontractors().isEmpty()) {
             notes.add("subcontracted: " + chain(bid));
         }
+        bid.asOf().ifPresent(time -> notes.add("as of " + ValueText.format(Micros.toInstant(time.micros()))));
         auction.expected(bid)
                 .filter(delay -> !delay.equals(bid.delay()))
                 .ifPresent(delay -> notes.add("often late: counted as " + millis(delay) + " ms"));

@@ -14,6 +14,7 @@ import org.agoradb.core.error.Problem;
 import org.agoradb.core.schema.SystemTable;
 import org.agoradb.optimizer.Appraiser;
 import org.agoradb.optimizer.Context;
+import org.agoradb.optimizer.Currency;
 import org.agoradb.optimizer.Optimizer;
 import org.agoradb.yellowpages.Directory;
 import org.agoradb.yellowpages.Member;
@@ -28,7 +29,8 @@ public record Home(
         List<SystemTable> systemTables,
         Supplier<Writer> writers) {
     /** Plans against the catalog, which refreshes itself and plans again if something seems to be missing. */
-    <T> T plan(String schema, Instant now, Optional<Appraiser> market, Function<Context, T> planner) {
+    <T> T plan(
+            String schema, Instant now, Optional<Appraiser> market, Currency currency, Function<Context, T> planner) {
         Directory directory = yellowPages.directory();
         try {
             return catalog.resolve(definitions -> planner.apply(new Context(
@@ -38,7 +40,8 @@ public record Home(
                     directory.sitesUp(),
                     schema,
                     now,
-                    market)));
+                    market,
+                    currency)));
         } catch (AgoraException e) {
             // Only a schema's authority knows its views, and only a table's owners know the table.
             Optional<Member> down =

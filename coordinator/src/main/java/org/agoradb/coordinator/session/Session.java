@@ -23,6 +23,7 @@ import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.optimizer.Appraiser;
 import org.agoradb.optimizer.Context;
+import org.agoradb.optimizer.Currency;
 import org.jspecify.annotations.Nullable;
 
 /** One client's statements. They start one at a time, though several may still be giving their rows. */
@@ -112,7 +113,10 @@ final class Session {
 
     private Optional<Result> planned(
             String sql, Function<Context, Optional<Command>> planner, Cancellation cancellation) {
-        Terms terms = settings.terms(requester, sql);
+        Terms terms = writer.inTransaction() ? settings.terms(requester, sql).fresh() : settings.terms(requester, sql);
+        Currency currency = writer.inTransaction()
+                ? Currency.CURRENT
+                : terms.staleness().isZero() ? Currency.CAUGHT_UP : Currency.DATED;
         Optional<Appraiser> market = settings.plansByMarket()
                 ? Optional.of(plans -> home.buyer().auctioneer().appraise(plans, terms, cancellation))
                 : Optional.empty();
@@ -120,7 +124,7 @@ final class Session {
         for (int plans = 1; ; plans++) {
             cancellation.check();
             try {
-                return home.plan(settings.schema(), now, market, planner)
+                return home.plan(settings.schema(), now, market, currency, planner)
                         .map(command -> carryOut(command, terms, cancellation));
             } catch (AgoraException e) {
                 if (!e.is(Problem.STALE) || plans == MOST_PLANS) {
@@ -153,7 +157,7 @@ final class Session {
         } else if (command instanceof Command.Begin) {
             joinTransaction(cancellation);
         } else if (!(command instanceof Command.Nothing)) {
-            return write(command, terms, cancellation);
+            return write(command, terms.fresh(), cancellation);
         }
         return Result.NOTHING;
     }

@@ -12,6 +12,7 @@ import org.agoradb.core.market.Durations;
 /** What a session may set. Each knows its default, and how to check a value and spell it one way. */
 enum Setting {
     BUDGET(Setting.NONE),
+    MAX_STALENESS("0s"),
     PLANNING("two_phase"),
     PROTOCOL("auto"),
     SCHEMA("public"),
@@ -43,11 +44,13 @@ enum Setting {
         String word = Ascii.toLowerCase(value.strip());
         return switch (this) {
             case BUDGET -> word.equals(NONE) ? NONE : Budget.parse(value).toString();
+            case MAX_STALENESS -> Durations.format(duration(word));
             case PLANNING -> oneOf(word, "two_phase", "market");
             case PROTOCOL -> oneOf(word, "auto", "bid", "order");
             case SCHEMA -> value;
             case SELECTION -> oneOf(word, "greedy", "pareto");
-            case STATEMENT_TIMEOUT -> word.equals(NONE) ? NONE : timeout(word);
+            case STATEMENT_TIMEOUT ->
+                word.equals(NONE) || duration(word).isZero() ? NONE : Durations.format(duration(word));
         };
     }
 
@@ -63,13 +66,12 @@ enum Setting {
         return word;
     }
 
-    /** As in PostgreSQL, a bare number is milliseconds and zero is no limit. */
-    private String timeout(String value) {
-        Duration limit = Durations.parse(value)
+    /** As in PostgreSQL, a bare number is milliseconds. */
+    private Duration duration(String value) {
+        return Durations.parse(value)
                 .or(() -> Durations.parse(value + "ms"))
                 .orElseThrow(() -> Problem.INVALID_SETTING
                         .with(this, "'" + value + "' is not a duration")
-                        .hint("A timeout is 'none' or a duration such as '500ms', '30s' or '5min'."));
-        return limit.isZero() ? NONE : Durations.format(limit);
+                        .hint("Write one such as '500ms', '30s' or '5min'."));
     }
 }

@@ -31,7 +31,8 @@ final class Settings {
                 statement,
                 unlessNone(Setting.BUDGET).map(Budget::parse),
                 Terms.Protocol.valueOf(Ascii.toUpperCase(get(Setting.PROTOCOL))),
-                Terms.Selection.valueOf(Ascii.toUpperCase(get(Setting.SELECTION))));
+                Terms.Selection.valueOf(Ascii.toUpperCase(get(Setting.SELECTION))),
+                Durations.parse(get(Setting.MAX_STALENESS)).orElseThrow());
     }
 
     boolean plansByMarket() {

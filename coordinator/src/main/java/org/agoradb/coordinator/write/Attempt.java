@@ -14,6 +14,7 @@ import org.agoradb.core.command.Command;
 import org.agoradb.core.command.Definition;
 import org.agoradb.core.command.RowSource;
 import org.agoradb.core.id.SiteId;
+import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.time.Timestamp;
 import org.agoradb.transactions.Transaction;
 import org.agoradb.transactions.Work;
@@ -61,6 +62,8 @@ final class Attempt implements AutoCloseable {
         } else if (command instanceof Definition.Truncate truncate) {
             truncate.deletions().forEach(this::change);
             result = () -> Written.count(0);
+        } else if (command instanceof Definition.Materialize materialize) {
+            materialize(materialize);
         } else {
             define((Definition) command);
         }
@@ -95,6 +98,23 @@ final class Attempt implements AutoCloseable {
                     change.returning(),
                     source.last(change.returning().size()));
         };
+    }
+
+    /** The rows and the snapshot that they are of change in one commit, so no plan can take one without the other. */
+    private void materialize(Definition.Materialize command) {
+        Spool rows = spool(command.rows());
+        TableDefinition view = command.view().refreshedAt(readAt.orElse(Timestamp.ORIGIN));
+        readAt = Optional.empty();
+        Optional<Spool> old = command.old().map(this::spool);
+        Timestamp seen = readAt.orElse(Timestamp.END);
+        dispatcher.perform(catalog.revise(
+                old.isPresent()
+                        ? new Definition.AlterTable(command.before(), view, Map.of(), Optional.empty())
+                        : new Definition.CreateTable(view, Optional.empty())));
+        old.ifPresent(addresses ->
+                dispatcher.add(new Change(view, true, false, command.old().orElseThrow(), List.of()), addresses, seen));
+        dispatcher.add(new Change(view, false, true, command.rows(), List.of()), rows, seen);
+        result = () -> Written.count(rows.size());
     }
 
     private void define(Definition definition) {

@@ -16,6 +16,7 @@ import org.agoradb.core.id.TaskId;
 import org.agoradb.core.market.Bid;
 import org.agoradb.core.market.Budget;
 import org.agoradb.core.market.Money;
+import org.agoradb.core.plan.Eligibility;
 import org.agoradb.core.plan.Operator.Constants;
 import org.agoradb.core.plan.Task;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,7 +29,8 @@ class BillTest {
             Constants.UNIT,
             List.of(),
             new Task.Output(0, OptionalInt.empty(), List.of()),
-            Optional.empty());
+            Optional.empty(),
+            Eligibility.PLAIN);
 
     /** Each award bids 4 credits for 100 ms, and is written as attempt:milliseconds, or attempt:- if it never reported. */
     @ParameterizedTest
@@ -51,7 +53,8 @@ class BillTest {
                 "SELECT 1",
                 Optional.of(budget).filter(curve -> !curve.equals("none")).map(Budget::parse),
                 Terms.Protocol.BID,
-                Terms.Selection.GREEDY);
+                Terms.Selection.GREEDY,
+                Duration.ZERO);
         List<Receipt.Award> taken =
                 Splitter.on(' ').splitToStream(awards).map(BillTest::award).toList();
 

@@ -211,7 +211,7 @@ final class Directory implements Definitions, Statistics {
     public List<ViewDefinition> dependents(TableId id) {
         return byName.values().stream()
                 .filter(relation -> relation.dependencies().contains(id))
-                .map(relation -> (ViewDefinition) relation.relation())
+                .flatMap(relation -> relation.view().stream())
                 .sorted(comparing(view -> view.name().toString()))
                 .toList();
     }

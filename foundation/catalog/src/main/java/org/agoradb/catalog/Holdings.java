@@ -3,11 +3,13 @@ package org.agoradb.catalog;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
@@ -17,6 +19,7 @@ import org.agoradb.core.id.TableId;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.schema.Fragment;
 import org.agoradb.core.schema.FragmentStatistics;
+import org.agoradb.core.schema.Materialization;
 import org.agoradb.core.schema.Statistics;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.time.Timestamp;
@@ -50,6 +53,8 @@ public final class Holdings implements Tables, Statistics {
     private final Receipts receipts;
     private final Map<TableId, Versioned> relations = new ConcurrentHashMap<>();
     private final Map<String, SiteId> authorities = new ConcurrentHashMap<>();
+    private final long startedAt = System.nanoTime();
+    private final Map<TableId, Long> refreshedAt = new ConcurrentHashMap<>();
 
     /** The {@code founder} of a federation is the authority on its default schema. */
     public Holdings(SiteId self, Storage storage, boolean founder) {
@@ -183,6 +188,11 @@ public final class Holdings implements Tables, Statistics {
         return table.isPresent() && state.isPresent()
                 ? measurements.current(fragment, table.get(), state.get().rows())
                 : FragmentStatistics.EMPTY;
+    }
+
+    /** For how long this site has had a materialized view's present rows, counting from its start at most. */
+    public Duration sinceRefresh(TableId view) {
+        return Duration.ofNanos(System.nanoTime() - refreshedAt.getOrDefault(view, startedAt));
     }
 
     /** The latest commit to a fragment's rows. */
@@ -323,10 +333,16 @@ public final class Holdings implements Tables, Statistics {
 
     private synchronized void record(TableId id, Optional<Versioned> relation) {
         if (relation.isPresent()) {
+            Function<TableDefinition, Optional<Timestamp>> asOf =
+                    table -> table.materialization().map(Materialization::asOf);
+            if (!relation.get().table().flatMap(asOf).equals(table(id).flatMap(asOf))) {
+                refreshedAt.put(id, System.nanoTime());
+            }
             relationRecords.put(id.toString(), relation.get().spec().toByteString());
             relations.put(id, relation.get());
         } else {
             counters.remove(id);
+            refreshedAt.remove(id);
             relationRecords.remove(id.toString());
             relations.remove(id);
         }

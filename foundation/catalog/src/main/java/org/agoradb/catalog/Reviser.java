@@ -53,7 +53,9 @@ final class Reviser {
         } else {
             throw new IllegalArgumentException(definition + " changes no definition");
         }
+        // A refresh of a materialized view leaves its query as it was, and must not disturb the tables that it reads.
         List.copyOf(replacements.values()).stream()
+                .filter(replacement -> !(definition instanceof Definition.AlterTable))
                 .flatMap(Replacement::versions)
                 .forEach(this::bumpDependencies);
         Map<String, SiteId> authorities = new TreeMap<>();

@@ -47,7 +47,12 @@ record Versioned(Relation relation, RelationSpec spec) {
 
     /** The tables and views that it names. */
     Set<TableId> dependencies() {
-        return relation instanceof ViewDefinition view ? view.dependencies() : Set.of();
+        return view().map(ViewDefinition::dependencies).orElse(Set.of());
+    }
+
+    /** Itself, if it is a view, materialized or not. */
+    Optional<ViewDefinition> view() {
+        return relation instanceof ViewDefinition view ? Optional.of(view) : table().flatMap(TableDefinition::asView);
     }
 
     /** The names that it takes in its schema: its own, and those of its indexes. */

@@ -82,6 +82,12 @@ public final class Relations {
                 Optional.empty());
     }
 
+    /** A materialized view's query, over today's definitions. */
+    public Operator query(TableDefinition view) {
+        return current(new Copier(binding.ids())
+                .input(view.materialization().orElseThrow().plan()));
+    }
+
     Operator read(Relation relation) {
         if (relation instanceof TableDefinition table) {
             return scan(table, false);

@@ -7,6 +7,7 @@ import java.util.function.Supplier;
 import org.agoradb.core.command.Change;
 import org.agoradb.core.command.Command;
 import org.agoradb.core.command.RowSource;
+import org.agoradb.core.error.Problem;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Conditions;
 import org.agoradb.core.plan.Expression;
@@ -42,6 +43,11 @@ public final class ChangeBinder {
         this.planner = planner;
         this.write = write;
         target = new Target(binding, write);
+        if (target.table().materialization().isPresent()) {
+            throw Problem.WRONG_OBJECT_TYPE
+                    .with(target.table().name().name(), "a table")
+                    .hint("A materialized view changes only by REFRESH MATERIALIZED VIEW.");
+        }
     }
 
     /** The {@code DELETE} of all a table's rows. */

@@ -1,5 +1,6 @@
 package org.agoradb.optimizer.define;
 
+import com.google.common.base.Ascii;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -21,10 +22,12 @@ import org.agoradb.core.id.TableId;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Operator;
 import org.agoradb.core.schema.IndexDefinition;
+import org.agoradb.core.schema.Materialization;
 import org.agoradb.core.schema.Placement;
 import org.agoradb.core.schema.Relation;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.schema.ViewDefinition;
+import org.agoradb.core.time.Timestamp;
 import org.agoradb.optimizer.Context;
 import org.agoradb.optimizer.bind.Binding;
 import org.agoradb.optimizer.bind.QueryBinder;
@@ -68,6 +71,13 @@ public final class DefinitionBinder {
                             table(create.name(), create.elements(), create.layout()), Optional.empty());
         } else if (ddl instanceof Ddl.CreateTableAs create) {
             return create.ifNotExists() && exists(create.name()) ? NOTHING : createTableAs(create);
+        } else if (ddl instanceof Ddl.CreateMaterializedView create) {
+            return create.table().ifNotExists() && exists(create.table().name())
+                    ? NOTHING
+                    : createMaterializedView(create);
+        } else if (ddl instanceof Ddl.Refresh refresh) {
+            return new MaterializedViews(binding, planner)
+                    .refresh((TableDefinition) ofKind(binding, refresh.view(), Ddl.Kind.MATERIALIZED_VIEW));
         } else if (ddl instanceof Ddl.CreateView create) {
             return createView(create);
         } else if (ddl instanceof Ddl.CreateIndex create) {
@@ -82,8 +92,7 @@ public final class DefinitionBinder {
         } else if (ddl instanceof Ddl.Reshape reshape) {
             return reshape.ifExists() && !exists(reshape.table())
                     ? NOTHING
-                    : new Placements(context, binding)
-                            .reshape(reshape, (TableDefinition) ofKind(binding, reshape.table(), Ddl.Kind.TABLE));
+                    : new Placements(context, binding).reshape(reshape, binding.table(reshape.table()));
         } else if (ddl instanceof Ddl.Drop drop) {
             return drop.kind() == Ddl.Kind.INDEX ? dropIndex(drop) : new Drops(binding, drop).command();
         }
@@ -97,8 +106,13 @@ public final class DefinitionBinder {
 
     static Relation ofKind(Binding binding, Expr.Name name, Ddl.Kind kind) {
         Relation relation = binding.relation(name);
-        if (kind == Ddl.Kind.VIEW ? !(relation instanceof ViewDefinition) : !(relation instanceof TableDefinition)) {
-            throw name.place().mark(Problem.WRONG_OBJECT_TYPE.with(name, kind == Ddl.Kind.VIEW ? "a view" : "a table"));
+        boolean fits = relation instanceof TableDefinition table
+                ? kind == (table.materialization().isPresent() ? Ddl.Kind.MATERIALIZED_VIEW : Ddl.Kind.TABLE)
+                : kind == Ddl.Kind.VIEW && relation instanceof ViewDefinition;
+        if (!fits) {
+            throw name.place()
+                    .mark(Problem.WRONG_OBJECT_TYPE.with(
+                            name, "a " + Ascii.toLowerCase(kind.name()).replace('_', ' ')));
         }
         return relation;
     }
@@ -149,10 +163,12 @@ public final class DefinitionBinder {
         return editor.table();
     }
 
-    private Command createTableAs(Ddl.CreateTableAs create) {
+    private static Operator rows(Ddl.CreateTableAs create, Binding binding) {
         QueryBinder queries = new QueryBinder(binding);
-        Operator rows =
-                queries.renamed(create.name().last(), queries.query(create.query(), Scope.root()), create.columns());
+        return queries.renamed(create.name().last(), queries.query(create.query(), Scope.root()), create.columns());
+    }
+
+    private TableDefinition tableFor(Operator rows, Ddl.CreateTableAs create) {
         List<Ddl.Element> fields = Lists.map(
                 rows.columns(),
                 column -> new Ddl.Field(
@@ -162,7 +178,22 @@ public final class DefinitionBinder {
                         false,
                         Optional.empty(),
                         Optional.empty()));
-        TableDefinition table = table(create.name(), fields, create.layout());
+        return table(create.name(), fields, create.layout());
+    }
+
+    private Command createMaterializedView(Ddl.CreateMaterializedView create) {
+        Binding stored = binding.forStoring();
+        Operator rows = rows(create.table(), stored);
+        return new MaterializedViews(binding, planner)
+                .create(
+                        tableFor(rows, create.table()),
+                        new Materialization(
+                                Planner.stored(rows), Set.copyOf(stored.named()), create.refresh(), Timestamp.ORIGIN));
+    }
+
+    private Command createTableAs(Ddl.CreateTableAs create) {
+        Operator rows = rows(create, binding);
+        TableDefinition table = tableFor(rows, create);
         return new Definition.CreateTable(
                 table,
                 create.withData()
@@ -212,6 +243,14 @@ public final class DefinitionBinder {
                 binding.definitions().dependents(id).forEach(view -> open.add(view.id()));
             }
         }
+        readers.stream()
+                .flatMap(id -> binding.definitions().table(id).stream())
+                .findFirst()
+                .ifPresent(materialized -> {
+                    throw Problem.DEPENDENT_OBJECTS
+                            .with("the query of view " + old.name(), "materialized view " + materialized.name())
+                            .hint("Drop that first, and create it again afterwards.");
+                });
         if (!Collections.disjoint(readers, dependencies)) {
             throw Problem.BAD_RECURSION.with("view \"" + old.name().name() + "\" would read itself");
         }

@@ -61,7 +61,12 @@ final class Drops {
     private void addDependents(Relation relation) {
         for (ViewDefinition view : binding.definitions().dependents(Relations.id(relation))) {
             if (!doomed.containsKey(view.id())) {
-                takeAlong(view, relation.name().toString());
+                takeAlong(
+                        binding.definitions()
+                                .table(view.id())
+                                .<Relation>map(materialized -> materialized)
+                                .orElse(view),
+                        relation.name().toString());
                 addDependents(view);
             }
         }

@@ -7,10 +7,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.agoradb.core.command.Command;
 import org.agoradb.core.command.Reshaping;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
+import org.agoradb.core.id.TableId;
 import org.agoradb.core.schema.ColumnDefinition;
 import org.agoradb.core.schema.Fragment;
 import org.agoradb.core.schema.Placement;
@@ -106,7 +108,25 @@ final class Placements {
                                                 : "Drop that copy first.");
                     });
         }
+        materializedOver(table.id())
+                .filter(view -> !after.permitted().isEmpty()
+                        && (view.placement().permitted().isEmpty()
+                                || !after.permitted()
+                                        .containsAll(view.placement().permitted())))
+                .findFirst()
+                .ifPresent(view -> {
+                    throw Problem.CANNOT_RESHAPE
+                            .with("materialized view " + view.name() + " holds rows of \""
+                                    + table.name().name() + "\"")
+                            .hint("Drop it first, and create it again afterwards.");
+                });
         return after;
+    }
+
+    private Stream<TableDefinition> materializedOver(TableId id) {
+        return context.definitions().dependents(id).stream()
+                .flatMap(view ->
+                        Stream.concat(context.definitions().table(view.id()).stream(), materializedOver(view.id())));
     }
 
     private List<Object> splits(List<Expr> written, ColumnDefinition key) {

@@ -66,7 +66,8 @@ final class TableEditor {
                 List.copyOf(indexes),
                 List.copyOf(checks),
                 placement,
-                nextId);
+                nextId,
+                base.materialization());
     }
 
     void place(Placement where) {

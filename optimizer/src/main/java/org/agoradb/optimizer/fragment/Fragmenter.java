@@ -27,7 +27,6 @@ import org.agoradb.core.plan.Operator.Window;
 import org.agoradb.core.plan.Operator.With;
 import org.agoradb.core.plan.Reads;
 import org.agoradb.core.plan.StridedPlan;
-import org.agoradb.core.schema.Definitions;
 import org.agoradb.optimizer.rewrite.Ids;
 import org.agoradb.optimizer.rewrite.Lists;
 import org.agoradb.optimizer.rewrite.Rewriting;
@@ -38,11 +37,11 @@ public final class Fragmenter {
     public enum Style {
         /** As much as can. */
         PUSHED,
-        /** Only filters and projections. */
+        /** Only filters and projections. Fragments with different holders get different tasks, so any copy can bid. */
         GATHERED
     }
 
-    private final Definitions definitions;
+    private final Venues venues;
     private final Style style;
     private final Ids ids;
     private final Exchanges exchanges;
@@ -51,8 +50,8 @@ public final class Fragmenter {
     /** By name, each definition that is computed once and sent to all that read it. */
     private final Map<Integer, Receive> shared = new HashMap<>();
 
-    public Fragmenter(Definitions definitions, Estimator estimator, Ids ids, Style style) {
-        this.definitions = definitions;
+    public Fragmenter(Venues venues, Estimator estimator, Ids ids, Style style) {
+        this.venues = venues;
         this.style = style;
         this.ids = ids;
         exchanges = new Exchanges(estimator, ids);
@@ -61,13 +60,18 @@ public final class Fragmenter {
 
     public StridedPlan cut(Operator plan, int firstTask) {
         Piece result = exchanges.withColumn(place(plan));
-        return new Strides(exchanges, ids).plan(result.isUndivided() ? result : exchanges.gather(result), firstTask);
+        return new Strides(exchanges, ids, venues)
+                .plan(result.isUndivided() ? result : exchanges.gather(result), firstTask);
     }
 
     private Piece place(Operator original) {
         Operator operator = Rewriting.subqueries(original, subquery -> subquery.map(Mapping.ofInputs(this::portable)));
         if (operator instanceof Scan scan) {
-            return Piece.of(scan, definitions.table(scan.table()).orElseThrow().placement());
+            return Piece.of(
+                    scan,
+                    venues.placement(scan),
+                    fragment ->
+                            Slot.at(style == Style.GATHERED ? venues.holders(fragment) : List.of(fragment.owner())));
         } else if (operator instanceof Filter || operator instanceof Project) {
             Operator input = operator.inputs().get(0);
             boolean queries =

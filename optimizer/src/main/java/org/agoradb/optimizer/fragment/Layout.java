@@ -6,27 +6,28 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.function.Function;
+import org.agoradb.core.id.TaskId;
+import org.agoradb.core.plan.Task;
 import org.agoradb.core.schema.Fragment;
 import org.agoradb.core.schema.Placement;
+import org.agoradb.core.type.Bounds;
 import org.agoradb.core.type.HashRange;
-import org.jspecify.annotations.Nullable;
 
 /** Which keys, or hashes of keys, go to which slot. Rows that are divided by equal layouts meet on their keys. */
 record Layout(Placement.Scheme scheme, Map<Slot, List<Bounds>> ranges) {
     static final Layout UNKNOWN = new Layout(Placement.Scheme.SINGLE, Map.of());
 
-    record Bounds(@Nullable Object lower, @Nullable Object upper) {}
-
-    static Layout of(Placement placement) {
+    /** Neighbours in one slot count as one range, so that splitting a fragment where it lies changes no layout. */
+    static Layout of(Placement placement, Function<Fragment, Slot> slots) {
         Map<Slot, List<Bounds>> ranges = new LinkedHashMap<>();
+        Slot previous = Slot.ANYWHERE;
         for (Fragment fragment : placement.fragments()) {
-            Bounds bounds = placement.scheme() == Placement.Scheme.HASH
-                    ? new Bounds(
-                            fragment.hashRange().from(), fragment.hashRange().to())
-                    : new Bounds(fragment.lower(), fragment.upper());
-            ranges.computeIfAbsent(Slot.at(fragment.owner()), slot -> new ArrayList<>())
-                    .add(bounds);
+            Slot slot = slots.apply(fragment);
+            List<Bounds> own = ranges.computeIfAbsent(slot, unused -> new ArrayList<>());
+            Object lower = slot.equals(previous) ? own.remove(own.size() - 1).lower() : fragment.lower();
+            own.add(new Bounds(lower, fragment.upper()));
+            previous = slot;
         }
         return new Layout(placement.scheme(), ranges);
     }
@@ -35,17 +36,16 @@ record Layout(Placement.Scheme scheme, Map<Slot, List<Bounds>> ranges) {
         Map<Slot, List<Bounds>> ranges = new LinkedHashMap<>();
         HashRange.split(slots)
                 .forEach(range -> ranges.put(
-                        new Slot(Optional.empty(), ranges.size() + 1), List.of(new Bounds(range.from(), range.to()))));
+                        new Slot(List.of(), ranges.size() + 1), List.of(new Bounds(range.from(), range.to()))));
         return new Layout(Placement.Scheme.HASH, ranges);
     }
 
-    /** Whether an exchange can divide rows this way, which takes one range of hashes for each slot. */
+    /** Whether an exchange can divide rows this way. Those that are in their slot's site already do not leave it. */
     boolean isRoutable() {
-        return scheme == Placement.Scheme.HASH && ranges.values().stream().allMatch(bounds -> bounds.size() == 1);
+        return scheme != Placement.Scheme.SINGLE;
     }
 
-    HashRange hashes(Slot slot) {
-        Bounds bounds = requireNonNull(ranges.get(slot)).get(0);
-        return new HashRange((Long) requireNonNull(bounds.lower), (Long) requireNonNull(bounds.upper));
+    Task.Route route(Slot slot, TaskId consumer) {
+        return new Task.Route(consumer, scheme == Placement.Scheme.HASH, requireNonNull(ranges.get(slot)));
     }
 }

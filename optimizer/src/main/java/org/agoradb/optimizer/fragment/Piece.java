@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Mapping;
@@ -15,6 +16,7 @@ import org.agoradb.core.plan.Operator.Aggregate;
 import org.agoradb.core.plan.Operator.Project;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.plan.Operator.SetOperation;
+import org.agoradb.core.schema.Fragment;
 import org.agoradb.core.schema.Placement;
 import org.agoradb.optimizer.rewrite.Lists;
 import org.agoradb.optimizer.rewrite.Rewriting;
@@ -31,11 +33,11 @@ record Piece(Operator whole, Map<Slot, Operator> parts, Layout layout, Set<Colum
         return new Piece(whole, Map.of(Slot.ANYWHERE, plan), Layout.UNKNOWN, Set.of());
     }
 
-    static Piece of(Scan scan, Placement placement) {
+    static Piece of(Scan scan, Placement placement, Function<Fragment, Slot> slots) {
         Map<Slot, List<Integer>> held = new LinkedHashMap<>();
         scan.fragments()
                 .forEach(number -> held.computeIfAbsent(
-                                Slot.at(placement.fragment(number).orElseThrow().owner()), slot -> new ArrayList<>())
+                                slots.apply(placement.fragment(number).orElseThrow()), slot -> new ArrayList<>())
                         .add(number));
         Map<Slot, Operator> parts = new LinkedHashMap<>();
         held.forEach((slot, fragments) -> parts.put(slot, scan.withFragments(fragments)));
@@ -43,7 +45,7 @@ record Piece(Operator whole, Map<Slot, Operator> parts, Layout layout, Set<Colum
         return new Piece(
                 scan,
                 parts,
-                Layout.of(placement),
+                Layout.of(placement, slots),
                 key < 0 ? Set.of() : Set.of(scan.columns().get(key)));
     }
 

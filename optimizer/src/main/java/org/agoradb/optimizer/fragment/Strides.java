@@ -7,8 +7,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
+import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
+import org.agoradb.core.plan.Eligibility;
 import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Receive;
 import org.agoradb.core.plan.Operator.Scan;
@@ -23,12 +26,14 @@ import org.agoradb.optimizer.rewrite.Lists;
 final class Strides {
     private final Exchanges exchanges;
     private final Ids ids;
+    private final Venues venues;
     private final Map<Integer, Integer> strideOf = new HashMap<>();
     private final List<Draft> drafts = new ArrayList<>();
 
     private record Draft(Exchange output, Slot slot, Operator plan, List<Integer> inputs, int stride) {}
 
-    Strides(Exchanges exchanges, Ids ids) {
+    Strides(Exchanges exchanges, Ids ids, Venues venues) {
+        this.venues = venues;
         this.exchanges = exchanges;
         this.ids = ids;
     }
@@ -45,25 +50,33 @@ final class Strides {
                     .computeIfAbsent(draft.output.id(), exchange -> new ArrayList<>())
                     .add(id);
             for (Exchange input : Lists.map(draft.inputs, exchanges::get)) {
-                HashRange share = input.key().isPresent() ? input.layout().hashes(draft.slot) : HashRange.ALL;
                 routes.computeIfAbsent(input.id(), exchange -> new ArrayList<>())
-                        .add(new Task.Route(id, share));
+                        .add(
+                                input.key().isPresent()
+                                        ? input.layout().route(draft.slot, id)
+                                        : new Task.Route(id, HashRange.ALL));
             }
         }
         List<Task> tasks = new ArrayList<>();
         for (Draft draft : drafts) {
+            List<Task.Input> inputs = Lists.map(
+                    draft.inputs, exchange -> new Task.Input(exchange, requireNonNull(producers.get(exchange))));
+            Optional<SiteId> holder = draft.slot.holders().stream()
+                    .findFirst()
+                    .filter(site -> !draft.plan.all(Scan.class).isEmpty());
+            List<Eligibility> upstream = inputs.stream()
+                    .flatMap(input -> input.producers().stream())
+                    .map(producer -> tasks.get(producer.number() - firstTask).eligibility())
+                    .toList();
             tasks.add(new Task(
                     new TaskId(firstTask + tasks.size()),
                     draft.stride,
                     draft.plan,
-                    Lists.map(
-                            draft.inputs,
-                            exchange -> new Task.Input(exchange, requireNonNull(producers.get(exchange)))),
+                    inputs,
                     new Task.Output(
                             draft.output.id(), draft.output.key(), routes.getOrDefault(draft.output.id(), List.of())),
-                    draft.slot
-                            .holder()
-                            .filter(site -> !draft.plan.all(Scan.class).isEmpty())));
+                    holder,
+                    venues.eligibility(draft.plan, holder, upstream)));
         }
         return new StridedPlan(tasks);
     }

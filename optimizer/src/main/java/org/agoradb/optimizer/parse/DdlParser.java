@@ -1,5 +1,6 @@
 package org.agoradb.optimizer.parse;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -42,13 +43,14 @@ final class DdlParser {
         return switch (kind) {
             case SCHEMA -> new Ddl.CreateSchema(tokens.name(), ifNotExists);
             case INDEX -> index(unique, ifNotExists);
+            case MATERIALIZED_VIEW -> materializedView(ifNotExists);
             default -> table(ifNotExists);
         };
     }
 
     private Ddl.Kind kind(String verb) {
         for (Ddl.Kind kind : Ddl.Kind.values()) {
-            if (tokens.accept(kind.name())) {
+            if (tokens.accept(kind.name().split("_", -1))) {
                 return kind;
             }
         }
@@ -97,6 +99,31 @@ final class DdlParser {
         Selection query = queries.query();
         boolean withData = tokens.accept("with", "data") || !tokens.accept("with", "no", "data");
         return new Ddl.CreateTableAs(name, ifNotExists, columns, layoutFirst ? layout : layout(), query, withData);
+    }
+
+    private Ddl materializedView(boolean ifNotExists) {
+        Expr.Name name = tokens.qualifiedName();
+        List<String> columns = tokens.optionalList(tokens::name);
+        Optional<Ddl.Layout> early =
+                tokens.at("at") || tokens.at("fragment") ? Optional.of(layout()) : Optional.empty();
+        Optional<Duration> refresh = tokens.after(new ReshapeParser(tokens, expressions)::period, "refresh");
+        tokens.expect("as");
+        Selection query = queries.query();
+        Ddl.Layout layout = early.orElseGet(this::layout);
+        if (!tokens.accept("with", "data") && tokens.at("with", "no")) {
+            throw tokens.unsupported("a materialized view WITH NO DATA");
+        }
+        return new Ddl.CreateMaterializedView(
+                new Ddl.CreateTableAs(name, ifNotExists, columns, layout, query, true), refresh);
+    }
+
+    /** Readers are never locked out, so {@code CONCURRENTLY} changes nothing. */
+    Ddl refresh() {
+        tokens.expect("materialized", "view");
+        tokens.accept("concurrently");
+        Expr.Name name = tokens.qualifiedName();
+        tokens.accept("with", "data");
+        return new Ddl.Refresh(name);
     }
 
     private Ddl.Layout layout() {
@@ -161,6 +188,9 @@ final class DdlParser {
         boolean ifExists = tokens.accept("if", "exists");
         tokens.accept("only");
         Expr.Name name = tokens.qualifiedName();
+        if (kind == Ddl.Kind.MATERIALIZED_VIEW && !tokens.at("rename")) {
+            return new ReshapeParser(tokens, expressions).after(name, ifExists).orElseThrow(tokens::unexpected);
+        }
         if (kind != Ddl.Kind.TABLE || tokens.at("rename", "to")) {
             tokens.expect("rename", "to");
             return new Ddl.Alter(kind, name, ifExists, List.of(new Ddl.Rename(tokens.name())));

@@ -69,6 +69,7 @@ public final class Parser {
             case "create" -> definitions::create;
             case "alter" -> definitions::alter;
             case "drop" -> definitions::drop;
+            case "refresh" -> definitions::refresh;
             case "truncate" -> definitions::truncate;
             case "explain" -> this::explain;
             case "analyze", "analyse" ->
@@ -129,7 +130,7 @@ public final class Parser {
         }
         if (tokens.accept("default")) {
             return new Command.ResetSetting(name);
-        } else if (tokens.atName() || tokens.at("on")) {
+        } else if (tokens.atName() || tokens.at("on") || tokens.at("order")) {
             return new Command.SetSetting(name, tokens.label());
         } else if (expressions.expression() instanceof Expr.Constant constant && constant.value() != null) {
             return new Command.SetSetting(name, ValueText.format(constant.value()));

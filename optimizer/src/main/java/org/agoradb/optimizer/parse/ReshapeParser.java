@@ -53,14 +53,13 @@ record ReshapeParser(Tokens tokens, ExpressionParser expressions) {
         return new SiteId(tokens.name());
     }
 
-    private Duration period() {
+    Duration period() {
         tokens.expect("every");
         Place place = tokens.place();
         String text = expressions.text();
         return Durations.parse(text)
                 .filter(period -> period.compareTo(SHORTEST_REFRESH) >= 0)
-                .orElseThrow(() -> place.mark(Problem.BAD_ARGUMENT
-                        .with("'" + text + "' is not a period from 100ms to a year, such as '5s' or '10min'")
-                        .hint("Without REFRESH EVERY, a copy takes part in every commit.")));
+                .orElseThrow(() -> place.mark(Problem.BAD_ARGUMENT.with(
+                        "'" + text + "' is not a period from 100ms to a year, such as '5s' or '10min'")));
     }
 }

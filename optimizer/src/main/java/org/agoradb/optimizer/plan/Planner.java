@@ -3,10 +3,13 @@ package org.agoradb.optimizer.plan;
 import static java.util.stream.Collectors.toMap;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 import org.agoradb.core.command.Query;
 import org.agoradb.core.command.RowSource;
 import org.agoradb.core.estimate.Estimator;
@@ -23,7 +26,10 @@ import org.agoradb.core.plan.Task;
 import org.agoradb.core.schema.Definitions;
 import org.agoradb.optimizer.Appraiser;
 import org.agoradb.optimizer.Context;
+import org.agoradb.optimizer.Currency;
+import org.agoradb.optimizer.bind.Binding;
 import org.agoradb.optimizer.fragment.Fragmenter;
+import org.agoradb.optimizer.fragment.Venues;
 import org.agoradb.optimizer.order.JoinOrder;
 import org.agoradb.optimizer.order.MarketOrder;
 import org.agoradb.optimizer.rewrite.Decorrelate;
@@ -56,19 +62,31 @@ public final class Planner {
 
     private final Optional<Appraiser> market;
 
-    public Planner(Context context, Folding folding, Ids ids) {
+    private final StandIns standIns;
+    private final Venues venues;
+
+    public Planner(Context context, Binding binding, Folding folding, Currency currency) {
         this.definitions = context.definitions();
         this.market = context.market();
         this.folding = folding;
-        this.ids = ids;
+        this.ids = binding.ids();
+        this.venues = new Venues(definitions, currency, Set.of());
         estimator = new Estimator(context.statistics());
+        standIns = new StandIns(binding, estimator);
     }
 
     /** {@code columns} is what the caller says of the plan's results. */
     public Query query(Operator bound, List<Column> columns) {
-        Operator plan = improved(bound);
-        StridedPlan pushed = pushed(plan, 1);
-        return new Query(columns, pushed, Suppliers.memoize(() -> gathered(plan, pushed)));
+        Limit.PLAN_DEPTH.check(Depth.of(bound));
+        Operator simple = InlineDefinitions.apply(folding.simplify(bound));
+        Operator plan = improved(simple, bound.columns());
+        StridedPlan pushed = pushed(plan, venues, 1);
+        Supplier<Optional<StridedPlan>> gathered = Suppliers.memoize(() -> gathered(plan, pushed));
+        return new Query(
+                columns,
+                pushed,
+                gathered,
+                Suppliers.memoize(() -> viaView(simple, gathered.get().orElse(pushed))));
     }
 
     public Query query(Operator bound) {
@@ -88,13 +106,25 @@ public final class Planner {
         return PruneColumns.apply(bound, bound.columns());
     }
 
-    private Operator improved(Operator bound) {
-        Limit.PLAN_DEPTH.check(Depth.of(bound));
-        Operator plan = InlineDefinitions.apply(folding.simplify(bound));
-        plan = PushFilters.apply(Decorrelate.apply(plan, ids));
+    private Operator improved(Operator simple, List<Column> results) {
+        Operator plan = PushFilters.apply(Decorrelate.apply(simple, ids));
         plan = NarrowScans.apply(plan, definitions, estimator);
-        return PruneColumns.apply(
-                ordered(ReduceAggregates.apply(plan, estimator, ids), bound.columns()), bound.columns());
+        return PruneColumns.apply(ordered(ReduceAggregates.apply(plan, estimator, ids), results), results);
+    }
+
+    /** It reads no lagging copy, whose older snapshot might not have the view's rows yet. */
+    private Optional<StridedPlan> viaView(Operator simple, StridedPlan before) {
+        return venues.currency() != Currency.DATED
+                ? Optional.empty()
+                : standIns.best(simple)
+                        .map(found -> pushed(
+                                improved(found.plan(), simple.columns()),
+                                new Venues(definitions, Currency.CURRENT, Set.of(found.view())),
+                                after(before)));
+    }
+
+    private static int after(StridedPlan plan) {
+        return plan.last().id().number() + 1;
     }
 
     private Operator ordered(Operator plan, List<Column> results) {
@@ -105,30 +135,36 @@ public final class Planner {
         return MarketOrder.apply(plan, estimator, SCANS_PER_ROUND / scans, rivals -> {
             List<StridedPlan> cut = new ArrayList<>();
             for (Operator rival : rivals) {
-                int firstTask =
-                        cut.isEmpty() ? 1 : cut.get(cut.size() - 1).last().id().number() + 1;
-                cut.add(pushed(PruneColumns.apply(rival, results), firstTask));
+                cut.add(pushed(
+                        PruneColumns.apply(rival, results), venues, cut.isEmpty() ? 1 : after(Iterables.getLast(cut))));
             }
             return market.get().merits(cut);
         });
     }
 
-    private StridedPlan pushed(Operator plan, int firstTask) {
+    private StridedPlan pushed(Operator plan, Venues where, int firstTask) {
         List<Scan> scans = plan.all(Scan.class);
         boolean manyAndSmall = scans.size() >= MANY_SCANS
                 && scans.stream().mapToDouble(estimator::rows).sum() < FEW_ROWS;
-        return new Fragmenter(
-                        definitions, estimator, ids, manyAndSmall ? Fragmenter.Style.GATHERED : Fragmenter.Style.PUSHED)
+        return new Fragmenter(where, estimator, ids, manyAndSmall ? Fragmenter.Style.GATHERED : Fragmenter.Style.PUSHED)
                 .cut(plan, firstTask);
     }
 
     private Optional<StridedPlan> gathered(Operator plan, StridedPlan pushed) {
-        boolean besideData =
-                pushed.tasks().stream().anyMatch(task -> task.holder().isPresent() && task.work() != Task.Work.SCAN);
-        return besideData
-                ? Optional.of(new Fragmenter(definitions, estimator, ids, Fragmenter.Style.GATHERED)
-                        .cut(plan, pushed.tasks().size() + 1))
+        boolean differs = pushed.tasks().stream()
+                .anyMatch(task -> task.holder().isPresent()
+                        && (task.work() != Task.Work.SCAN || !task.inputs().isEmpty() || leavesOutACopy(task)));
+        return differs
+                ? Optional.of(
+                        new Fragmenter(venues, estimator, ids, Fragmenter.Style.GATHERED).cut(plan, after(pushed)))
                 : Optional.empty();
+    }
+
+    private boolean leavesOutACopy(Task task) {
+        return task.scans().stream()
+                .anyMatch(scan -> definitions.table(scan.table()).orElseThrow().placement().fragments().stream()
+                        .anyMatch(fragment -> scan.fragments().contains(fragment.number())
+                                && !task.holders().containsAll(venues.holders(fragment))));
     }
 
     /** The plan's rows, if it only projects constants by functions that Java evaluates. */

@@ -1,5 +1,6 @@
 package org.agoradb.optimizer.syntax;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.agoradb.core.command.Reshaping;
@@ -22,6 +23,10 @@ public sealed interface Ddl extends Statement {
 
     record CreateView(Expr.Name name, boolean orReplace, List<String> columns, Selection query) implements Ddl {}
 
+    record CreateMaterializedView(CreateTableAs table, Optional<Duration> refresh) implements Ddl {}
+
+    record Refresh(Expr.Name view) implements Ddl {}
+
     record CreateIndex(Expr.Name table, boolean ifNotExists, Key index) implements Ddl {}
 
     record Alter(Kind kind, Expr.Name name, boolean ifExists, List<Alteration> alterations) implements Ddl {}
@@ -36,6 +41,7 @@ public sealed interface Ddl extends Statement {
     enum Kind {
         TABLE,
         VIEW,
+        MATERIALIZED_VIEW,
         INDEX,
         SCHEMA
     }

@@ -17,11 +17,13 @@ import org.agoradb.core.id.QualifiedName;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TableId;
 import org.agoradb.core.id.Words;
+import org.agoradb.core.market.Durations;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.schema.ColumnDefinition;
 import org.agoradb.core.schema.Definitions;
 import org.agoradb.core.schema.Fragment;
 import org.agoradb.core.schema.IndexDefinition;
+import org.agoradb.core.schema.Materialization;
 import org.agoradb.core.schema.Relation;
 import org.agoradb.core.schema.SystemTable;
 import org.agoradb.core.schema.TableDefinition;
@@ -34,7 +36,7 @@ public final class Recipe {
     /**
      * One statement.
      *
-     * @param kind {@code schema}, {@code table}, {@code index} or {@code view}
+     * @param kind {@code schema}, {@code table}, {@code index}, {@code view} or {@code materialized view}
      * @param sites the owners of a table's fragments, as its {@code AT} would list them
      * @param permitted the sites that a table is restricted to, if it is
      * @param fingerprint changes when the object is altered or made anew, but not with its rows, counter or placement
@@ -64,6 +66,7 @@ public final class Recipe {
         List<TableDefinition> tables = recipe.relations.values().stream()
                 .filter(TableDefinition.class::isInstance)
                 .map(TableDefinition.class::cast)
+                .filter(table -> table.materialization().isEmpty())
                 .toList();
         tables.forEach(table -> recipe.addTable(table, counters));
         tables.forEach(recipe::addIndexes);
@@ -114,7 +117,31 @@ public final class Recipe {
                     view.name(),
                     "CREATE VIEW " + Spelled.name(view.name()) + " (" + columns + ") AS "
                             + QueryText.of(view.plan(), this::read));
+        } else if (relations.get(id) instanceof TableDefinition table
+                && table.materialization().isPresent()
+                && written.add(id)) {
+            addMaterializedView(table, table.materialization().get());
         }
+    }
+
+    private void addMaterializedView(TableDefinition table, Materialization view) {
+        relations.keySet().stream().filter(view.dependencies()::contains).forEach(this::addView);
+        String sql = "CREATE MATERIALIZED VIEW " + Spelled.name(table.name())
+                + table.columns().stream()
+                        .map(column -> Words.quoted(column.name()))
+                        .collect(joining(", ", " (", ")"))
+                + view.refresh()
+                        .map(period -> " REFRESH EVERY '" + Durations.format(period) + "'")
+                        .orElse("")
+                + " AS (" + QueryText.of(view.plan(), this::read) + ")";
+        steps.add(new Step(
+                "materialized view",
+                table.name(),
+                sql + new TableText(table).fragmentation(),
+                Lists.map(table.placement().fragments(), Fragment::owner),
+                new TreeSet<>(table.placement().permitted()),
+                fingerprint(sql)));
+        addIndexes(table);
     }
 
     /** A system table has no id. */

@@ -66,7 +66,7 @@ final class TableText {
                 + " INCREMENT BY " + identity.increment() + ")";
     }
 
-    private String fragmentation() {
+    String fragmentation() {
         Placement placement = table.placement();
         return switch (placement.scheme()) {
             case SINGLE -> "";

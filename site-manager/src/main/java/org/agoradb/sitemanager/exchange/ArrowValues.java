@@ -38,6 +38,14 @@ public final class ArrowValues {
         return values;
     }
 
+    public static List<@Nullable Object> column(FieldVector vector, SqlType type) {
+        List<@Nullable Object> values = new ArrayList<>(vector.getValueCount());
+        for (int row = 0; row < vector.getValueCount(); row++) {
+            values.add(value(vector, type, row));
+        }
+        return values;
+    }
+
     /** Each value's partitioning hash. */
     public static long[] hashes(FieldVector vector, SqlType type) {
         long[] hashes = new long[vector.getValueCount()];

@@ -64,7 +64,7 @@ public final class Restoration {
             List<String> permitted = permitted(item);
             run(item.sql() + placement(item, permitted));
             made.push(item);
-            if (!permitted.isEmpty()) {
+            if (item.holdsRows() && !permitted.isEmpty()) {
                 run("ALTER TABLE " + item.quotedName() + " RESTRICT TO " + listed(permitted));
             }
             if (item.holdsRows()) {
@@ -78,7 +78,7 @@ public final class Restoration {
     /** Among other sites than the backup's, fragments are spread over them all, so tables cut alike stay together. */
     private String placement(Manifest.Item item, List<String> permitted) {
         boolean whole = item.sites().size() == 1;
-        if (item.holdsRows() && (whole ? sites.containsAll(item.sites()) : sites.equals(manifest.sites()))) {
+        if (!item.sites().isEmpty() && (whole ? sites.containsAll(item.sites()) : sites.equals(manifest.sites()))) {
             return " AT " + listed(item.sites());
         }
         return permitted.isEmpty() ? "" : " AT " + listed(whole ? permitted.subList(0, 1) : permitted);

@@ -34,6 +34,15 @@ public sealed interface Definition extends Command {
     /** Creates a view, or replaces or renames the one of the same id. */
     record PutView(Optional<ViewDefinition> before, ViewDefinition after) implements Definition {}
 
+    /**
+     * Fills a materialized view with its query's rows.
+     *
+     * @param view as it was {@code before}, but for the restrictions that it takes from its tables
+     * @param old the fragment number and id of each row that it has; empty if the view is being created
+     */
+    record Materialize(TableDefinition before, TableDefinition view, RowSource rows, Optional<Query> old)
+            implements Definition {}
+
     /** Deletes every row of these tables in one transaction. */
     record Truncate(List<Change> deletions) implements Definition {}
 }

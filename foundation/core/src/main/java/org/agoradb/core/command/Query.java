@@ -7,12 +7,17 @@ import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.StridedPlan;
 
 /**
- * A query, with two plans for sites to bid on. No task number is in both.
+ * A query, with rival plans for sites to bid on. No task number is in two of them.
  *
  * @param columns the result's names and types
  * @param pushed joins and aggregates run beside the data
  * @param gathered holders only filter and project, and one task that can run anywhere does the rest; planned when asked
  *     for, and empty when it would be the same plan
+ * @param viaView a materialized view stands in for part of it; planned when asked for, and empty when none can
  */
-public record Query(List<Column> columns, StridedPlan pushed, Supplier<Optional<StridedPlan>> gathered)
+public record Query(
+        List<Column> columns,
+        StridedPlan pushed,
+        Supplier<Optional<StridedPlan>> gathered,
+        Supplier<Optional<StridedPlan>> viaView)
         implements Command, RowSource {}

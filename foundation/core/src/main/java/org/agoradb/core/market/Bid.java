@@ -2,21 +2,34 @@ package org.agoradb.core.market;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
+import org.agoradb.core.time.Timestamp;
 
 /**
  * A site's promise to run one task for {@code cost} within {@code delay}, open for {@code expiration}.
  *
  * @param subcontractors each buys the task from the next, and the last runs it; empty when the site runs it itself
+ * @param asOf the older snapshot that the query must then read, for a copy that lags
  */
 public record Bid(
-        TaskId task, SiteId site, Money cost, Duration delay, Duration expiration, List<SiteId> subcontractors)
+        TaskId task,
+        SiteId site,
+        Money cost,
+        Duration delay,
+        Duration expiration,
+        List<SiteId> subcontractors,
+        Optional<Timestamp> asOf)
         implements Quote {
 
     public Bid(TaskId task, SiteId site, Money cost, Duration delay, Duration expiration) {
-        this(task, site, cost, delay, expiration, List.of());
+        this(task, site, cost, delay, expiration, List.of(), Optional.empty());
+    }
+
+    public Bid withDelay(Duration other) {
+        return new Bid(task, site, cost, other, expiration, subcontractors, asOf);
     }
 
     /** The bidder, then its subcontractors. */

@@ -17,6 +17,11 @@ public record StridedPlan(List<Task> tasks) {
                 .values());
     }
 
+    /** Whether a materialized view stands in for part of it. */
+    public boolean readsStandIn() {
+        return tasks.stream().anyMatch(task -> task.eligibility().standsIn());
+    }
+
     public Task last() {
         return tasks.get(tasks.size() - 1);
     }

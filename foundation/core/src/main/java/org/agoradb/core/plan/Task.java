@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
 import org.agoradb.core.plan.Operator.Aggregate;
@@ -11,15 +12,23 @@ import org.agoradb.core.plan.Operator.Join;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.plan.Operator.Sort;
 import org.agoradb.core.plan.Operator.Window;
+import org.agoradb.core.type.Bounds;
 import org.agoradb.core.type.HashRange;
 
 /**
  * A piece of a plan that one site runs.
  *
  * @param stride counted from 1; its inputs come from earlier strides
- * @param holder the site that holds the fragments that it scans; empty when it scans none and can run anywhere
+ * @param holder the owner of the fragments that it scans; empty when it scans none and can run anywhere
  */
-public record Task(TaskId id, int stride, Operator plan, List<Input> inputs, Output output, Optional<SiteId> holder) {
+public record Task(
+        TaskId id,
+        int stride,
+        Operator plan,
+        List<Input> inputs,
+        Output output,
+        Optional<SiteId> holder,
+        Eligibility eligibility) {
     /** The heaviest thing that a task does, as pricing rules see it. */
     public enum Work {
         SCAN,
@@ -40,22 +49,31 @@ public record Task(TaskId id, int stride, Operator plan, List<Input> inputs, Out
     /**
      * Where a task's rows go. A consumer has at most one route.
      *
-     * @param key the position of the column that routes hash; empty when every route takes all rows
+     * @param key the position of the column that routes divide by; empty when every route takes all rows
      * @param routes empty for the last task, whose rows go to the home site
      */
     public record Output(int exchange, OptionalInt key, List<Route> routes) {}
 
-    /** One consumer's share of the rows. Rows in no route's range are dropped. */
-    public record Route(TaskId consumer, HashRange range) {}
+    /**
+     * One consumer's share of the rows. Rows in no route's ranges are dropped.
+     *
+     * @param hashed whether the ranges are of the key's hash, or of the key itself
+     */
+    public record Route(TaskId consumer, boolean hashed, List<Bounds> ranges) {
+
+        public Route(TaskId consumer, HashRange range) {
+            this(consumer, true, List.of(new Bounds(range.from(), range.to())));
+        }
+    }
 
     /** The sites that hold what it scans. */
     public List<SiteId> holders() {
-        return holder.stream().toList();
+        return Stream.concat(holder.stream(), eligibility.copies().stream()).toList();
     }
 
     /** Whether a site may see its rows. */
     public boolean permits(SiteId site) {
-        return true;
+        return eligibility.permitted().map(sites -> sites.contains(site)).orElse(true);
     }
 
     public boolean canRunAt(SiteId site) {

@@ -16,6 +16,6 @@ public interface Definitions {
     /** Everything in a schema, for finding an index's table and for suggesting names. */
     List<Relation> relations(String schema);
 
-    /** The views that name this table or view. */
+    /** The views that name this table or view, materialized ones too. */
     List<ViewDefinition> dependents(TableId id);
 }

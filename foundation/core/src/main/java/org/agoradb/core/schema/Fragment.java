@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.agoradb.core.id.SiteId;
+import org.agoradb.core.type.Bounds;
 import org.agoradb.core.type.HashRange;
-import org.agoradb.core.type.PartitionHash;
 import org.agoradb.core.type.Values;
 import org.jspecify.annotations.Nullable;
 
@@ -27,11 +27,7 @@ public record Fragment(
 
     /** Whether a key, or a hash, lies in it. A NULL key belongs to the lowest range. */
     public boolean covers(@Nullable Object point) {
-        if (point == null) {
-            return lower == null;
-        }
-        return (lower == null || Values.compare(point, lower) >= 0)
-                && (upper == null || Values.compare(point, upper) < 0);
+        return new Bounds(lower, upper).covers(point);
     }
 
     public boolean overlaps(Fragment other) {
@@ -49,8 +45,7 @@ public record Fragment(
 
     /** Its bounds, for a fragment of a table placed by hash. */
     public HashRange hashRange() {
-        return new HashRange(
-                lower instanceof Long from ? from : 0, upper instanceof Long to ? to : PartitionHash.SPACE);
+        return new Bounds(lower, upper).hashes();
     }
 
     /** The owner, then the sites with a copy. */

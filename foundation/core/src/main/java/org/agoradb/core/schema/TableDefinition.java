@@ -4,12 +4,14 @@ import java.util.List;
 import java.util.Optional;
 import org.agoradb.core.id.QualifiedName;
 import org.agoradb.core.id.TableId;
+import org.agoradb.core.time.Timestamp;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A table at one version of its definition.
  *
  * @param nextId the least id that none of its columns or indexes has ever had
+ * @param materialization present if it is a materialized view
  */
 public record TableDefinition(
         TableId id,
@@ -19,8 +21,21 @@ public record TableDefinition(
         List<IndexDefinition> indexes,
         List<CheckDefinition> checks,
         Placement placement,
-        int nextId)
+        int nextId,
+        Optional<Materialization> materialization)
         implements Relation {
+
+    public TableDefinition(
+            TableId id,
+            long version,
+            QualifiedName name,
+            List<ColumnDefinition> columns,
+            List<IndexDefinition> indexes,
+            List<CheckDefinition> checks,
+            Placement placement,
+            int nextId) {
+        this(id, version, name, columns, indexes, checks, placement, nextId, Optional.empty());
+    }
 
     public Optional<ColumnDefinition> column(String columnName) {
         return columns.stream()
@@ -43,7 +58,31 @@ public record TableDefinition(
     }
 
     public TableDefinition with(Placement where) {
-        return new TableDefinition(id, version, name, columns, indexes, checks, where, nextId);
+        return new TableDefinition(id, version, name, columns, indexes, checks, where, nextId, materialization);
+    }
+
+    public TableDefinition with(Materialization view) {
+        return new TableDefinition(id, version, name, columns, indexes, checks, placement, nextId, Optional.of(view));
+    }
+
+    /** A materialized view with the rows of another snapshot, which is its next version. */
+    public TableDefinition refreshedAt(Timestamp asOf) {
+        Materialization old = materialization.orElseThrow();
+        return new TableDefinition(
+                id,
+                version + 1,
+                name,
+                columns,
+                indexes,
+                checks,
+                placement,
+                nextId,
+                Optional.of(new Materialization(old.plan(), old.dependencies(), old.refresh(), asOf)));
+    }
+
+    /** A materialized view as the view that it also is. */
+    public Optional<ViewDefinition> asView() {
+        return materialization.map(view -> new ViewDefinition(id, version, name, view.plan(), view.dependencies()));
     }
 
     /** The fragment in which a whole row belongs. */

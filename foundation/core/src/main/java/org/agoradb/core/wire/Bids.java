@@ -2,6 +2,7 @@ package org.agoradb.core.wire;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.agoradb.core.estimate.Effort;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
@@ -9,6 +10,7 @@ import org.agoradb.core.market.Bid;
 import org.agoradb.core.market.Money;
 import org.agoradb.core.market.Quote;
 import org.agoradb.core.market.Refusal;
+import org.agoradb.core.time.Timestamp;
 import org.agoradb.proto.Origin;
 import org.agoradb.proto.Quotes;
 
@@ -53,7 +55,8 @@ public final class Bids {
                 new Money(bid.getCostMicros()),
                 Effort.delay(bid.getDelayNanos() / 1e9),
                 Duration.ofMillis(bid.getExpirationMillis()),
-                bid.getSubcontractorsList().stream().map(SiteId::new).toList());
+                bid.getSubcontractorsList().stream().map(SiteId::new).toList(),
+                bid.hasAsOf() ? Optional.of(new Timestamp(bid.getAsOf())) : Optional.empty());
     }
 
     public static Quotes.Quote refusal(int task, String reason) {

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.QualifiedName;
@@ -18,10 +19,12 @@ import org.agoradb.core.schema.Fragment;
 import org.agoradb.core.schema.FragmentStatistics;
 import org.agoradb.core.schema.FragmentStatistics.ColumnStatistics;
 import org.agoradb.core.schema.IndexDefinition;
+import org.agoradb.core.schema.Materialization;
 import org.agoradb.core.schema.Placement;
 import org.agoradb.core.schema.Relation;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.schema.ViewDefinition;
+import org.agoradb.core.time.Timestamp;
 import org.agoradb.core.type.PartitionHash;
 import org.agoradb.proto.RelationSpec;
 import org.agoradb.proto.StatisticsSpec;
@@ -46,12 +49,7 @@ public final class SchemaCodec {
         ViewDefinition view = (ViewDefinition) relation;
         return spec.setId(view.id().toString())
                 .setVersion(view.version())
-                .setView(ViewSpec.newBuilder()
-                        .setPlan(PlanEncoder.encode(view.plan()))
-                        .addAllDependencies(view.dependencies().stream()
-                                .map(TableId::toString)
-                                .sorted()
-                                .toList()))
+                .setView(query(view.plan(), view.dependencies()))
                 .build();
     }
 
@@ -64,9 +62,7 @@ public final class SchemaCodec {
                     spec.getVersion(),
                     name,
                     PlanDecoder.decode(spec.getView().getPlan(), Operator.class),
-                    spec.getView().getDependenciesList().stream()
-                            .map(TableId::parse)
-                            .collect(Collectors.toSet()));
+                    dependencies(spec.getView()));
         }
         TableSpec table = spec.getTable();
         return new TableDefinition(
@@ -86,7 +82,29 @@ public final class SchemaCodec {
                                 check.getName(), PlanDecoder.decode(check.getCondition(), Expression.class)))
                         .toList(),
                 placement(table),
-                table.getNextId());
+                table.getNextId(),
+                table.hasMaterialization()
+                        ? Optional.of(materialization(table.getMaterialization()))
+                        : Optional.empty());
+    }
+
+    private static ViewSpec.Builder query(Operator plan, Set<TableId> dependencies) {
+        return ViewSpec.newBuilder()
+                .setPlan(PlanEncoder.encode(plan))
+                .addAllDependencies(
+                        dependencies.stream().map(TableId::toString).sorted().toList());
+    }
+
+    private static Set<TableId> dependencies(ViewSpec query) {
+        return query.getDependenciesList().stream().map(TableId::parse).collect(Collectors.toSet());
+    }
+
+    private static Materialization materialization(TableSpec.Materialization spec) {
+        return new Materialization(
+                PlanDecoder.decode(spec.getQuery().getPlan(), Operator.class),
+                dependencies(spec.getQuery()),
+                Optional.of(Duration.ofNanos(spec.getRefreshNanos())).filter(period -> !period.isZero()),
+                new Timestamp(spec.getAsOf()));
     }
 
     public static StatisticsSpec encode(FragmentStatistics statistics) {
@@ -137,6 +155,11 @@ public final class SchemaCodec {
         }
         table.placement().fragments().forEach(fragment -> spec.addFragments(encode(fragment)));
         table.placement().permitted().stream().map(SiteId::name).sorted().forEach(spec::addPermittedSites);
+        table.materialization()
+                .ifPresent(view -> spec.getMaterializationBuilder()
+                        .setQuery(query(view.plan(), view.dependencies()))
+                        .setRefreshNanos(view.refresh().orElse(Duration.ZERO).toNanos())
+                        .setAsOf(view.asOf().micros()));
         return spec;
     }
 

@@ -1,12 +1,16 @@
 package org.agoradb.core.wire;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
+import org.agoradb.core.plan.Eligibility;
 import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Task;
+import org.agoradb.core.type.Bounds;
 import org.agoradb.core.type.HashRange;
 import org.agoradb.proto.TaskSpec;
 
@@ -29,12 +33,15 @@ public final class TaskCodec {
                             input.producers().stream().map(TaskId::number).toList());
         }
         for (Task.Route route : task.output().routes()) {
-            spec.addRoutesBuilder()
-                    .setConsumer(route.consumer().number())
-                    .setHashFrom(route.range().from())
-                    .setHashTo(route.range().to());
+            spec.addRoutes(encode(route));
         }
-        return spec.build();
+        Eligibility eligibility = task.eligibility();
+        eligibility.copies().forEach(site -> spec.addCopies(site.name()));
+        eligibility
+                .permitted()
+                .ifPresent(sites -> spec.setPermitted(TaskSpec.Sites.newBuilder()
+                        .addAllNames(sites.stream().map(SiteId::name).sorted().toList())));
+        return spec.setStandsIn(eligibility.standsIn()).build();
     }
 
     public static Task decode(TaskSpec spec) {
@@ -43,10 +50,8 @@ public final class TaskCodec {
                         input.getExchange(),
                         input.getProducersList().stream().map(TaskId::new).toList()))
                 .toList();
-        List<Task.Route> routes = spec.getRoutesList().stream()
-                .map(route -> new Task.Route(
-                        new TaskId(route.getConsumer()), new HashRange(route.getHashFrom(), route.getHashTo())))
-                .toList();
+        List<Task.Route> routes =
+                spec.getRoutesList().stream().map(TaskCodec::decode).toList();
         return new Task(
                 new TaskId(spec.getId()),
                 spec.getStride(),
@@ -56,6 +61,41 @@ public final class TaskCodec {
                         spec.getExchange(),
                         spec.hasKey() ? OptionalInt.of(spec.getKey()) : OptionalInt.empty(),
                         routes),
-                spec.getHolder().isEmpty() ? Optional.empty() : Optional.of(new SiteId(spec.getHolder())));
+                spec.getHolder().isEmpty() ? Optional.empty() : Optional.of(new SiteId(spec.getHolder())),
+                new Eligibility(
+                        spec.getCopiesList().stream().map(SiteId::new).toList(),
+                        spec.hasPermitted()
+                                ? Optional.of(spec.getPermitted().getNamesList().stream()
+                                        .map(SiteId::new)
+                                        .collect(toSet()))
+                                : Optional.empty(),
+                        spec.getStandsIn()));
+    }
+
+    private static TaskSpec.Route.Builder encode(Task.Route route) {
+        TaskSpec.Route.Builder spec =
+                TaskSpec.Route.newBuilder().setConsumer(route.consumer().number());
+        if (route.hashed() && route.ranges().size() == 1) {
+            HashRange hashes = route.ranges().get(0).hashes();
+            return spec.setHashFrom(hashes.from()).setHashTo(hashes.to());
+        }
+        route.ranges()
+                .forEach(range -> spec.addRangesBuilder()
+                        .setLower(ValueCodec.encode(range.lower()))
+                        .setUpper(ValueCodec.encode(range.upper())));
+        return spec.setHashed(route.hashed());
+    }
+
+    private static Task.Route decode(TaskSpec.Route spec) {
+        TaskId consumer = new TaskId(spec.getConsumer());
+        return spec.getRangesCount() == 0
+                ? new Task.Route(consumer, new HashRange(spec.getHashFrom(), spec.getHashTo()))
+                : new Task.Route(
+                        consumer,
+                        spec.getHashed(),
+                        spec.getRangesList().stream()
+                                .map(range -> new Bounds(
+                                        ValueCodec.decode(range.getLower()), ValueCodec.decode(range.getUpper())))
+                                .toList());
     }
 }
