@@ -111,7 +111,7 @@ public final class Broker {
 
     /** A contractor's round, within its buyer's. Each level of the chain has half the time of the one above. */
     public Map<SiteId, Quotes> canvass(RequestForBids request) {
-        Map<Task, TaskSpec> specs = new IdentityHashMap<>();
+        IdentityHashMap<Task, TaskSpec> specs = new IdentityHashMap<>();
         request.getTasksList().forEach(spec -> specs.put(TaskCodec.decode(spec), spec));
         List<String> chain = new ArrayList<>(request.getContractorsList());
         chain.add(request.getOrigin().getHome());
@@ -127,7 +127,7 @@ public final class Broker {
                                 StatusRuntimeException.class,
                                 silent -> Quotes.getDefaultInstance(),
                                 MoreExecutors.directExecutor())));
-        return Maps.transformValues(answers, Futures::getUnchecked);
+        return Maps.transformValues(answers, answer -> requireNonNull(Futures.getUnchecked(answer)));
     }
 
     private ListenableFuture<Quotes> ask(SiteId site, RequestForBids blank, Stream<TaskSpec> tasks, Duration patience) {

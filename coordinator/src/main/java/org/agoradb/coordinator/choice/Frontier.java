@@ -2,7 +2,6 @@ package org.agoradb.coordinator.choice;
 
 import static java.util.Comparator.comparing;
 
-import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -36,7 +35,11 @@ public record Frontier(List<Deal> deals) {
                 .sorted(comparing(Deal::delay).thenComparing(Deal::cost))
                 .toList()) {
             if (undominated.isEmpty()
-                    || deal.cost().compareTo(Iterables.getLast(undominated).cost()) < 0) {
+                    || deal.cost()
+                                    .compareTo(undominated
+                                            .get(undominated.size() - 1)
+                                            .cost())
+                            < 0) {
                 undominated.add(deal);
             }
         }

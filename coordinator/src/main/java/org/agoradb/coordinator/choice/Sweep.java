@@ -146,7 +146,8 @@ final class Sweep {
         NavigableMap<Long, List<Partial>> layersByLeastCost = new TreeMap<>();
         for (Partial partial : partials) {
             Map.Entry<Long, List<Partial>> first = layersByLeastCost.ceilingEntry(partial.cost);
-            List<Partial> layer = first == null ? new ArrayList<>() : layersByLeastCost.remove(first.getKey());
+            List<Partial> layer =
+                    first == null ? new ArrayList<>() : requireNonNull(layersByLeastCost.remove(first.getKey()));
             layer.add(partial);
             layersByLeastCost.put(partial.cost, layer);
         }

@@ -3,7 +3,6 @@ package org.agoradb.coordinator.market;
 import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Iterables;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -76,13 +75,14 @@ public record Auction(List<Entry> entries, Terms terms) {
     public AgoraException failure() {
         List<Deal> deals = frontier().deals();
         if (deals.isEmpty()) {
-            return noTaker(Iterables.getLast(entries.stream()
-                            .filter(entry -> !entry.plan().readsStandIn())
-                            .toList()))
-                    .hint("EXPLAIN BIDS lists who refused what.");
+            Entry last = entries.stream()
+                    .filter(entry -> !entry.plan().readsStandIn())
+                    .reduce((earlier, later) -> later)
+                    .orElseThrow();
+            return noTaker(last).hint("EXPLAIN BIDS lists who refused what.");
         }
         String best = "the fastest " + described(deals.get(0))
-                + (deals.size() == 1 ? "" : ", and the cheapest " + described(Iterables.getLast(deals)));
+                + (deals.size() == 1 ? "" : ", and the cheapest " + described(deals.get(deals.size() - 1)));
         return Problem.OVER_BUDGET
                 .with(terms.budget().orElseThrow(), best)
                 .hint("EXPLAIN FRONTIER lists what is on offer.");

@@ -98,7 +98,7 @@ public final class Auctioneer {
         if (terms.protocol() == Terms.Protocol.BID) {
             return Optional.empty();
         }
-        Map<Task, Effort> efforts = new IdentityHashMap<>();
+        IdentityHashMap<Task, Effort> efforts = new IdentityHashMap<>();
         Function<Task, Effort> effort = task -> efforts.computeIfAbsent(task, lots::effort);
         boolean certain = terms.protocol() == Terms.Protocol.ORDER
                 || (Shortcut.leavesNoChoice(query.pushed(), terms)

@@ -2,7 +2,6 @@ package org.agoradb.coordinator.market;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -123,7 +122,7 @@ public final class Run implements Rows {
 
     /** Only the time spent waiting here counts as delay: the rest is the client's. */
     private void awaitRows() {
-        Attempt attempt = Iterables.getLast(attempts);
+        Attempt attempt = attempts.get(attempts.size() - 1);
         Optional<List<Row>> rows;
         long start = System.nanoTime();
         try {
@@ -153,7 +152,7 @@ public final class Run implements Rows {
         awards.forEach(award -> award.report().ifPresent(report -> reputations.delivered(award.bid(), report.delay())));
         boolean ordered = state != Receipt.State.REFUSED
                 && !attempts.isEmpty()
-                && Iterables.getLast(attempts).purchase().round().isGuessed();
+                && attempts.get(attempts.size() - 1).purchase().round().isGuessed();
         receipt = new Receipt(
                 origin.getQuery(),
                 terms,

@@ -3,7 +3,6 @@ package org.agoradb.coordinator.session;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import com.google.common.collect.Iterables;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -116,7 +115,7 @@ final class Explanations {
 
     /** The tasks of the attempt that gave the rows. */
     Result analysis(Receipt receipt) {
-        int last = Iterables.getLast(receipt.awards()).attempt();
+        int last = receipt.awards().get(receipt.awards().size() - 1).attempt();
         return Result.Table.of(
                 ANALYSIS,
                 receipt.awards().stream()

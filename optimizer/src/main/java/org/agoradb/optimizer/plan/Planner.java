@@ -3,7 +3,6 @@ package org.agoradb.optimizer.plan;
 import static java.util.stream.Collectors.toMap;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -136,7 +135,9 @@ public final class Planner {
             List<StridedPlan> cut = new ArrayList<>();
             for (Operator rival : rivals) {
                 cut.add(pushed(
-                        PruneColumns.apply(rival, results), venues, cut.isEmpty() ? 1 : after(Iterables.getLast(cut))));
+                        PruneColumns.apply(rival, results),
+                        venues,
+                        cut.isEmpty() ? 1 : after(cut.get(cut.size() - 1))));
             }
             return market.get().merits(cut);
         });

@@ -32,7 +32,7 @@ final class Signatures {
     record Signature(int rows, Map<Column, Integer> values) {}
 
     private final Map<List<Object>, Integer> numbers = new HashMap<>();
-    private final Map<Operator, Optional<Signature>> known = new IdentityHashMap<>();
+    private final IdentityHashMap<Operator, Optional<Signature>> known = new IdentityHashMap<>();
 
     /** Empty for all but scans, filters, projections, joins and aggregates that read nothing outside themselves. */
     Optional<Signature> of(Operator plan) {

@@ -1,6 +1,5 @@
 package org.agoradb.bench.market;
 
-import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -50,7 +49,7 @@ public final class Balancing {
                             ? Figure.of(
                                     "after another site turns slow",
                                     "%.1f queries/s again within %d s",
-                                    Iterables.getLast(after),
+                                    after.get(after.size() - 1),
                                     (after.size() - 1) * WINDOW.toSeconds())
                             : Figure.of(
                                     "after another site turns slow",
