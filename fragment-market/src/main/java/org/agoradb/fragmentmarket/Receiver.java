@@ -51,6 +51,15 @@ final class Receiver extends ReceivingGrpc.ReceivingImplBase {
     }
 
     @Override
+    public void keep(RelocationSpec spec, StreamObserver<Notice> answer) {
+        reply(
+                answer,
+                () -> Relocation.decode(spec)
+                        .arrivalsAt(depot.self())
+                        .forEach(depot.holdings().arrivals()::keep));
+    }
+
+    @Override
     public void giveUp(RelocationSpec spec, StreamObserver<Notice> answer) {
         reply(
                 answer,

@@ -1,6 +1,8 @@
 package org.agoradb.fragmentmarket;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.grpc.stub.StreamObserver;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Optional;
@@ -35,6 +37,12 @@ public final class Reshaper {
     private static final Duration LAST_ROUND = Duration.ofSeconds(2);
 
     private static final Duration NOTICE_DEADLINE = Duration.ofSeconds(3);
+
+    private static final Duration REMINDER_PERIOD = Duration.ofSeconds(10);
+
+    private interface Call {
+        void make(ReceivingGrpc.ReceivingStub stub, RelocationSpec relocation, StreamObserver<Notice> answer);
+    }
 
     private final Catalog catalog;
     private final Transactions transactions;
@@ -76,7 +84,7 @@ public final class Reshaper {
                 check.run();
             }
         } finally {
-            fetched.forEach(this::giveUp);
+            fetched.forEach(relocation -> tell(relocation, ReceivingGrpc.ReceivingStub::giveUp));
         }
     }
 
@@ -87,7 +95,14 @@ public final class Reshaper {
         if (!relocation.absent().isEmpty()) {
             transactions.learnClocks();
         }
-        Answers.await(fetch(relocation, relocation.encode().build()), check);
+        Stopwatch quiet = Stopwatch.createStarted();
+        Answers.await(fetch(relocation, relocation.encode().build()), () -> {
+            check.run();
+            if (quiet.elapsed().compareTo(REMINDER_PERIOD) > 0) {
+                quiet.reset().start();
+                tell(relocation, ReceivingGrpc.ReceivingStub::keep);
+            }
+        });
         check.run();
         try (Transaction transaction = transactions.begin()) {
             Answers.await(HandOver.run(transaction, relocation, fence -> lastRound(relocation, fence)));
@@ -112,13 +127,15 @@ public final class Reshaper {
                 .toList());
     }
 
-    private void giveUp(Relocation relocation) {
+    /** It waits for no answer. */
+    private void tell(Relocation relocation, Call call) {
         receivers(relocation).forEach(site -> {
             var unused = Answers.<Notice>from(
                     site,
-                    answer -> stub(site)
-                            .withDeadlineAfter(NOTICE_DEADLINE)
-                            .giveUp(relocation.encode().build(), answer));
+                    answer -> call.make(
+                            stub(site).withDeadlineAfter(NOTICE_DEADLINE),
+                            relocation.encode().build(),
+                            answer));
         });
     }
 

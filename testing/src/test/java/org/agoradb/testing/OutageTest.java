@@ -56,8 +56,11 @@ class OutageTest {
         federation.stop(3);
 
         assertThat(client.rows(KEYS)).containsExactly("1");
-        for (String write :
-                List.of("INSERT INTO t VALUES (2)", "DELETE FROM t", "ALTER TABLE t MOVE FRAGMENT 1 TO site1")) {
+        for (String write : List.of(
+                "INSERT INTO t VALUES (2)",
+                "DELETE FROM t",
+                "DROP TABLE t",
+                "ALTER TABLE t MOVE FRAGMENT 1 TO site1")) {
             assertThat(client.failure(write))
                     .startsWith("08006")
                     .contains("ALTER TABLE public.t DROP COPY OF FRAGMENT 1 AT site3");
@@ -116,6 +119,23 @@ class OutageTest {
         try (Client returned = federation.connect(2)) {
             Eventually.holds(() -> assertThat(returned.rows(KEYS)).doesNotContain("3"));
         }
+    }
+
+    @Test
+    void aFormerOwnerThatGetsItsFragmentBackShowsNoneOfWhatWasLost() throws Exception {
+        client.run(
+                "INSERT INTO t SELECT generate_series FROM generate_series(2, 1000)",
+                "ALTER TABLE t COPY FRAGMENT 1 TO site3 REFRESH EVERY '1h'");
+        federation.wires.cut(3);
+        client.run("DELETE FROM t WHERE k > 900", "ANALYZE t");
+        federation.wires.mend(3);
+        federation.wires.cut(2);
+        client.run("ALTER TABLE t PROMOTE COPY OF FRAGMENT 1 AT site3");
+        federation.wires.mend(2);
+
+        client.run("ALTER TABLE t MOVE FRAGMENT 1 TO site2");
+
+        assertThat(client.rows("SELECT count(*) FROM t")).containsExactly("1000");
     }
 
     @Test

@@ -87,6 +87,23 @@ class ReshapingTest {
     }
 
     @Test
+    void aMoveLetsAnOpenWriterFinishAndOtherFragmentsGoOn() throws Exception {
+        other.run("BEGIN", "UPDATE t SET v = 2 WHERE k = 11");
+        FutureTask<Boolean> move = new FutureTask<>(() -> {
+            client.run("ALTER TABLE t MOVE FRAGMENT 2 TO site1");
+            return true;
+        });
+        new Thread(move).start();
+        Eventually.holds(() ->
+                assertThat(other.rows("SELECT home FROM agora.transactions")).contains("site1"));
+
+        other.run("UPDATE t SET v = 2 WHERE k IN (1, 12)", "COMMIT");
+
+        assertThat(move.get()).isTrue();
+        assertThat(client.rows(TOTALS)).containsExactly("20|23");
+    }
+
+    @Test
     void identityNumbersGoOnWhereverTheFirstFragmentIs() throws SQLException {
         client.run("CREATE TABLE numbered (id INTEGER GENERATED ALWAYS AS IDENTITY, v INTEGER) AT site2");
         String insert = "INSERT INTO numbered (v) VALUES (0) RETURNING id";

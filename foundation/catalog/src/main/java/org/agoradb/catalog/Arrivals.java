@@ -54,10 +54,13 @@ public final class Arrivals {
         expected.put(id, new Expected(arrival, System.nanoTime()));
     }
 
-    /** Whether an arrival is still wanted. Asking keeps it from being given up. */
+    /** Puts off the time at which an arrival is given up. */
+    public void keep(Arrival arrival) {
+        expected.computeIfPresent(arrival.id(), (id, before) -> new Expected(before.arrival(), System.nanoTime()));
+    }
+
     public boolean isExpected(Arrival arrival) {
-        Expected known = expected.computeIfPresent(
-                arrival.id(), (id, before) -> new Expected(before.arrival(), System.nanoTime()));
+        Expected known = expected.get(arrival.id());
         return known != null && known.arrival().hasSameRowsAs(arrival);
     }
 
@@ -92,8 +95,12 @@ public final class Arrivals {
         pledged.add(table);
     }
 
+    boolean isPledged(TableId table) {
+        return pledged.contains(table);
+    }
+
     void requireUnpledged(TableId table) {
-        if (pledged.contains(table)) {
+        if (isPledged(table)) {
             throw Problem.WRITE_CONFLICT.with("a fragment of the table is changing hands");
         }
     }

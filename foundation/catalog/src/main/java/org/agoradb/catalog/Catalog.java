@@ -15,6 +15,7 @@ import java.util.function.Supplier;
 import org.agoradb.core.command.Command;
 import org.agoradb.core.command.Definition;
 import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.schema.Definitions;
@@ -118,6 +119,9 @@ public final class Catalog implements Statistics {
     /** The work that each party must do, and commit, for a statement to take effect. */
     public Map<SiteId, Work> revise(Definition definition) {
         Revision revision = Reviser.revise(definition, self, directory());
+        revision.replacements.stream()
+                .flatMap(replacement -> replacement.before().flatMap(Versioned::table).stream())
+                .forEach(this::requireCopiesUp);
         Work work = Work.amending(revision.amendment());
         return new TreeMap<>(Maps.asMap(revision.parties(sitesUp.get()), party -> work));
     }
@@ -190,6 +194,19 @@ public final class Catalog implements Statistics {
 
     boolean isFresherThan(Duration age) {
         return cached.begun() > lastNotice.get() && System.nanoTime() - lastAsked < age.toNanos();
+    }
+
+    /** The commit would fail anyway, but would not name the way out. */
+    private void requireCopiesUp(TableDefinition table) {
+        List<SiteId> up = sitesUp.get();
+        for (Fragment fragment : table.placement().fragments()) {
+            for (SiteId holder : fragment.holders()) {
+                if (!fragment.copies().isEmpty() && !up.contains(holder)) {
+                    throw WayOut.added(
+                            Problem.UNREACHABLE.with(holder, "it is down"), WayOut.without(holder, table, fragment));
+                }
+            }
+        }
     }
 
     private boolean isCurrent(Directory used) {

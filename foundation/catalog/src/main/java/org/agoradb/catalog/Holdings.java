@@ -68,7 +68,7 @@ public final class Holdings implements Tables, Statistics {
         this.copies = new Copies(fragments);
         this.arrivals = new Arrivals(
                 fragments, copies, measurements, fragment -> held(fragment).isPresent());
-        this.receipts = new Receipts(storage.records("receipts"), this::table);
+        this.receipts = new Receipts(storage.records("receipts"), arrivals, this::table);
         relationRecords
                 .all()
                 .forEach((id, record) ->

@@ -13,17 +13,18 @@ public final class Receipts {
     private final Records records;
     private final Function<TableId, Optional<TableDefinition>> tables;
 
-    Receipts(Records records, Function<TableId, Optional<TableDefinition>> tables) {
+    private final Arrivals arrivals;
+
+    Receipts(Records records, Arrivals arrivals, Function<TableId, Optional<TableDefinition>> tables) {
         this.records = records;
+        this.arrivals = arrivals;
         this.tables = tables;
     }
 
     public List<Relocation> pending() {
         return records.all().values().stream()
                 .map(record -> Relocation.decode(Records.parse(RelocationSpec.parser(), record)))
-                .filter(relocation -> tables.apply(relocation.before().id())
-                        .filter(table -> awaits(table, relocation))
-                        .isEmpty())
+                .filter(relocation -> !arrivals.isPledged(relocation.before().id()))
                 .toList();
     }
 

@@ -41,7 +41,7 @@ public final class Reconciler {
         List<TableDefinition> shared =
                 holdings.tables().stream().filter(this::hasCopies).toList();
         boolean known = holdings.copies().knowsItsStanding();
-        if (!shared.isEmpty() && (!known || !catalog.isFresherThan(PERIOD))) {
+        if (!shared.isEmpty() && (!known || !catalog.hasHeardAll() || !catalog.isFresherThan(PERIOD))) {
             catalog.refresh();
         }
         Directory directory = catalog.directory();

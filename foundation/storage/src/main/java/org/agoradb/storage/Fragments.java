@@ -127,6 +127,11 @@ public final class Fragments {
         }
     }
 
+    /** Tells a fragment's rows here from those that it had here before it left or was emptied; 0 if it is not here. */
+    public long incarnation(FragmentId fragment) {
+        return find(fragment).map(table -> table.serial).orElse(0L);
+    }
+
     public long nextRow(FragmentId fragment, TableDefinition definition) {
         return get(fragment, definition).nextRow();
     }

@@ -53,7 +53,7 @@ final class Branch {
         return ticksWaited > (handsOver() ? HAND_OVER_PATIENCE : AMENDMENT_PATIENCE);
     }
 
-    private boolean handsOver() {
+    boolean handsOver() {
         return amendment.isPresent() && !amendment.get().fragments().isEmpty();
     }
 

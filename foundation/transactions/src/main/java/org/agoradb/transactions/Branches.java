@@ -14,6 +14,7 @@ import org.agoradb.core.time.HybridClock;
 import org.agoradb.core.time.Timestamp;
 import org.agoradb.proto.UnsettledList;
 import org.agoradb.storage.Stamp;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The unsettled branches at a site, and who must yield to whom. The clock is read under the same monitor that marks a
@@ -47,7 +48,8 @@ final class Branches {
         if (ended.contains(id) || step.sequence() != (known == null ? 0 : known.nextSequence)) {
             throw Problem.TRANSACTION_LOST.with("a site that it wrote to has restarted, or given it up");
         }
-        if (open.values().stream().anyMatch(other -> !other.id.equals(id) && blocks(other, step.work()))) {
+        if (open.values().stream()
+                .anyMatch(other -> !other.id.equals(id) && blocks(other, step.work()) && !waitsFor(other, known))) {
             throw Problem.WRITE_CONFLICT.with(
                     "another transaction is changing a definition, or moving a fragment, that this one needs");
         }
@@ -59,6 +61,11 @@ final class Branches {
         branch.amendment = branch.amendment.or(step.work()::amendment);
         step.work().edits().forEach(edit -> branch.fragments.add(edit.fragment()));
         return branch;
+    }
+
+    /** A hand-over lets the writers that it is waiting for finish their work. */
+    private static boolean waitsFor(Branch other, @Nullable Branch writer) {
+        return other.handsOver() && writer != null && writer.fragments.stream().anyMatch(other::amends);
     }
 
     private static boolean blocks(Branch other, Work work) {

@@ -13,7 +13,9 @@ import org.agoradb.catalog.Arrival;
 import org.agoradb.catalog.Holdings;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.time.Timestamp;
 import org.agoradb.core.type.SqlType;
 import org.agoradb.sitemanager.engine.Engine;
@@ -101,9 +103,12 @@ public final class Images implements AutoCloseable {
     /** The layouts of the fragments that the site holds now. */
     List<Layout> layouts() {
         return holdings.fragments().stream()
-                .flatMap(
-                        fragment -> holdings.table(fragment.table()).map(table -> new Layout(fragment, table)).stream())
+                .flatMap(fragment -> holdings.table(fragment.table()).map(table -> layout(fragment, table)).stream())
                 .toList();
+    }
+
+    Layout layout(FragmentId fragment, TableDefinition table) {
+        return new Layout(fragment, storage.fragments().incarnation(fragment), table);
     }
 
     Optional<FragmentState> state(Layout layout) {
@@ -148,7 +153,7 @@ public final class Images implements AutoCloseable {
 
     /** Builds or catches up the image of a fragment that is arriving, so that its first scan here need not wait. */
     public void prepare(Arrival arrival) {
-        Layout layout = new Layout(arrival.id(), arrival.table());
+        Layout layout = layout(arrival.id(), arrival.table());
         if (state(layout).filter(state -> state.changes() > Scans.FEW_VERSIONS).isPresent()) {
             reaching(layout, Timestamp.END);
         }
@@ -159,7 +164,10 @@ public final class Images implements AutoCloseable {
         Map<String, Image> images = current.images();
         // Listed before the layouts, so that an image is never newer than what it is judged by.
         Set<String> unwanted = new HashSet<>(images.keySet());
-        holdings.arrivals().all().forEach(arrival -> unwanted.remove(new Layout(arrival.id(), arrival.table()).name()));
+        holdings.arrivals()
+                .all()
+                .forEach(arrival ->
+                        unwanted.remove(layout(arrival.id(), arrival.table()).name()));
         layouts().forEach(layout -> unwanted.remove(layout.name()));
         for (String name : unwanted) {
             try {

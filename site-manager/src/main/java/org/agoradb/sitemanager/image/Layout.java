@@ -13,8 +13,8 @@ import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.type.SqlType;
 import org.agoradb.sitemanager.engine.RowAppender;
 
-/** The DuckDB table that holds a fragment's image under one set of columns. */
-record Layout(FragmentId fragment, TableDefinition table) {
+/** The DuckDB table that holds a fragment's image under one set of columns, during one stay at this site. */
+record Layout(FragmentId fragment, long incarnation, TableDefinition table) {
     /** The time of death of a version that is alive. */
     static final long NEVER = Long.MAX_VALUE;
 
@@ -22,7 +22,7 @@ record Layout(FragmentId fragment, TableDefinition table) {
     String name() {
         String columns =
                 table.columns().stream().map(column -> column.id() + ",").collect(joining());
-        return "f_" + fragment.table().toString().replace("-", "") + "_" + fragment.number() + "_"
+        return "f_" + fragment.table().toString().replace("-", "") + "_" + fragment.number() + "_" + incarnation + "_"
                 + Hashing.farmHashFingerprint64().hashString(columns, UTF_8);
     }
 

@@ -44,7 +44,7 @@ public final class Scans {
         TableDefinition table = images.holdings().check(scan);
         List<String> parts = new ArrayList<>();
         for (FragmentId fragment : scan.fragmentIds()) {
-            Layout layout = new Layout(fragment, table);
+            Layout layout = images.layout(fragment, table);
             String columns = scan.columnIds().isEmpty()
                     ? "true"
                     : scan.columnIds().stream().map(layout::read).collect(joining(", "));
