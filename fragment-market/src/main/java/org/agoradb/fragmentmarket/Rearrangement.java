@@ -3,7 +3,6 @@ package org.agoradb.fragmentmarket;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
-import com.google.common.collect.Iterables;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -138,7 +137,7 @@ record Rearrangement(TableDefinition table) {
         return replacing(List.of(new Fragment(
                 number.getAsInt(),
                 ordered.get(0).lower(),
-                Iterables.getLast(ordered).upper(),
+                ordered.get(ordered.size() - 1).upper(),
                 owner,
                 epoch,
                 List.copyOf(copies.values()))));

@@ -19,8 +19,9 @@ final class Relay implements AutoCloseable {
     private final Queue<Closeable> sockets = new ConcurrentLinkedQueue<>(List.of(door));
 
     Relay(String address) throws IOException {
-        Socket site =
-                new Socket(Federation.HOST, HostAndPort.fromString(address).getPort());
+        Socket site = new Socket(
+                InetAddress.getLoopbackAddress(),
+                HostAndPort.fromString(address).getPort());
         sockets.add(site);
         spawn(() -> {
             Socket client = door.accept();

@@ -1,7 +1,6 @@
 package org.agoradb.bench;
 
 import com.google.common.base.Stopwatch;
-import com.google.common.base.Throwables;
 import java.io.PrintStream;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -53,8 +52,7 @@ public final class MoveBenchmark {
             try {
                 statement.get();
             } catch (ExecutionException e) {
-                Throwables.throwIfInstanceOf(e.getCause(), SQLException.class);
-                throw new IllegalStateException(e);
+                throw e.getCause() instanceof SQLException failure ? failure : new SQLException(e);
             }
         }
         try (Statement statement = client.createStatement();

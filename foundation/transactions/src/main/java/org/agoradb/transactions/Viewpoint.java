@@ -2,7 +2,6 @@ package org.agoradb.transactions;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import java.util.HashSet;
 import java.util.List;
@@ -80,8 +79,9 @@ public final class Viewpoint {
     }
 
     private CompletableFuture<Timestamp> confirm(Map<SiteId, Set<FragmentId>> reads, Timestamp fixed) {
-        Map<SiteId, Set<FragmentId>> doubtful = Maps.transformEntries(
-                reads, (site, fragments) -> Sets.filter(fragments, fragment -> !isFresh(site, fragment)));
+        Map<SiteId, Set<FragmentId>> doubtful = new TreeMap<>();
+        reads.forEach((site, fragments) ->
+                doubtful.put(site, Sets.filter(fragments, fragment -> !isFresh(site, fragment))));
         return lastCommit(doubtful, Timestamp.ORIGIN)
                 .thenCompose(last -> last.isAfter(fixed) ? moveUp(fixed, last) : completedFuture(fixed));
     }
