@@ -1,7 +1,5 @@
 package org.agoradb.catalog;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.protobuf.ByteString;
 import java.time.Duration;
 import java.util.Collection;
@@ -24,8 +22,6 @@ import org.agoradb.core.schema.Statistics;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.time.Timestamp;
 import org.agoradb.proto.RelationSpec;
-import org.agoradb.proto.RelocationSpec;
-import org.agoradb.proto.Value;
 import org.agoradb.storage.Edit;
 import org.agoradb.storage.FragmentState;
 import org.agoradb.storage.Fragments;
@@ -51,6 +47,7 @@ public final class Holdings implements Tables, Statistics {
     private final Copies copies;
     private final Arrivals arrivals;
     private final Receipts receipts;
+    private final Amender amender;
     private final Map<TableId, Versioned> relations = new ConcurrentHashMap<>();
     private final Map<String, SiteId> authorities = new ConcurrentHashMap<>();
     private final long startedAt = System.nanoTime();
@@ -69,6 +66,7 @@ public final class Holdings implements Tables, Statistics {
         this.arrivals = new Arrivals(
                 fragments, copies, measurements, fragment -> held(fragment).isPresent());
         this.receipts = new Receipts(storage.records("receipts"), arrivals, this::table);
+        this.amender = new Amender(self, this, fragments, arrivals);
         relationRecords
                 .all()
                 .forEach((id, record) ->
@@ -224,94 +222,22 @@ public final class Holdings implements Tables, Statistics {
 
     @Override
     public void stage(Amendment amendment) {
-        Relocation.in(amendment).ifPresentOrElse(this::stage, () -> stage(Revision.in(amendment)));
-    }
-
-    private void stage(RelocationSpec spec) {
-        Relocation relocation = Relocation.decode(spec);
-        arrivals.pledge(relocation.before().id());
-        relocation.check(self, table(relocation.before().id()));
-        if (spec.hasFence()) {
-            relocation
-                    .arrivalsAt(self)
-                    .forEach(arrival -> arrivals.requireComplete(arrival, new Timestamp(spec.getFence())));
-        }
-    }
-
-    private void stage(Revision revision) {
-        RevisionCheck.check(revision, self, Map.copyOf(relations), Map.copyOf(authorities));
-        for (Replacement replacement : revision.replacements) {
-            replacement.after().flatMap(Versioned::table).ifPresent(table -> provide(table, replacement.fills()));
-        }
-    }
-
-    private void provide(TableDefinition table, Map<Integer, Value> fills) {
-        for (Fragment fragment : table.placement().fragments()) {
-            FragmentId id = new FragmentId(table.id(), fragment.number());
-            if (fragment.lagsAt(self)) {
-                fragments.provideUnchecked(id, table, fills);
-            } else if (fragment.holders().contains(self)) {
-                fragments.provide(id, table, fills);
-            }
-        }
+        amender.stage(amendment);
     }
 
     @Override
     public void commit(Amendment amendment) {
-        Relocation.in(amendment).map(Relocation::decode).ifPresentOrElse(this::commit, () -> {
-            commit(Revision.in(amendment));
-            conform(amendment.tables()::contains);
-        });
-    }
-
-    private void commit(Relocation relocation) {
-        TableId id = relocation.before().id();
-        receipts.add(relocation);
-        record(id, Optional.of(Versioned.of(relocation.appliedTo(table(id)))));
-        for (Fragment made : relocation.made()) {
-            if (made.currentHolders().contains(self)) {
-                fragments.rewind(new FragmentId(id, made.number()));
-                copies.forget(new FragmentId(id, made.number()));
-            }
-        }
-        arrivals.settled(id);
-    }
-
-    private void commit(Revision revision) {
-        for (String schema : revision.createdSchemas) {
-            if (revision.isAuthority(self, schema)) {
-                // Whatever an authority lists exists, so it can keep no pointer to a table that is gone.
-                forgetPointers(relation -> relation.name().schema().equals(schema));
-            }
-            recordAuthority(schema, requireNonNull(revision.authorities.get(schema)));
-        }
-        for (Replacement replacement : revision.replacements) {
-            record(
-                    replacement.id(),
-                    replacement
-                            .after()
-                            .filter(after -> revision.isParty(self, after) || relations.containsKey(after.id())));
-        }
-        for (String schema : revision.droppedSchemas) {
-            schemaRecords.remove(schema);
-            authorities.remove(schema);
-            forgetPointers(relation -> relation.name().schema().equals(schema));
-        }
+        amender.commit(amendment);
     }
 
     @Override
     public void abort(Amendment amendment) {
-        if (amendment.fragments().isEmpty()) {
-            conform(amendment.tables()::contains);
-        } else {
-            amendment.tables().forEach(arrivals::settled);
-        }
+        amender.abort(amendment);
     }
 
     @Override
     public void recover(List<Amendment> inDoubt) {
-        inDoubt.forEach(amendment -> amendment.fragments().forEach(fragment -> arrivals.pledge(fragment.table())));
-        conform(id -> inDoubt.stream().noneMatch(amendment -> amendment.tables().contains(id)));
+        amender.recover(inDoubt);
     }
 
     /** Forgets some of the definitions that it keeps only to say where fragments went. */
@@ -323,6 +249,10 @@ public final class Holdings implements Tables, Statistics {
                 .forEach(relation -> record(relation.id(), Optional.empty()));
     }
 
+    boolean knows(TableId id) {
+        return relations.containsKey(id);
+    }
+
     Collection<Versioned> relations() {
         return relations.values();
     }
@@ -331,7 +261,7 @@ public final class Holdings implements Tables, Statistics {
         return authorities;
     }
 
-    private synchronized void record(TableId id, Optional<Versioned> relation) {
+    synchronized void record(TableId id, Optional<Versioned> relation) {
         if (relation.isPresent()) {
             Function<TableDefinition, Optional<Timestamp>> asOf =
                     table -> table.materialization().map(Materialization::asOf);
@@ -348,20 +278,14 @@ public final class Holdings implements Tables, Statistics {
         }
     }
 
-    private void recordAuthority(String schema, SiteId site) {
-        schemaRecords.put(schema, ByteString.copyFromUtf8(site.name()));
-        authorities.put(schema, site);
+    void forgetAuthority(String schema) {
+        schemaRecords.remove(schema);
+        authorities.remove(schema);
     }
 
-    /** Leaves of some tables' fragments only what their committed definitions call for. */
-    private void conform(Predicate<TableId> tables) {
-        for (FragmentId fragment : fragments.all()) {
-            if (tables.test(fragment.table())) {
-                table(fragment.table())
-                        .filter(table -> held(fragment).isPresent())
-                        .ifPresentOrElse(table -> fragments.trim(fragment, table), () -> arrivals.discard(fragment));
-            }
-        }
+    void recordAuthority(String schema, SiteId site) {
+        schemaRecords.put(schema, ByteString.copyFromUtf8(site.name()));
+        authorities.put(schema, site);
     }
 
     private AgoraException stale(TableId id) {
