@@ -37,8 +37,12 @@ public final class Answers {
 
             @Override
             public void onError(Throwable failure) {
-                AgoraException meaning = Failures.fromStatus(failure, site);
-                boolean answered = Status.fromThrowable(failure).getCode() == Status.Code.ABORTED;
+                Status.Code code = Status.fromThrowable(failure).getCode();
+                // Nothing here cancels these calls, so it is the other site that is stopping.
+                AgoraException meaning = code == Status.Code.CANCELLED
+                        ? Problem.UNREACHABLE.with(site, "it stopped")
+                        : Failures.fromStatus(failure, site);
+                boolean answered = code == Status.Code.ABORTED;
                 answer.completeExceptionally(answered ? meaning : new Transport.Unanswered(meaning));
             }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.grpc.ManagedChannel;
 import io.grpc.Server;
+import io.grpc.Status;
 import io.grpc.inprocess.InProcessChannelBuilder;
 import io.grpc.inprocess.InProcessServerBuilder;
 import java.io.IOException;
@@ -19,6 +20,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import org.agoradb.core.error.Problem;
@@ -159,6 +161,14 @@ class RecoveryTest {
 
         start(HOME);
         assertThatThrownBy(() -> oversight().settle("home/1", false)).hasMessageContaining("its home is up");
+    }
+
+    @Test
+    void aCallThatAStoppingSiteCancelsIsNotTakenForTheUsersCancelling() {
+        CompletableFuture<Object> answer =
+                Answers.from(OWNER, call -> call.onError(Status.CANCELLED.asRuntimeException()));
+
+        assertThatThrownBy(() -> Answers.await(answer)).hasMessage("site owner cannot be reached: it stopped");
     }
 
     @Test
