@@ -32,8 +32,9 @@ public final class Workspace implements AutoCloseable {
     private static final String LOST_REASON = "Invalid Input Error: Invalid result set";
 
     /** How DuckDB words trouble with its files, perhaps in Arrow's wrapping. */
-    private static final Pattern FILE_TROUBLE = Pattern.compile(
-            "(?:\\[errno [^{]*\\{[^ ]* message=)?(?:IO|Serialization|Data Corruption|FATAL) Error: (.*)");
+    private static final Pattern FILE_TROUBLE =
+            Pattern.compile("(?:\\[errno [^{]*\\{[^ ]* message=)?(?:(?:IO|Serialization|Data Corruption|FATAL) Error|"
+                    + "TransactionContext Error: Failed to commit(?=: Could not (?:write|fsync|truncate))): (.*)");
 
     private static final Pattern DAMAGE =
             Pattern.compile("(?i)corrupt|checksum|could not read|deserialize|invalidated");
