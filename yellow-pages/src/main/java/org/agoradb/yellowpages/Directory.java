@@ -152,6 +152,12 @@ public final class Directory {
             }
             put(listing);
         }
+        // A site that speaks for itself is up, even if it has not beaten since it was taken to be down.
+        Listing sender = heard.getListings(0);
+        Entry last = others.get(new SiteId(sender.getSite()));
+        if (last != null && last.listing().getDown() && AGE.compare(sender, last.listing()) == 0) {
+            put(sender);
+        }
         if (joining || !started.isEmpty()) {
             store();
         }

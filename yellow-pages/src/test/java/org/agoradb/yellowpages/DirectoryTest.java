@@ -60,6 +60,15 @@ class DirectoryTest {
     }
 
     @Test
+    void aSiteThatRestartsWithinOneBeatFindsThoseThatAnswerItUp() {
+        Directory restarted = open(C, "third", false);
+
+        restarted.merge(b.listings());
+
+        assertThat(restarted.sitesUp()).contains(B);
+    }
+
+    @Test
     void aRestartedSiteRemembersTheOthersAndOutranksItsFarewell() {
         c.beat(0, false);
         c.leave();
