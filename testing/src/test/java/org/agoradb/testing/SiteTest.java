@@ -69,6 +69,26 @@ class SiteTest {
     }
 
     @Test
+    void sitesThatHaveAllMovedFindEachOtherWhicheverStartsFirst() throws Exception {
+        try (Federation federation = Federation.of(2)) {
+            for (int site = 1; site <= 2; site++) {
+                federation.stop(site);
+                Path config = federation.folder(site).path().resolve("site.toml");
+                Files.writeString(
+                        config,
+                        Files.readString(config)
+                                .replace(federation.address(1), address(1))
+                                .replace(federation.address(2), address(2)));
+            }
+            federation.start(2);
+            federation.start(1);
+            try (Client client = Client.of("jdbc:agora://" + address(1))) {
+                Eventually.holds(() -> assertThat(client.rows(STATES)).containsExactly("up", "up"));
+            }
+        }
+    }
+
+    @Test
     void aTakenPortOrFolderIsNamed() throws Exception {
         SiteFolder site = create("site", SiteConfig.of("solo", address(1), null));
         try (ServerSocket taken = new ServerSocket(port + 1, 1, InetAddress.getLoopbackAddress())) {

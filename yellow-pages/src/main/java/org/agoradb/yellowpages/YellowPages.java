@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
@@ -48,6 +49,10 @@ public final class YellowPages {
     private final Function<String, ManagedChannel> dialer;
     private final Shopfront shopfront;
     private final RoundTrips roundTrips = new RoundTrips();
+
+    /** An address to join that has yet to answer. If every site has moved, it is the only one that is right. */
+    private volatile Optional<String> unanswered = Optional.empty();
+
     private final Map<SiteId, List<Advertisement>> lastBrowsed = new ConcurrentHashMap<>();
 
     /** The dialer gives the channel to an address. */
@@ -81,6 +86,7 @@ public final class YellowPages {
                     throw Problem.CANNOT_START.with("cannot join: " + failure.getMessage());
                 }
                 if (directory.hasJoined()) {
+                    unanswered = Optional.of(address);
                     return;
                 }
                 if (attempt == 0) {
@@ -106,6 +112,7 @@ public final class YellowPages {
     /** One round with a few sites drawn at random, those that seem down among them. It does not wait. */
     public void gossip() {
         directory.beat(shopfront.load(), shopfront.isContractor());
+        unanswered.ifPresent(this::knock);
         List<Member> partners = new ArrayList<>(others());
         Collections.shuffle(partners);
         tell(partners.subList(0, Math.min(FAN_OUT, partners.size())));
@@ -182,6 +189,18 @@ public final class YellowPages {
                         dialer.apply(member.address()).enterIdle();
                     }
                     return false;
+                },
+                MoreExecutors.directExecutor());
+    }
+
+    private void knock(String address) {
+        dialer.apply(address).enterIdle();
+        var unused = Futures.transform(
+                stub(address).gossip(directory.listings()),
+                heard -> {
+                    hear(heard);
+                    unanswered = Optional.empty();
+                    return true;
                 },
                 MoreExecutors.directExecutor());
     }
