@@ -8,7 +8,10 @@ import io.grpc.ChannelCredentials;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.InsecureServerCredentials;
 import io.grpc.ManagedChannel;
+import io.grpc.Metadata;
 import io.grpc.Server;
+import io.grpc.ServerCall;
+import io.grpc.ServerCallExecutorSupplier;
 import io.grpc.ServerCredentials;
 import io.grpc.ServerInterceptors;
 import io.grpc.StatusRuntimeException;
@@ -33,11 +36,16 @@ import java.util.logging.Logger;
 import org.agoradb.core.error.Problem;
 import org.agoradb.proto.Advertisements;
 import org.agoradb.proto.BrowseRequest;
+import org.agoradb.proto.ExchangeGrpc;
 import org.agoradb.proto.YellowPagesGrpc;
+import org.jspecify.annotations.Nullable;
 
 /** A site's servers and its channels to other sites. Calls to itself stay within the process. */
 final class Network implements AutoCloseable {
     private static final int LARGEST_MESSAGE = 128 << 20;
+    /** Fills 800 Mbit/s at a round trip of 40 ms. Left to find its own window, gRPC answers each burst with a ping. */
+    private static final int WINDOW_BYTES = 4 << 20;
+
     private static final int MOST_THREADS = 4096;
     private static final int KEEP_ALIVE_SECONDS = 10;
     private static final int HANDSHAKE_SECONDS = 30;
@@ -102,6 +110,7 @@ final class Network implements AutoCloseable {
                     .executor(calls)
                     .disableRetry()
                     .maxInboundMessageSize(LARGEST_MESSAGE)
+                    .flowControlWindow(WINDOW_BYTES)
                     .keepAliveTime(KEEP_ALIVE_SECONDS, TimeUnit.SECONDS)
                     .build();
         });
@@ -114,11 +123,22 @@ final class Network implements AutoCloseable {
         servers.add(within.build().start());
         try {
             NettyServerBuilder outer = NettyServerBuilder.forAddress(listen, serverCredentials)
-                    .executor(calls)
+                    .directExecutor()
                     .maxInboundMessageSize(LARGEST_MESSAGE)
                     .keepAliveTime(KEEP_ALIVE_SECONDS, TimeUnit.SECONDS)
                     .permitKeepAliveTime(KEEP_ALIVE_SECONDS / 2, TimeUnit.SECONDS)
                     .permitKeepAliveWithoutCalls(true)
+                    .flowControlWindow(WINDOW_BYTES)
+                    .callExecutor(new ServerCallExecutorSupplier() {
+                        @Override
+                        public <Q, A> @Nullable Executor getExecutor(ServerCall<Q, A> call, Metadata headers) {
+                            // A pull never blocks, and a query makes dozens: waking a thread would be most of its cost.
+                            return ExchangeGrpc.SERVICE_NAME.equals(
+                                            call.getMethodDescriptor().getServiceName())
+                                    ? null
+                                    : calls;
+                        }
+                    })
                     .addService(ServerInterceptors.intercept(forClients, new ClientNames()));
             forSites.forEach(outer::addService);
             servers.add(outer.build().start());

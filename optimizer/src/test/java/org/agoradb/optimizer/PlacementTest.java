@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.agoradb.core.command.Query;
+import org.agoradb.core.plan.Operator.Receive;
 import org.agoradb.core.plan.Operator.Sort;
 import org.agoradb.core.plan.Task;
 import org.agoradb.core.wire.TaskCodec;
@@ -104,6 +105,29 @@ class PlacementTest {
         assertThat(shop.tasks("SELECT count(*) FROM tiny t0" + joins))
                 .extracting(task -> task.scans().size())
                 .containsExactly(20, 20, 20, 0);
+    }
+
+    @Test
+    void joinsWhatLiesTogetherBeforeShippingAnything() {
+        assertThat(
+                        shop.tasks(
+                                "SELECT sum(quantity), max(name) FROM customer c JOIN orders o ON o.customer = c.id JOIN line l ON l.orders = o.id WHERE total < 5 AND quantity = 1"))
+                .filteredOn(task -> task.stride() == 1)
+                .isNotEmpty()
+                .allSatisfy(task -> assertThat(task.scans())
+                        .extracting(scan -> scan.name().name())
+                        .containsExactlyInAnyOrder("orders", "line"));
+    }
+
+    @Test
+    void seesACompositeKeyThroughAnEarlierJoin() {
+        shop.table("part (id INT, kind INT) FRAGMENT BY HASH (id) INTO 3", 1_000_000, 1_000_000, 20);
+        shop.table("offer (part INT, size INT) FRAGMENT BY HASH (part) INTO 3", 4_000_000, 1_000_000, 50);
+        Task last = shop.query(
+                        "SELECT l.orders FROM line l, offer f, part p WHERE l.part = p.id AND f.part = p.id AND l.quantity = f.size AND kind = 1")
+                .pushed()
+                .last();
+        assertThat(last.plan().all(Receive.class).get(0).rows()).isBetween(2e6, 1e7);
     }
 
     @Test

@@ -23,6 +23,7 @@ import org.agoradb.core.plan.Operator.Filter;
 import org.agoradb.core.plan.Operator.Join;
 import org.agoradb.core.plan.Reads;
 import org.agoradb.core.plan.ScalarFunction;
+import org.agoradb.core.schema.Definitions;
 import org.agoradb.optimizer.rewrite.Implications;
 import org.agoradb.optimizer.rewrite.InnerJoins;
 import org.agoradb.optimizer.rewrite.Lists;
@@ -32,10 +33,14 @@ import org.jspecify.annotations.Nullable;
 final class JoinGraph {
     private static final double MOST_ROWS = 1e100;
 
+    /** Sending a row to another task takes about as long as making this many in a join. */
+    private static final double SHIPPING = 3;
+
     private final List<Operator> tables;
     private final Map<Column, Integer> tableOf = new HashMap<>();
     private final Estimate estimate;
     private final List<List<Column>> classes = new ArrayList<>();
+    private final Map<Column, List<Column>> classOf = new HashMap<>();
     private final List<Edge> edges = new ArrayList<>();
     private final List<Expression> last = new ArrayList<>();
     private final List<Tree> leaves = new ArrayList<>();
@@ -46,16 +51,16 @@ final class JoinGraph {
      * A way to join some of the tables.
      *
      * @param neighbours the tables that a condition ties to one of its own
-     * @param cost the rows of all its joins together
+     * @param cost the rows that all its joins make, and those that they must have sent
      * @param sides empty for one table
      */
-    record Tree(BitSet tables, BitSet neighbours, double rows, double cost, List<Tree> sides) {
+    record Tree(BitSet tables, BitSet neighbours, double rows, double cost, Whereabouts where, List<Tree> sides) {
         boolean touches(Tree other) {
             return neighbours.intersects(other.tables);
         }
     }
 
-    JoinGraph(List<Operator> ordered, InnerJoins joins, Estimator estimator) {
+    JoinGraph(List<Operator> ordered, InnerJoins joins, Estimator estimator, Definitions definitions) {
         tables = new ArrayList<>(ordered);
         Map<Column, Spread> spreads = new HashMap<>();
         for (int i = 0; i < tables.size(); i++) {
@@ -92,6 +97,7 @@ final class JoinGraph {
                     ties.stream().filter(own::intersects).reduce(new BitSet(), JoinGraph::union),
                     estimator.rows(ordered.get(i)),
                     0,
+                    Whereabouts.of(ordered.get(i), definitions),
                     List.of()));
         }
     }
@@ -108,7 +114,9 @@ final class JoinGraph {
                 tables.set(table, new Filter(tables.get(table), Conditions.test(ScalarFunction.EQUAL, kept, column)));
             }
         }
-        classes.add(List.copyOf(first.values()));
+        List<Column> members = List.copyOf(first.values());
+        classes.add(members);
+        members.forEach(member -> classOf.put(member, members));
     }
 
     List<Tree> leaves() {
@@ -116,19 +124,35 @@ final class JoinGraph {
     }
 
     Tree join(Tree left, Tree right) {
+        List<List<Column>> keys = keys(left, right);
         double share = Selectivity.ofEqualities(Lists.map(
-                keys(left, right),
-                pair -> new Selectivity.Pair(estimate.spread(pair.get(0)), estimate.spread(pair.get(1)))));
+                keys, pair -> new Selectivity.Pair(spread(pair.get(0), left), spread(pair.get(1), right))));
         for (Edge edge : completed(left, right)) {
             share *= edge.selectivity;
         }
         double rows = Math.max(1, Math.min(left.rows * right.rows * share, MOST_ROWS));
+        Whereabouts.Meeting meeting =
+                Whereabouts.meet(left.where, left.rows, right.where, right.rows, keys, this::areEqual);
         return new Tree(
                 union(left.tables, right.tables),
                 union(left.neighbours, right.neighbours),
                 rows,
-                left.cost + right.cost + rows,
+                left.cost + right.cost + rows + SHIPPING * meeting.shipped(),
+                meeting.where(),
                 List.of(left, right));
+    }
+
+    /** A column's values once it has been joined with its equals in a tree. */
+    private Spread spread(Column column, Tree tree) {
+        Spread spread = estimate.spread(column);
+        for (Column equal : classOf.getOrDefault(column, List.of())) {
+            spread = tree.tables.get(table(equal)) ? spread.equatedWith(estimate.spread(equal)) : spread;
+        }
+        return spread;
+    }
+
+    private boolean areEqual(Column one, Column other) {
+        return classOf.getOrDefault(one, List.of()).contains(other);
     }
 
     Operator plan(Tree whole) {

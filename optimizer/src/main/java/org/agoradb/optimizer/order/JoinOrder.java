@@ -15,6 +15,7 @@ import org.agoradb.core.plan.Mapping;
 import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Join;
 import org.agoradb.core.plan.Operator.With;
+import org.agoradb.core.schema.Definitions;
 import org.agoradb.optimizer.rewrite.InnerJoins;
 import org.agoradb.optimizer.rewrite.Lists;
 import org.agoradb.optimizer.rewrite.Rewriting;
@@ -28,6 +29,7 @@ public final class JoinOrder {
     private static final double SELECTIVE = 0.4;
 
     private final Estimator estimator;
+    private final Definitions definitions;
 
     private final Map<List<Set<Column>>, List<JoinGraph.Tree>> settled;
     private final List<Block> blocks = new ArrayList<>();
@@ -41,13 +43,14 @@ public final class JoinOrder {
     record Block(List<Set<Column>> name, JoinGraph graph, List<JoinGraph.Tree> trees) {}
 
     /** {@code settled} gives, by block, the sub-joins that are to be made whatever they cost. */
-    JoinOrder(Estimator estimator, Map<List<Set<Column>>, List<JoinGraph.Tree>> settled) {
+    JoinOrder(Estimator estimator, Definitions definitions, Map<List<Set<Column>>, List<JoinGraph.Tree>> settled) {
+        this.definitions = definitions;
         this.estimator = estimator;
         this.settled = settled;
     }
 
-    public static Operator apply(Operator plan, Estimator estimator) {
-        return new JoinOrder(estimator, Map.of()).reorder(plan);
+    public static Operator apply(Operator plan, Estimator estimator, Definitions definitions) {
+        return new JoinOrder(estimator, definitions, Map.of()).reorder(plan);
     }
 
     Operator reorder(Operator plan) {
@@ -65,7 +68,7 @@ public final class JoinOrder {
         if (joins.tables().size() == 1) {
             return operator.map(Mapping.ofInputs(this::ordered));
         }
-        JoinGraph graph = new JoinGraph(Lists.map(joins.tables(), this::ordered), joins, estimator);
+        JoinGraph graph = new JoinGraph(Lists.map(joins.tables(), this::ordered), joins, estimator, definitions);
         List<JoinGraph.Tree> trees = new ArrayList<>(graph.leaves());
         List<Set<Column>> name = Lists.map(joins.tables(), table -> Set.copyOf(table.columns()));
         for (JoinGraph.Tree subJoin : settled.getOrDefault(name, List.of())) {
@@ -129,7 +132,6 @@ public final class JoinOrder {
         }
         int all = (1 << block.size()) - 1;
         for (int set = 1; set <= all; set++) {
-            List<JoinGraph.Tree> split = List.of();
             double least = Double.POSITIVE_INFINITY;
             for (int part = (set - 1) & set; part > set / 2; part = (part - 1) & set) {
                 JoinGraph.Tree left = best.get(part);
@@ -138,12 +140,12 @@ public final class JoinOrder {
                         && right != null
                         && left.cost() + right.cost() < least
                         && (left.touches(right) || block.size() == 2)) {
-                    split = List.of(left, right);
-                    least = left.cost() + right.cost();
+                    JoinGraph.Tree joined = graph.join(left, right);
+                    if (joined.cost() < least) {
+                        best.put(set, joined);
+                        least = joined.cost();
+                    }
                 }
-            }
-            if (!split.isEmpty()) {
-                best.put(set, graph.join(split.get(0), split.get(1)));
             }
         }
         return requireNonNull(best.get(all));

@@ -14,6 +14,7 @@ import java.util.function.Function;
 import org.agoradb.core.estimate.Estimator;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Operator;
+import org.agoradb.core.schema.Definitions;
 import org.agoradb.optimizer.rewrite.Lists;
 
 /**
@@ -33,11 +34,13 @@ public final class MarketOrder {
 
     private final Operator plan;
     private final Estimator estimator;
+    private final Definitions definitions;
     private final int mostPlans;
     private final Map<List<Set<Column>>, List<JoinGraph.Tree>> settled = new HashMap<>();
     private final Set<List<Set<Column>>> finished = new HashSet<>();
 
-    private MarketOrder(Operator plan, Estimator estimator, int mostPlans) {
+    private MarketOrder(Operator plan, Estimator estimator, Definitions definitions, int mostPlans) {
+        this.definitions = definitions;
         this.plan = plan;
         this.estimator = estimator;
         this.mostPlans = mostPlans;
@@ -45,13 +48,17 @@ public final class MarketOrder {
 
     /** {@code round} gives each plan's merit, and is given about {@code mostPlans} of them at most. */
     public static Operator apply(
-            Operator plan, Estimator estimator, int mostPlans, Function<List<Operator>, List<Double>> round) {
-        return new MarketOrder(plan, estimator, mostPlans).search(round);
+            Operator plan,
+            Estimator estimator,
+            Definitions definitions,
+            int mostPlans,
+            Function<List<Operator>, List<Double>> round) {
+        return new MarketOrder(plan, estimator, definitions, mostPlans).search(round);
     }
 
     private Operator search(Function<List<Operator>, List<Double>> round) {
         for (int rounds = 0; ; rounds++) {
-            JoinOrder current = new JoinOrder(estimator, settled);
+            JoinOrder current = new JoinOrder(estimator, definitions, settled);
             Operator standing = current.reorder(plan);
             List<Option> options = rounds == MOST_ROUNDS ? List.of() : options(current.blocks());
             if (options.isEmpty()) {
@@ -74,7 +81,7 @@ public final class MarketOrder {
     private Operator planWith(Option option) {
         Map<List<Set<Column>>, List<JoinGraph.Tree>> tried = new HashMap<>(settled);
         tried.merge(option.block.name(), List.of(option.subJoin), Lists::join);
-        return new JoinOrder(estimator, tried).reorder(plan);
+        return new JoinOrder(estimator, definitions, tried).reorder(plan);
     }
 
     /** A block whose best sub-join is worse than its standing order, or finds no taker, keeps that order. */

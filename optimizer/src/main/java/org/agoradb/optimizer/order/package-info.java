@@ -1,6 +1,6 @@
 /**
- * Chooses the order of joins as Selinger did, as if all tables were at one site: a dynamic programme over the graph of
- * tables and conditions finds the tree, bushy or not, whose intermediate results have the fewest rows. A graph too
+ * Chooses the order of joins as Selinger did: a dynamic programme over the graph of
+ * tables and conditions finds the tree, bushy or not, that makes and ships the fewest rows. A graph too
  * large for that is solved a block at a time, each block becoming one table of the next. {@code MarketOrder} lets bids overrule it.
  */
 @NullMarked

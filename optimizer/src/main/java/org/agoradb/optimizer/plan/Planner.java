@@ -129,9 +129,9 @@ public final class Planner {
     private Operator ordered(Operator plan, List<Column> results) {
         int scans = plan.all(Scan.class).size();
         if (market.isEmpty() || scans == 0) {
-            return JoinOrder.apply(plan, estimator);
+            return JoinOrder.apply(plan, estimator, definitions);
         }
-        return MarketOrder.apply(plan, estimator, SCANS_PER_ROUND / scans, rivals -> {
+        return MarketOrder.apply(plan, estimator, definitions, SCANS_PER_ROUND / scans, rivals -> {
             List<StridedPlan> cut = new ArrayList<>();
             for (Operator rival : rivals) {
                 cut.add(pushed(

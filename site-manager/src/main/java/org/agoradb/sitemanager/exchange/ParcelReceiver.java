@@ -2,6 +2,7 @@ package org.agoradb.sitemanager.exchange;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.util.concurrent.MoreExecutors;
 import com.google.protobuf.ByteString;
 import io.grpc.Context;
 import io.grpc.Status;
@@ -44,7 +45,9 @@ final class ParcelReceiver implements ClientResponseObserver<Link, Parcel>, Inle
     }
 
     void pull(Peers peers, Link link) {
-        context.run(() -> ExchangeGrpc.newStub(peers.channel(site)).pull(link, this));
+        context.run(() -> ExchangeGrpc.newStub(peers.channel(site))
+                .withExecutor(MoreExecutors.directExecutor())
+                .pull(link, this));
     }
 
     @Override

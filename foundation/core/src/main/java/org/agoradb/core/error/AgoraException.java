@@ -65,6 +65,12 @@ public final class AgoraException extends RuntimeException {
         return column;
     }
 
+    /** Only a bug's whereabouts are of use, and every query makes several of these to end what is left of it. */
+    @Override
+    public synchronized Throwable fillInStackTrace() {
+        return this;
+    }
+
     @Override
     public String getMessage() {
         return String.valueOf(super.getMessage());

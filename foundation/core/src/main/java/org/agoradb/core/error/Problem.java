@@ -122,6 +122,10 @@ public enum Problem {
     }
 
     public AgoraException with(@Nullable Object... details) {
-        return new AgoraException(sqlState, String.format(Locale.ROOT, template, details), "", 0, 0);
+        AgoraException failure = new AgoraException(sqlState, String.format(Locale.ROOT, template, details), "", 0, 0);
+        if (this == INTERNAL) {
+            failure.setStackTrace(Thread.currentThread().getStackTrace());
+        }
+        return failure;
     }
 }

@@ -175,12 +175,30 @@ public final class Estimator {
         double rest = Selectivity.of(Conditions.and(keys.rest()), product);
         double matches = product.rows() * Selectivity.ofEqualities(pairs) * rest;
         return switch (join.kind()) {
-            case INNER -> product.withRows(matches);
+            case INNER -> equated(product, keys, pairs).withRows(matches);
             case LEFT -> product.withRows(Math.max(matches, left.rows()));
             case FULL -> product.withRows(Math.max(matches, Math.max(left.rows(), right.rows())));
-            case SEMI -> thinned(left, Math.min(matches, left.rows() * covered));
+            case SEMI -> thinned(equated(left, keys, pairs), Math.min(matches, left.rows() * covered));
             case ANTI -> left.withRows(left.rows() * Math.max(1.0 / 3, 1 - covered * rest));
         };
+    }
+
+    /** Columns that a join has made equal have the same values from then on. */
+    private static Estimate equated(Estimate input, JoinKeys keys, List<Selectivity.Pair> pairs) {
+        Map<Column, Spread> spreads = new HashMap<>(input.spreads());
+        for (int i = 0; i < pairs.size(); i++) {
+            Selectivity.Pair pair = pairs.get(i);
+            if (keys.left().get(i) instanceof Column left && keys.right().get(i) instanceof Column right) {
+                boolean both = spreads.containsKey(right);
+                spreads.put(
+                        left,
+                        both
+                                ? pair.left().equatedWith(pair.right())
+                                : pair.left().withAtMost(pair.right().distinct()));
+                spreads.replace(right, pair.right().equatedWith(pair.left()));
+            }
+        }
+        return new Estimate(input.rows(), spreads);
     }
 
     private static Estimate thinned(Estimate input, double rows) {

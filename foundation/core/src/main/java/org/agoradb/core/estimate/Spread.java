@@ -59,6 +59,11 @@ public record Spread(double distinct, double nullShare, double least, double gre
         return Double.NaN;
     }
 
+    /** Of the larger relation, where it may be part of a composite key, and with only the values that both have. */
+    public Spread equatedWith(Spread other) {
+        return (origin.rows() >= other.origin.rows() ? this : other).withAtMost(Math.min(distinct, other.distinct));
+    }
+
     Spread withAtMost(double values) {
         return values >= distinct ? this : new Spread(Math.max(1, values), nullShare, least, greatest, origin);
     }
