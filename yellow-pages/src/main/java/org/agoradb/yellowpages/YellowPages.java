@@ -1,7 +1,5 @@
 package org.agoradb.yellowpages;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.ListenableFuture;
@@ -14,17 +12,13 @@ import io.grpc.stub.StreamObserver;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
-import org.agoradb.core.id.QualifiedName;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.wire.Failures;
 import org.agoradb.proto.Advertisements;
@@ -52,8 +46,6 @@ public final class YellowPages {
 
     /** An address to join that has yet to answer. If every site has moved, it is the only one that is right. */
     private volatile Optional<String> unanswered = Optional.empty();
-
-    private final Map<SiteId, List<Advertisement>> lastBrowsed = new ConcurrentHashMap<>();
 
     /** The dialer gives the channel to an address. */
     public YellowPages(Directory directory, Function<String, ManagedChannel> dialer, Shopfront shopfront) {
@@ -116,25 +108,6 @@ public final class YellowPages {
         List<Member> partners = new ArrayList<>(others());
         Collections.shuffle(partners);
         tell(partners.subList(0, Math.min(FAN_OUT, partners.size())));
-    }
-
-    /** What every site holds now; for one that does not answer, what it held when it last did. */
-    public List<Advertisement> browse() {
-        Map<SiteId, ListenableFuture<Advertisements>> answers = new HashMap<>();
-        for (Member member : others()) {
-            if (member.up()) {
-                answers.put(member.site(), stub(member.address()).browse(BrowseRequest.getDefaultInstance()));
-            }
-        }
-        lastBrowsed.put(directory.self(), shopfront.advertisements());
-        answers.forEach((site, answer) -> {
-            try {
-                lastBrowsed.put(site, decode(site, requireNonNull(Uninterruptibles.getUninterruptibly(answer))));
-            } catch (ExecutionException e) {
-                LOG.info("No advertisements: {}", Failures.fromStatus(e, site).getMessage());
-            }
-        });
-        return lastBrowsed.values().stream().flatMap(List::stream).toList();
     }
 
     public BindableService service() {
@@ -231,16 +204,5 @@ public final class YellowPages {
                     .setBytes(held.bytes());
         }
         return message.build();
-    }
-
-    private static List<Advertisement> decode(SiteId site, Advertisements message) {
-        return message.getFragmentsList().stream()
-                .map(held -> new Advertisement(
-                        site,
-                        new QualifiedName(held.getSchema(), held.getTable()),
-                        held.getNumber(),
-                        held.getRows(),
-                        held.getBytes()))
-                .toList();
     }
 }
