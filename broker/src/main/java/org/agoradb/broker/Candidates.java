@@ -1,5 +1,6 @@
 package org.agoradb.broker;
 
+import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingDouble;
 
 import java.util.Collection;
@@ -21,7 +22,7 @@ public record Candidates(Directory directory) {
 
     /**
      * For each site but those left out, its tasks. Others than the holders are asked only if there is something that
-     * they could take, the least loaded first. A contractor is offered the holders' tasks too.
+     * they could take: first those with an offer for this site, then the least loaded. A contractor is offered the holders' tasks too.
      */
     Map<SiteId, List<Task>> of(List<Task> tasks, Collection<String> except) {
         Set<SiteId> needed = holders(tasks);
@@ -30,7 +31,7 @@ public record Candidates(Directory directory) {
         needed.forEach(site -> asked.put(
                 site, tasks.stream().filter(task -> task.canRunAt(site)).toList()));
         int others = 0;
-        for (Member member : idlestFirst(except)) {
+        for (Member member : offersFirst(idlestFirst(except))) {
             boolean resells = member.contractor() && !member.site().equals(directory.self());
             List<Task> own = tasks.stream()
                     .filter(task -> resells ? task.permits(member.site()) : task.canRunAt(member.site()))
@@ -55,6 +56,11 @@ public record Candidates(Directory directory) {
 
     static Set<SiteId> holders(List<Task> tasks) {
         return tasks.stream().flatMap(task -> task.holders().stream()).collect(Collectors.toCollection(HashSet::new));
+    }
+
+    /** Otherwise in the order given. */
+    static List<Member> offersFirst(List<Member> members) {
+        return members.stream().sorted(comparing(member -> !member.hasOffer())).toList();
     }
 
     private List<Member> idlestFirst(Collection<String> except) {

@@ -38,6 +38,11 @@ record Premises(SiteId self, SiteManager manager, Holdings holdings, Pricing pri
     }
 
     @Override
+    public boolean hasOfferFor(SiteId buyer) {
+        return pricing.hasOfferFor(buyer);
+    }
+
+    @Override
     public List<Advertisement> advertisements() {
         List<Advertisement> held = new ArrayList<>();
         for (TableDefinition table : holdings.tables()) {

@@ -87,7 +87,8 @@ public final class Directory {
                         listing.getAddress(),
                         !listing.getDown(),
                         listing.getLoad(),
-                        listing.getContractor()))
+                        listing.getContractor(),
+                        listing.getFavouredList().contains(self.name())))
                 .sorted(comparing(Member::site))
                 .toList();
     }
@@ -108,11 +109,13 @@ public final class Directory {
         return !federation.isEmpty();
     }
 
-    synchronized void beat(double load, boolean contractor) {
+    synchronized void beat(double load, boolean contractor, List<SiteId> favoured) {
         own = own.toBuilder()
                 .setBeat(own.getBeat() + 1)
                 .setLoad(load)
                 .setContractor(contractor)
+                .clearFavoured()
+                .addAllFavoured(favoured.stream().map(SiteId::name).toList())
                 .build();
     }
 

@@ -1,6 +1,7 @@
 package org.agoradb.yellowpages;
 
 import java.util.List;
+import org.agoradb.core.id.SiteId;
 
 /** What this site shows to the others. */
 public interface Shopfront {
@@ -9,6 +10,9 @@ public interface Shopfront {
 
     /** Whether it bids for work that it would buy from others. */
     boolean isContractor();
+
+    /** Whether a buyer could use one of its sales, coupons or contracts now. */
+    boolean hasOfferFor(SiteId buyer);
 
     List<Advertisement> advertisements();
 }

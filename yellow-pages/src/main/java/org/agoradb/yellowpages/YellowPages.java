@@ -103,7 +103,9 @@ public final class YellowPages {
 
     /** One round with a few sites drawn at random, those that seem down among them. It does not wait. */
     public void gossip() {
-        directory.beat(shopfront.load(), shopfront.isContractor());
+        List<SiteId> favoured =
+                directory.sitesUp().stream().filter(shopfront::hasOfferFor).toList();
+        directory.beat(shopfront.load(), shopfront.isContractor(), favoured);
         unanswered.ifPresent(this::knock);
         List<Member> partners = new ArrayList<>(others());
         Collections.shuffle(partners);

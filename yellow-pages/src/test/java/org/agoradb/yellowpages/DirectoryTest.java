@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Ticker;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.storage.Storage;
@@ -48,12 +49,27 @@ class DirectoryTest {
     }
 
     @Test
+    void anOfferIsSeenByItsBuyerAloneUntilItIsWithdrawn() {
+        c.beat(0, false, List.of(A));
+        gossip(c, b);
+        gossip(b, a);
+        assertThat(a.members())
+                .filteredOn(Member::hasOffer)
+                .extracting(Member::site)
+                .containsExactly(C);
+        assertThat(b.members()).noneMatch(Member::hasOffer);
+        c.beat(0, false, List.of());
+        gossip(c, a);
+        assertThat(a.members()).noneMatch(Member::hasOffer);
+    }
+
+    @Test
     void aSiteWhoseBeatStopsIsDownHoweverOftenItsListingIsRepeated() {
         nanos.addAndGet(Directory.SILENCE.toNanos() + 1);
-        b.beat(0, false);
+        b.beat(0, false, List.of());
         gossip(b, a);
         assertThat(a.sitesUp()).containsExactly(A, B);
-        c.beat(0, false);
+        c.beat(0, false, List.of());
         gossip(c, b);
         gossip(b, a);
         assertThat(a.sitesUp()).containsExactly(A, B, C);
@@ -70,7 +86,7 @@ class DirectoryTest {
 
     @Test
     void aRestartedSiteRemembersTheOthersAndOutranksItsFarewell() {
-        c.beat(0, false);
+        c.beat(0, false, List.of());
         c.leave();
         gossip(c, b);
         assertThat(b.sitesUp()).containsExactly(A, B);

@@ -92,6 +92,11 @@ public final class Counter implements Pricing {
     }
 
     @Override
+    public boolean hasOfferFor(SiteId buyer) {
+        return policy.get().hasOfferFor(buyer, now(), uses);
+    }
+
+    @Override
     public Capacity capacity() {
         return policy.get().capacity();
     }

@@ -1,5 +1,6 @@
 package org.agoradb.bidder.pricing;
 
+import java.time.LocalDateTime;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -75,6 +76,10 @@ public final class Policy {
 
     List<Offer> offers() {
         return offers;
+    }
+
+    boolean hasOfferFor(SiteId buyer, LocalDateTime now, Uses uses) {
+        return offers.stream().anyMatch(offer -> offer.isOpenTo(buyer, now) && uses.allows(offer, buyer));
     }
 
     List<Purchase> purchases() {

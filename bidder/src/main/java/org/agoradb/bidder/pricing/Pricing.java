@@ -1,10 +1,10 @@
 package org.agoradb.bidder.pricing;
 
-import org.agoradb.core.market.Capacity;
-import org.agoradb.core.market.Money;
 import java.util.OptionalDouble;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
+import org.agoradb.core.market.Capacity;
+import org.agoradb.core.market.Money;
 
 /** What the bidder asks of its owner's policy, and tells it. Any thread may call, on a query's path. */
 public interface Pricing {
@@ -29,6 +29,9 @@ public interface Pricing {
      * @param rival the best price among the other sites
      */
     void rivalled(Request request, Money rival);
+
+    /** Whether a buyer could use one of the offers now, for a task that meets its condition. */
+    boolean hasOfferFor(SiteId buyer);
 
     Capacity capacity();
 

@@ -82,6 +82,27 @@ class PolicyTest {
     }
 
     @Test
+    void anOfferIsAdvertisedOnlyToWhoCanStillUseIt() {
+        Policy policy = Policy.parse(
+                "",
+                "[[offer]];name = 'a';until = 2030-01-01;price = 3;buyer = 'ann';tasks = 1;prepaid = 2"
+                        .replace(';', '\n'));
+        Offer offer = policy.offers().get(0);
+        SiteId ann = new SiteId("ann");
+        SiteId bob = new SiteId("bob");
+        LocalDateTime now = offer.until().minusDays(1);
+        Uses uses = new Uses(OfferUses.getDefaultInstance());
+        assertThat(policy.hasOfferFor(ann, now, uses)).isFalse();
+        uses.prepay(offer, ann);
+        uses.prepay(offer, bob);
+        assertThat(policy.hasOfferFor(ann, now, uses)).isTrue();
+        assertThat(policy.hasOfferFor(bob, now, uses)).isFalse();
+        assertThat(policy.hasOfferFor(ann, offer.until(), uses)).isFalse();
+        uses.count(offer, ann);
+        assertThat(policy.hasOfferFor(ann, now, uses)).isFalse();
+    }
+
+    @Test
     void anAccountWithoutAUserIsEveryoneElses() {
         Policy policy = Policy.parse("", "[[account]]\nuser = 'ada'\n[[account]]\ncredit = 2");
         assertThat(policy.credit("ada")).isEmpty();
