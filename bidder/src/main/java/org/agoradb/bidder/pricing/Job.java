@@ -1,7 +1,7 @@
 package org.agoradb.bidder.pricing;
 
-import java.util.List;
 import java.time.LocalDateTime;
+import java.util.List;
 import org.agoradb.core.id.SiteId;
 
 /**

@@ -1,10 +1,10 @@
 package org.agoradb.coordinator.market;
 
-import org.agoradb.core.market.Bid;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.agoradb.core.market.Bid;
 import org.agoradb.core.market.Quote;
 import org.agoradb.core.plan.Task;
 

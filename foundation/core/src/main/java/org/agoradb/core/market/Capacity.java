@@ -22,7 +22,8 @@ public record Capacity(int tasks, long memoryBytes, double share) {
         return file.section("capacity", "tasks", "memory_mb", "share")
                 .map(section -> new Capacity(
                         (int) whole(section, "tasks", MOST_TASKS, DEFAULT.tasks),
-                        BYTES_PER_MB * whole(section, "memory_mb", Integer.MAX_VALUE, DEFAULT.memoryBytes / BYTES_PER_MB),
+                        BYTES_PER_MB
+                                * whole(section, "memory_mb", Integer.MAX_VALUE, DEFAULT.memoryBytes / BYTES_PER_MB),
                         share(section)))
                 .orElse(DEFAULT);
     }
