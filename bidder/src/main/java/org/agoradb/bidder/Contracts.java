@@ -98,12 +98,19 @@ final class Contracts {
         Map<TaskId, SiteId> winners = new HashMap<>();
         contract.getWinnersMap().forEach((task, site) -> winners.put(new TaskId(task), new SiteId(site)));
         deliveries.atEnd(workshop.start(
-                enquiry.origin().getQuery(), snapshot, tasks, winners, progress(enquiry, promises, deliveries)));
+                enquiry.origin().getQuery(),
+                snapshot,
+                tasks,
+                winners,
+                progress(enquiry, commissions, promises, deliveries)));
         return true;
     }
 
     private Workshop.Progress progress(
-            Enquiry enquiry, Map<Integer, Estimates.Promise> promises, Deliveries deliveries) {
+            Enquiry enquiry,
+            List<Commission> commissions,
+            Map<Integer, Estimates.Promise> promises,
+            Deliveries deliveries) {
         return new Workshop.Progress() {
             @Override
             public void rows(List<List<@Nullable Object>> rows) {
@@ -117,6 +124,12 @@ final class Contracts {
             public void finished(Delivery.Report report, Duration alone) {
                 requireNonNull(promises.get(report.getTask())).kept(alone);
                 pricing.delivered(enquiry.about(new TaskId(report.getTask())));
+                commissions.stream()
+                        .filter(done -> done.task().id().number() == report.getTask())
+                        .forEach(done -> workshop.delivered(
+                                done.task(),
+                                enquiry.buyer(),
+                                new Money(done.answer().getBid().getCostMicros())));
                 deliveries.finished(report);
             }
 

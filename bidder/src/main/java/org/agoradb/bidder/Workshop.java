@@ -6,6 +6,7 @@ import java.util.Map;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
+import org.agoradb.core.market.Money;
 import org.agoradb.core.plan.Task;
 import org.agoradb.proto.Delivery;
 import org.agoradb.transactions.Snapshot;
@@ -27,6 +28,9 @@ public interface Workshop {
 
     /** Running and queued tasks for each core. */
     double load();
+
+    /** Hears of a task that was delivered, at this price. */
+    void delivered(Task task, SiteId buyer, Money price);
 
     /** Starts tasks without waiting for them, and gives the way to stop them. */
     Runnable start(String query, Snapshot snapshot, List<Task> tasks, Map<TaskId, SiteId> winners, Progress progress);

@@ -10,10 +10,12 @@ import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
+import org.agoradb.core.market.Money;
 import org.agoradb.core.plan.Task;
 import org.agoradb.core.schema.Fragment;
 import org.agoradb.core.schema.FragmentStatistics;
 import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.fragmentmarket.trade.Meter;
 import org.agoradb.proto.Delivery;
 import org.agoradb.sitemanager.Assignment;
 import org.agoradb.sitemanager.SiteManager;
@@ -25,11 +27,17 @@ import org.agoradb.yellowpages.Shopfront;
 import org.jspecify.annotations.Nullable;
 
 /** This site's executor and holdings, as the bidder and the yellow pages want them. */
-record Premises(SiteId self, SiteManager manager, Holdings holdings, Pricing pricing) implements Workshop, Shopfront {
+record Premises(SiteId self, SiteManager manager, Holdings holdings, Pricing pricing, Meter meter)
+        implements Workshop, Shopfront {
 
     @Override
     public boolean isContractor() {
         return pricing.margin().isPresent();
+    }
+
+    @Override
+    public void delivered(Task task, SiteId buyer, Money price) {
+        meter.sold(task, buyer.equals(self) ? Money.ZERO : price);
     }
 
     @Override

@@ -33,6 +33,7 @@ import org.agoradb.coordinator.market.Lots;
 import org.agoradb.coordinator.session.Home;
 import org.agoradb.coordinator.session.SqlService;
 import org.agoradb.coordinator.session.ViewRefresher;
+import org.agoradb.coordinator.system.Disclosures;
 import org.agoradb.coordinator.system.FederationTables;
 import org.agoradb.coordinator.write.Writer;
 import org.agoradb.core.id.SiteId;
@@ -41,6 +42,7 @@ import org.agoradb.core.time.HybridClock;
 import org.agoradb.core.wire.Peers;
 import org.agoradb.fragmentmarket.Depot;
 import org.agoradb.fragmentmarket.FragmentMarket;
+import org.agoradb.fragmentmarket.trade.Trader;
 import org.agoradb.ledger.Clerk;
 import org.agoradb.optimizer.Optimizer;
 import org.agoradb.sitemanager.SiteManager;
@@ -99,9 +101,16 @@ public final class Site implements AutoCloseable {
         Catalog catalog = new Catalog(self, holdings, transactions, peers, directory::sitesUp);
         SiteManager manager = own(new SiteManager(
                 self, storage, holdings, transactions, peers, config.retention(), treasury.counter::capacity));
-        FragmentMarket fragments =
-                own(new FragmentMarket(new Depot(self, storage, holdings, transactions, peers), catalog, manager));
-        Premises premises = new Premises(self, manager, holdings, treasury.counter);
+        Depot depot = new Depot(self, storage, holdings, transactions, peers);
+        FragmentMarket fragments = own(new FragmentMarket(depot, catalog, manager));
+        Trader trader = own(new Trader(
+                depot, catalog, fragments, treasury.ledger, () -> prices.get().trading()));
+        Disclosures disclosures = new Disclosures(
+                Stream.concat(treasury.tables().stream(), TradeTables.of(self, trader).stream())
+                        .toList(),
+                peers,
+                directory::sitesUp);
+        Premises premises = new Premises(self, manager, holdings, treasury.counter, trader.meter());
         YellowPages yellowPages = new YellowPages(directory, network::to, premises);
 
         Broker broker = new Broker(directory, peers);
@@ -113,7 +122,7 @@ public final class Site implements AutoCloseable {
         Path scratch = folder.data().resolve("scratch");
         List<SystemTable> systemTables = new ArrayList<>();
         systemTables.add(FederationTables.sites(yellowPages));
-        systemTables.addAll(treasury.disclosures.tables());
+        systemTables.addAll(disclosures.tables());
         systemTables.add(FederationTables.fragments(catalog));
         systemTables.add(FederationTables.schemas(catalog));
         systemTables.add(FederationTables.transactions(transactions.oversight()));
@@ -122,7 +131,7 @@ public final class Site implements AutoCloseable {
                 optimizer,
                 catalog,
                 yellowPages,
-                new Buyer(auctioneer, peers, treasury.cashier),
+                new Buyer(auctioneer, peers, new MeteredBooks(treasury.cashier, trader.meter())),
                 systemTables,
                 () -> new Writer(transactions, catalog, fragments.reshaper()::reshape, scratch));
         ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(2, Pool.named(self + "-timer"));
@@ -133,6 +142,8 @@ public final class Site implements AutoCloseable {
 
         List<BindableService> services = new ArrayList<>();
         services.add(yellowPages.service());
+        services.add(trader.service());
+        services.add(disclosures);
         Subcontracts subcontracts = new Subcontracts(
                 self, treasury.counter, new Wholesale(broker, peers, treasury.ledger), network.calls());
         services.add(new Bidder(new Stock(self, holdings, transactions), treasury.counter, premises, subcontracts));
@@ -155,6 +166,7 @@ public final class Site implements AutoCloseable {
         own(yellowPages::leave);
         transactions.start();
         fragments.start();
+        trader.start();
         repeat(timer, YellowPages.BEAT, yellowPages::gossip);
         repeat(timer, Rivalries.PERIOD, rivalries::tell);
         repeat(timer, PolicyFile.POLL, prices::reread);

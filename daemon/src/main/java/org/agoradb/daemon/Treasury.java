@@ -17,7 +17,6 @@ import org.agoradb.bidder.pricing.RecentRequests;
 import org.agoradb.coordinator.books.Cashier;
 import org.agoradb.coordinator.system.BookTables;
 import org.agoradb.coordinator.system.Columns;
-import org.agoradb.coordinator.system.Disclosures;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.schema.SystemTable;
 import org.agoradb.core.type.SqlType;
@@ -34,7 +33,7 @@ final class Treasury implements AutoCloseable {
     final Cashier cashier;
     final Clerk clerk;
     final Prepayments prepayments;
-    final Disclosures disclosures;
+
     /** Its chores wait for the disk and for other sites, so they keep off the timer that ends statements. */
     final ScheduledExecutorService chores;
 
@@ -44,14 +43,19 @@ final class Treasury implements AutoCloseable {
         cashier = new Cashier(ledger, user -> prices.get().credit(user));
         clerk = new Clerk(ledger, peers, directory::sitesUp);
         prepayments = new Prepayments(counter, ledger, peers);
-        List<SystemTable> own = new ArrayList<>(BookTables.of(ledger, cashier));
-        own.add(advertisements());
-        disclosures = new Disclosures(own, peers, directory::sitesUp);
+
         chores = new ScheduledThreadPoolExecutor(2, Pool.named(directory.self() + "-treasury"));
     }
 
     List<BindableService> services() {
-        return List.of(clerk, prepayments, disclosures);
+        return List.of(clerk, prepayments);
+    }
+
+    /** This site's own rows of each. */
+    List<SystemTable> tables() {
+        List<SystemTable> own = new ArrayList<>(BookTables.of(ledger, cashier));
+        own.add(advertisements());
+        return own;
     }
 
     @Override

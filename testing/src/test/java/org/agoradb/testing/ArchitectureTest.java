@@ -40,7 +40,7 @@ class ArchitectureTest {
             Map.entry("bidder", List.of("ledger", "catalog")),
             Map.entry("coordinator", List.of("ledger", "optimizer", "broker", "catalog")),
             Map.entry("sitemanager", List.of("catalog")),
-            Map.entry("fragmentmarket", List.of("sitemanager")),
+            Map.entry("fragmentmarket", List.of("sitemanager", "ledger")),
             Map.entry("daemon", List.of("coordinator", "bidder", "fragmentmarket")),
             Map.entry("jdbc", List.of("proto")),
             Map.entry("bench", List.of("jdbc", "coordinator")),

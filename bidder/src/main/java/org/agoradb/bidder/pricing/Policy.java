@@ -10,6 +10,7 @@ import org.agoradb.core.config.Section;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.market.Capacity;
 import org.agoradb.core.market.Money;
+import org.agoradb.core.market.TradingTerms;
 
 /** The contents of one valid {@code pricing.toml}. */
 public final class Policy {
@@ -33,6 +34,7 @@ public final class Policy {
     private final Map<Optional<String>, Optional<Money>> credits = new HashMap<>();
 
     private final Capacity capacity;
+    private final TradingTerms trading;
     private final OptionalDouble margin;
 
     private Policy(Section top) {
@@ -49,6 +51,7 @@ public final class Policy {
                 .toList();
         top.sections("account", "user", "credit").forEach(this::addAccount);
         capacity = Capacity.in(top);
+        trading = TradingTerms.in(top, gbSent);
         margin = top.section("subcontract", "margin")
                 .map(section -> OptionalDouble.of(amount(section, "margin").orElse(0.0)))
                 .orElse(OptionalDouble.empty());
@@ -56,14 +59,18 @@ public final class Policy {
 
     /** A mistake carries its line and column. */
     public static Policy parse(String file, String text) {
-        return new Policy(
-                Section.parse(file, text, "rates", "rule", "offer", "buy", "account", "capacity", "subcontract"));
+        return new Policy(Section.parse(
+                file, text, "rates", "rule", "offer", "buy", "account", "capacity", "subcontract", "market"));
     }
 
     /** How much a user of this site may spend in all; empty for no limit. */
     public Optional<Money> credit(String user) {
         return credits.getOrDefault(
                 Optional.of(Formula.composed(user)), credits.getOrDefault(Optional.<String>empty(), Optional.empty()));
+    }
+
+    public TradingTerms trading() {
+        return trading;
     }
 
     Capacity capacity() {

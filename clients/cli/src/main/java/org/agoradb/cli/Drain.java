@@ -45,6 +45,11 @@ public final class Drain {
         if (rows("SELECT site FROM agora.sites WHERE site = ?").isEmpty()) {
             throw new CommandFailure("the federation has no site named " + site);
         }
+        if (!rows("SELECT site FROM agora.traders WHERE site = ? AND buys <> 'nothing'")
+                .isEmpty()) {
+            throw new CommandFailure("site " + site
+                    + " would buy its fragments back: first set buy = 'nothing' under [market] in its pricing.toml");
+        }
         // Fragments may split or arrive meanwhile.
         for (List<List<String>> held = rows(HELD); !held.isEmpty(); held = rows(HELD)) {
             for (List<String> row : held) {

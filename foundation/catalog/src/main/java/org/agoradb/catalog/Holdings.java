@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.agoradb.core.error.AgoraException;
@@ -50,6 +52,7 @@ public final class Holdings implements Tables, Statistics {
     private final Amender amender;
     private final Map<TableId, Versioned> relations = new ConcurrentHashMap<>();
     private final Map<String, SiteId> authorities = new ConcurrentHashMap<>();
+    private final List<Consumer<Edit>> editListeners = new CopyOnWriteArrayList<>();
     private final long startedAt = System.nanoTime();
     private final Map<TableId, Long> refreshedAt = new ConcurrentHashMap<>();
 
@@ -130,6 +133,11 @@ public final class Holdings implements Tables, Statistics {
         if (served(fragment).lagsAt(self)) {
             throw stale(fragment.table());
         }
+    }
+
+    /** Tells of each edit that this site is sent, whether or not it will commit. */
+    public void listen(Consumer<Edit> listener) {
+        editListeners.add(listener);
     }
 
     public Copies copies() {
@@ -215,6 +223,7 @@ public final class Holdings implements Tables, Statistics {
         if (created.isEmpty() && served(edit.fragment()).epoch() != edit.epoch()) {
             throw stale(id);
         }
+        editListeners.forEach(listener -> listener.accept(edit));
         return created.or(() -> table(id))
                 .filter(table -> table.version() == edit.tableVersion())
                 .orElseThrow(() -> stale(id));

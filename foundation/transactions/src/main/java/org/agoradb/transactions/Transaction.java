@@ -11,10 +11,12 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.time.HybridClock;
 import org.agoradb.core.time.Timestamp;
+import org.agoradb.storage.Edit;
 
 /** A transaction as its home site runs it, from one thread, though any may abort it. Closing one that was not asked to commit aborts it. */
 public final class Transaction implements AutoCloseable {
@@ -27,13 +29,15 @@ public final class Transaction implements AutoCloseable {
     private final HybridClock clock;
     private final Decisions decisions;
     private final Transport transport;
+    private final Consumer<Edit> sending;
     private final Map<SiteId, Progress> branches = new ConcurrentSkipListMap<>();
     private boolean amends;
 
     /** Set by whichever comes first, the point of no return or an abort. */
     private final AtomicBoolean decided = new AtomicBoolean();
 
-    Transaction(SiteId home, HybridClock clock, Decisions decisions, Transport transport) {
+    Transaction(SiteId home, HybridClock clock, Decisions decisions, Transport transport, Consumer<Edit> sending) {
+        this.sending = sending;
         this.id = new TransactionId(home, clock.now().micros());
         this.clock = clock;
         this.decisions = decisions;
@@ -106,6 +110,7 @@ public final class Transaction implements AutoCloseable {
 
     private CompletableFuture<Timestamp> step(SiteId site, Work work, Step.Then then) {
         amends |= work.amendment().isPresent();
+        work.edits().forEach(sending);
         Progress before = branches.getOrDefault(site, UNTOUCHED);
         CompletableFuture<Timestamp> answer = before.answer()
                 .thenCompose(earlier -> transport.perform(site, new Step(id, before.steps(), clock.now(), work, then)));

@@ -10,9 +10,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.agoradb.core.error.Problem;
@@ -21,6 +23,7 @@ import org.agoradb.core.id.SiteId;
 import org.agoradb.core.time.HybridClock;
 import org.agoradb.core.time.Timestamp;
 import org.agoradb.core.wire.Peers;
+import org.agoradb.storage.Edit;
 import org.agoradb.storage.Stamp;
 import org.agoradb.storage.Storage;
 import org.slf4j.Logger;
@@ -37,6 +40,7 @@ public final class Transactions implements AutoCloseable {
     private final Supplier<List<SiteId>> sitesUp;
     private final GrpcTransport transport;
     private final Decisions decisions;
+    private final List<Consumer<Edit>> editListeners = new CopyOnWriteArrayList<>();
     private final Participant participant;
     private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(
             4,
@@ -80,7 +84,13 @@ public final class Transactions implements AutoCloseable {
     }
 
     public Transaction begin() {
-        return new Transaction(self, clock, decisions, transport);
+        return new Transaction(
+                self, clock, decisions, transport, edit -> editListeners.forEach(listener -> listener.accept(edit)));
+    }
+
+    /** Tells of each edit that a transaction begun here sends, whether or not it will commit. */
+    public void listen(Consumer<Edit> listener) {
+        editListeners.add(listener);
     }
 
     public Oversight oversight() {

@@ -129,7 +129,7 @@ final class Simulation {
         }
         Ownership.Move move = new Ownership.Move(place.fragment(), place.epoch(), place.site().id, to.id);
         List<MemoryRows.Past> early = place.site().rows.history(place.fragment(), Timestamp.END.previous());
-        Transaction transaction = new Transaction(driver.id(), driver.clock, driver.decisions, driver);
+        Transaction transaction = new Transaction(driver.id(), driver.clock, driver.decisions, driver, edit -> {});
         Function<Timestamp, CompletableFuture<?>> catchUp = fence -> driver.call(
                 to.id,
                 receiver -> receiver.call(
@@ -197,7 +197,7 @@ final class Simulation {
                 transfers.size() + 1,
                 List.of(from.place().fragment(), to.place().fragment()));
         transfers.add(transfer);
-        Transaction transaction = new Transaction(home.id(), home.clock, home.decisions, home);
+        Transaction transaction = new Transaction(home.id(), home.clock, home.decisions, home, edit -> {});
         world.detach(transaction.send(from.place().site().id, change(from, payer, -1, transfer)));
         world.detach(transaction
                 .commit(Map.of(to.place().site().id, change(to, payee, 1, transfer)))
