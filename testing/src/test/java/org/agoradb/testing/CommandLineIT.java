@@ -134,7 +134,7 @@ class CommandLineIT {
                                         + ":2:14: in 'add': undeclared reference to 'lode'\nadd = '1.0 + lode'\n             ^\n"));
         try (Stream<Path> shipped = Files.list(Path.of(System.getProperty("agora.home"), "policies"))) {
             assertThat(shipped)
-                    .hasSize(3)
+                    .hasSize(4)
                     .allSatisfy(policy -> Policy.parse(policy.toString(), Files.readString(policy)));
         }
 

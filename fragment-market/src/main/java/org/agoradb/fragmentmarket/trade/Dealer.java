@@ -1,5 +1,6 @@
 package org.agoradb.fragmentmarket.trade;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.grpc.stub.StreamObserver;
 import java.time.Duration;
 import java.time.Instant;
@@ -8,6 +9,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -35,6 +37,7 @@ import org.slf4j.LoggerFactory;
 /** Talks to other sites, and carries out the deals that this one decides on.  */
 final class Dealer {
     private static final Logger LOG = LoggerFactory.getLogger(Dealer.class);
+    private static final Duration PAUSE = Duration.ofMillis(20);
     private static final Duration DEADLINE = Duration.ofSeconds(5);
 
     final Catalog catalog;
@@ -43,6 +46,9 @@ final class Dealer {
     private final Reshaper reshaper;
     private final InstantSource clock;
     private final Map<FragmentId, Instant> restingUntil = new ConcurrentHashMap<>();
+    /** Two deals for one fragment would share its arrival, and the first to fail would give that up. */
+    private final Set<FragmentId> underWay = ConcurrentHashMap.newKeySet();
+
     private volatile boolean stopping;
 
     Dealer(Shelf shelf, Catalog catalog, Peers peers, Reshaper reshaper, InstantSource clock) {
@@ -98,10 +104,20 @@ final class Dealer {
                 .setAtMicros(ChronoUnit.MICROS.between(Instant.EPOCH, clock.instant()))
                 .build();
         Relocation.Attachment attachment = new Relocation.Attachment(deal.getId(), deal.toByteString());
-        var unused = reshaper.reshape(lots.get(0).table().id(), change, attachment, () -> {
+        FragmentId fragment = lots.get(0).id();
+        while (!underWay.add(fragment)) {
             check.run();
-            requireStanding(lots, deal);
-        });
+            requireRunning();
+            Uninterruptibles.sleepUninterruptibly(PAUSE);
+        }
+        try {
+            var unused = reshaper.reshape(lots.get(0).table().id(), change, attachment, () -> {
+                check.run();
+                requireStanding(lots, deal);
+            });
+        } finally {
+            underWay.remove(fragment);
+        }
     }
 
     void stop() {
