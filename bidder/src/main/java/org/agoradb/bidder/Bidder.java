@@ -36,9 +36,10 @@ public final class Bidder extends MarketGrpc.MarketImplBase {
     private final Subcontracts subcontracts;
     private final Quotations quotations;
     private final Contracts contracts;
+    private final Takeovers takeovers;
     private final Tickets tickets = new Tickets(Ticker.systemTicker());
 
-    public Bidder(Stock stock, Pricing pricing, Workshop workshop, Subcontracts subcontracts) {
+    public Bidder(Stock stock, Pricing pricing, Workshop workshop, Subcontracts subcontracts, FragmentSupply supply) {
         this.stock = stock;
         this.pricing = pricing;
         this.subcontracts = subcontracts;
@@ -47,6 +48,7 @@ public final class Bidder extends MarketGrpc.MarketImplBase {
                 pricing::capacity,
                 Runtime.getRuntime().availableProcessors());
         this.quotations = new Quotations(stock.holdings(), estimates, pricing, workshop);
+        this.takeovers = new Takeovers(stock, supply, quotations);
         this.contracts = new Contracts(stock, quotations, estimates, pricing, workshop);
     }
 
@@ -85,25 +87,25 @@ public final class Bidder extends MarketGrpc.MarketImplBase {
         Enquiry enquiry = new Enquiry(request.getOrigin(), request.getContractorsList());
         Map<Integer, TaskSpec> specs = new HashMap<>();
         request.getTasksList().forEach(spec -> specs.put(spec.getId(), spec));
-        List<Task> own = request.getTasksList().stream()
-                .map(TaskCodec::decode)
-                .filter(task -> task.canRunAt(stock.self()))
-                .toList();
-        List<Quotes.Quote> ownQuotes = own.stream()
-                .map(task -> quotations.quote(
-                        enquiry,
-                        task,
-                        quotations.effort(task),
-                        stock.supply(task, enquiry.staleness()),
-                        !request.getAppraisal()))
-                .toList();
+        List<Task> own = new ArrayList<>();
+        List<Quotes.Quote> ownQuotes = new ArrayList<>();
+        boolean binding = !request.getAppraisal();
+        for (Task task : request.getTasksList().stream().map(TaskCodec::decode).toList()) {
+            if (task.canRunAt(stock.self())) {
+                own.add(task);
+                ownQuotes.add(quotations.quote(
+                        enquiry, task, quotations.effort(task), stock.supply(task, enquiry.staleness()), binding));
+            } else {
+                takeovers.quote(enquiry, task, binding).ifPresent(ownQuotes::add);
+            }
+        }
         Timestamp clock = stock.freshClock(own);
         Quotes resales = subcontracts.resales(enquiry, request);
         Quotes.Builder quotes = Quotes.newBuilder().setClock(Math.max(clock.micros(), resales.getClock()));
         Stream.concat(
                         ownQuotes.stream(),
                         resales.getQuotesList().stream().filter(quote -> specs.containsKey(quote.getTask())))
-                .map(quote -> quote.hasBid() && !request.getAppraisal()
+                .map(quote -> quote.hasBid() && binding
                         ? Bids.bid(
                                 quote.getTask(),
                                 tickets.issue(enquiry, requireNonNull(specs.get(quote.getTask())), quote.getBid()))
@@ -128,6 +130,7 @@ public final class Bidder extends MarketGrpc.MarketImplBase {
             Quotes.Bid terms = tickets.redeem(enquiry, item.getTask(), item.getTicket())
                     .orElseThrow(() -> Problem.BID_EXPIRED.with(stock.self(), task.id()));
             if (terms.getSubcontractorsCount() == 0) {
+                takeovers.complete(enquiry, task);
                 own.add(contracts.awarded(item, task, terms));
             } else {
                 handedOn.add(subcontracts.awarded(item, terms));

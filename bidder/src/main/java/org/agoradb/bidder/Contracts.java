@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import org.agoradb.bidder.pricing.Pricing;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.estimate.Effort;
@@ -111,11 +112,18 @@ final class Contracts {
             List<Commission> commissions,
             Map<Integer, Estimates.Promise> promises,
             Deliveries deliveries) {
+        // The workshop counts what goes between tasks, and only here is it known whether the result leaves the site.
+        boolean abroad = !enquiry.buyer().equals(stock.self());
+        AtomicLong resultBytes = new AtomicLong();
         return new Workshop.Progress() {
             @Override
             public void rows(List<List<@Nullable Object>> rows) {
-                RowBatcher batcher = new RowBatcher(batch -> deliveries.rows(
-                        Delivery.Rows.newBuilder().addAllRows(batch).build()));
+                RowBatcher batcher = new RowBatcher(batch -> {
+                    Delivery.Rows message =
+                            Delivery.Rows.newBuilder().addAllRows(batch).build();
+                    resultBytes.addAndGet(abroad ? message.getSerializedSize() : 0);
+                    deliveries.rows(message);
+                });
                 rows.forEach(batcher::add);
                 batcher.flush();
             }
@@ -124,13 +132,21 @@ final class Contracts {
             public void finished(Delivery.Report report, Duration alone) {
                 requireNonNull(promises.get(report.getTask())).kept(alone);
                 pricing.delivered(enquiry.about(new TaskId(report.getTask())));
-                commissions.stream()
-                        .filter(done -> done.task().id().number() == report.getTask())
-                        .forEach(done -> workshop.delivered(
-                                done.task(),
-                                enquiry.buyer(),
-                                new Money(done.answer().getBid().getCostMicros())));
-                deliveries.finished(report);
+                Commission done = commissions.stream()
+                        .filter(commission -> commission.task().id().number() == report.getTask())
+                        .findFirst()
+                        .orElseThrow();
+                workshop.delivered(
+                        done.task(),
+                        enquiry.buyer(),
+                        new Money(done.answer().getBid().getCostMicros()));
+                boolean last = done.task().output().routes().isEmpty();
+                deliveries.finished(
+                        last
+                                ? report.toBuilder()
+                                        .setBytesSent(resultBytes.get())
+                                        .build()
+                                : report);
             }
 
             @Override

@@ -33,7 +33,8 @@ public final class PriceBook {
     /** The credits for a standard second at a site that has not been heard from. */
     private static final double LIST_PRICE = 1;
 
-    private record Work(String requester, long shape) {}
+    /** What was asked for a fragment says nothing once it has other holders. */
+    private record Work(String requester, long shape, List<SiteId> holders) {}
 
     /** A site's answer, and the load that it advertised then. */
     private record Past(Quote quote, double load) {}
@@ -51,8 +52,8 @@ public final class PriceBook {
     }
 
     /** Whether there was an auction for such a task lately. */
-    public boolean knows(String requester, Effort effort) {
-        return answers.getIfPresent(new Work(requester, effort.shape())) != null;
+    public boolean knows(String requester, Task task, Effort effort) {
+        return answers.getIfPresent(new Work(requester, effort.shape(), task.holders())) != null;
     }
 
     /** Notes an auction's answers for a task. A contractor that only resells is worth an order if it can forward it. */
@@ -61,18 +62,21 @@ public final class PriceBook {
         Map<SiteId, Double> loads = loads();
         for (Quote quote : quotes) {
             Past own = bySite.get(quote.site());
+            if (quote instanceof Bid bid && !task.canRunAt(bid.performer())) {
+                continue;
+            }
             if (!(quote instanceof Bid bid) || bid.subcontractors().isEmpty()) {
                 note(quote, effort, loads, bySite);
             } else if (task.output().routes().isEmpty() && own != null && own.quote() instanceof Refusal) {
                 note(bid, effort, loads, bySite);
             }
         }
-        answers.put(new Work(requester, effort.shape()), bySite);
+        answers.put(new Work(requester, effort.shape(), task.holders()), bySite);
     }
 
     /** Notes a site's answer to an order, which does not put off the next auction. */
-    public void noteOrder(String requester, Effort effort, Quote answer) {
-        Map<SiteId, Past> bySite = answers.getIfPresent(new Work(requester, effort.shape()));
+    public void noteOrder(String requester, Task task, Effort effort, Quote answer) {
+        Map<SiteId, Past> bySite = answers.getIfPresent(new Work(requester, effort.shape(), task.holders()));
         note(answer, effort, loads(), bySite == null ? new HashMap<>() : bySite);
     }
 
@@ -85,7 +89,8 @@ public final class PriceBook {
             for (Task task : own) {
                 if (load != null && task.canRunAt(site)) {
                     Effort effort = efforts.apply(task);
-                    Map<SiteId, Past> bySite = answers.getIfPresent(new Work(requester, effort.shape()));
+                    Map<SiteId, Past> bySite =
+                            answers.getIfPresent(new Work(requester, effort.shape(), task.holders()));
                     Past past = bySite == null ? null : bySite.get(site);
                     round.add(underLoad(past == null ? advertised(task, site, effort) : past, task.id(), load));
                 }

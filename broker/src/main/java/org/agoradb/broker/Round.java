@@ -33,6 +33,7 @@ public final class Round {
     private final ListMultimap<TaskId, Quote> quotes = ArrayListMultimap.create();
     private final Map<Bid, ByteString> tickets = new HashMap<>();
     private final Set<SiteId> silent = new HashSet<>();
+    private final Set<SiteId> answered = new HashSet<>();
     private Timestamp clock = Timestamp.ORIGIN;
 
     Round(List<Task> offered, boolean guessed) {
@@ -50,10 +51,14 @@ public final class Round {
         return Collections.unmodifiableList(quotes.get(task));
     }
 
-    public List<Bid> bids(TaskId task) {
-        return quotes.get(task).stream()
+    /** A bid to buy the task's fragments counts only if their owner has answered, since its clock must be in the snapshot. */
+    public List<Bid> bids(TaskId id) {
+        Task task = requireNonNull(tasks.get(id));
+        boolean ownerHeard = task.holder().filter(answered::contains).isPresent();
+        return quotes.get(id).stream()
                 .filter(Bid.class::isInstance)
                 .map(Bid.class::cast)
+                .filter(bid -> ownerHeard || task.canRunAt(bid.performer()))
                 .toList();
     }
 
@@ -88,10 +93,11 @@ public final class Round {
     }
 
     void add(SiteId site, Quotes answer) {
+        answered.add(site);
         for (Quotes.Quote sent : answer.getQuotesList()) {
             Quote quote = Bids.decode(site, sent);
             Task task = tasks.get(quote.task());
-            if (task == null || (quote instanceof Bid bid && !task.canRunAt(bid.performer()))) {
+            if (task == null || (quote instanceof Bid bid && !task.permits(bid.performer()))) {
                 continue;
             }
             if (task.holder().isPresent()) {

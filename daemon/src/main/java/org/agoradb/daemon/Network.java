@@ -5,6 +5,7 @@ import com.google.common.net.HostAndPort;
 import io.grpc.BindableService;
 import io.grpc.Channel;
 import io.grpc.ChannelCredentials;
+import io.grpc.ConnectivityState;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.InsecureServerCredentials;
 import io.grpc.ManagedChannel;
@@ -38,10 +39,11 @@ import org.agoradb.proto.Advertisements;
 import org.agoradb.proto.BrowseRequest;
 import org.agoradb.proto.ExchangeGrpc;
 import org.agoradb.proto.YellowPagesGrpc;
+import org.agoradb.yellowpages.Dialer;
 import org.jspecify.annotations.Nullable;
 
 /** A site's servers and its channels to other sites. Calls to itself stay within the process. */
-final class Network implements AutoCloseable {
+final class Network implements Dialer, AutoCloseable {
     private static final int LARGEST_MESSAGE = 128 << 20;
     /** Fills 800 Mbit/s at a round trip of 40 ms. Left to find its own window, gRPC answers each burst with a ping. */
     private static final int WINDOW_BYTES = 4 << 20;
@@ -103,7 +105,19 @@ final class Network implements AutoCloseable {
         return inner;
     }
 
-    ManagedChannel to(String address) {
+    /** It makes a new channel, since {@code enterIdle} can throw in another thread that is just starting a call. */
+    @Override
+    public void redial(String address) {
+        ManagedChannel channel = channels.get(address);
+        if (channel != null
+                && channel.getState(false) == ConnectivityState.TRANSIENT_FAILURE
+                && channels.remove(address, channel)) {
+            channel.shutdown();
+        }
+    }
+
+    @Override
+    public Channel to(String address) {
         return channels.computeIfAbsent(address, unused -> {
             HostAndPort site = HostAndPort.fromString(address);
             return NettyChannelBuilder.forAddress(site.getHost(), site.getPort(), channelCredentials)

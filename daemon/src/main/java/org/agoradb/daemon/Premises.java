@@ -15,7 +15,7 @@ import org.agoradb.core.plan.Task;
 import org.agoradb.core.schema.Fragment;
 import org.agoradb.core.schema.FragmentStatistics;
 import org.agoradb.core.schema.TableDefinition;
-import org.agoradb.fragmentmarket.trade.Meter;
+import org.agoradb.fragmentmarket.trade.Trader;
 import org.agoradb.proto.Delivery;
 import org.agoradb.sitemanager.Assignment;
 import org.agoradb.sitemanager.SiteManager;
@@ -27,17 +27,17 @@ import org.agoradb.yellowpages.Shopfront;
 import org.jspecify.annotations.Nullable;
 
 /** This site's executor and holdings, as the bidder and the yellow pages want them. */
-record Premises(SiteId self, SiteManager manager, Holdings holdings, Pricing pricing, Meter meter)
+record Premises(SiteId self, SiteManager manager, Holdings holdings, Pricing pricing, Trader trader)
         implements Workshop, Shopfront {
 
     @Override
     public boolean isContractor() {
-        return pricing.margin().isPresent();
+        return pricing.margin().isPresent() || trader.acquisitions().buys();
     }
 
     @Override
     public void delivered(Task task, SiteId buyer, Money price) {
-        meter.sold(task, buyer.equals(self) ? Money.ZERO : price);
+        trader.meter().sold(task, buyer.equals(self) ? Money.ZERO : price);
     }
 
     @Override

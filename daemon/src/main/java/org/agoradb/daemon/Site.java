@@ -110,8 +110,8 @@ public final class Site implements AutoCloseable {
                         .toList(),
                 peers,
                 directory::sitesUp);
-        Premises premises = new Premises(self, manager, holdings, treasury.counter, trader.meter());
-        YellowPages yellowPages = new YellowPages(directory, network::to, premises);
+        Premises premises = new Premises(self, manager, holdings, treasury.counter, trader);
+        YellowPages yellowPages = new YellowPages(directory, network, premises);
 
         Broker broker = new Broker(directory, peers);
         Rivalries rivalries = new Rivalries(self, peers);
@@ -146,7 +146,12 @@ public final class Site implements AutoCloseable {
         services.add(disclosures);
         Subcontracts subcontracts = new Subcontracts(
                 self, treasury.counter, new Wholesale(broker, peers, treasury.ledger), network.calls());
-        services.add(new Bidder(new Stock(self, holdings, transactions), treasury.counter, premises, subcontracts));
+        services.add(new Bidder(
+                new Stock(self, holdings, transactions),
+                treasury.counter,
+                premises,
+                subcontracts,
+                new Restocking(trader.acquisitions(), catalog)));
         Stream.of(
                         transactions.services(),
                         catalog.services(),

@@ -10,6 +10,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.grpc.ManagedChannel;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -82,6 +83,12 @@ class ArchitectureTest {
     @Test
     void noClassIsNamedForWantOfAJob() {
         noClasses().should().haveNameMatching(".*(Utils?|Helper|Impl)").check(AGORA);
+    }
+
+    /** A call that starts at the same moment can fail with "Resolution is pending". */
+    @Test
+    void noChannelIsForcedIdle() {
+        noClasses().should().callMethod(ManagedChannel.class, "enterIdle").check(AGORA);
     }
 
     @Test

@@ -64,6 +64,7 @@ class BooksTest {
             Eventually.holds(() -> assertThat(owner.rows(credit)).containsExactly("2.000000"));
             assertThat(bob.failure("SELECT a FROM t"))
                     .startsWith("53A03: \"bob\" is out of credit at site1: the query costs 2");
+            assertThat(bob.rows(credit)).containsExactly("2.000000");
 
             federation.price(1, account + 4);
             Eventually.holds(() -> assertThat(owner.rows(credit)).containsExactly("4.000000"));

@@ -75,13 +75,16 @@ class MaterializedViewTest {
                 .filteredOn(bid -> bid.get("won").equals("true"))
                 .singleElement()
                 .matches(bid ->
-                        bid.get("site").equals("site2") && bid.get("note").equals("materialized view"));
+                        bid.get("site").equals("site2") && bid.get("note").startsWith("materialized view"));
         assertThat(client.rows(query)).containsExactly("60");
         assertThat(client.rows(query.replace("> 0", ">= 0"))).containsExactly("260");
         assertThat(client.rows("SELECT max(amount) FROM sale WHERE amount > 0 GROUP BY kind ORDER BY 1"))
                 .containsExactly("9", "100");
         assertThat(client.rows("SELECT sum(total), (SELECT sum(amount) FROM sale) FROM (" + TOTALS + ") t"))
                 .containsExactly("55|55");
+        client.run("CREATE MATERIALIZED VIEW later AS SELECT max(amount) AS most FROM sale");
+        assertThat(client.rows("SELECT count(*), (SELECT most FROM later) FROM (" + TOTALS + ") t"))
+                .containsExactly("2|100");
         client.run("SET max_staleness = '1ms'");
         assertThat(client.rows(query)).containsExactly("260");
     }

@@ -190,6 +190,12 @@ class OutageTest {
                     "ALTER TABLE t COPY FRAGMENT 1 TO site3");
         }
 
+        client.run("CREATE TABLE a_secret (k INTEGER) AT site3", "ALTER TABLE a_secret RESTRICT TO (site3)");
+        assertThatThrownBy(() -> new Drain(client.connection(), "site3", statement -> {}).run())
+                .hasMessageContaining("a_secret");
+        assertThat(client.rows("SELECT table_name FROM agora.fragments WHERE site = 'site3'"))
+                .containsExactly("a_secret");
+        client.run("DROP TABLE a_secret");
         new Drain(client.connection(), "site3", statement -> {}).run();
         federation.stop(3);
 

@@ -96,6 +96,16 @@ class ProtocolsTest {
     }
 
     @Test
+    void aResultCountsAsSentOnlyIfItLeavesItsSite() throws SQLException {
+        try (Client client = as("counting")) {
+            assertThat(client.records("EXPLAIN ANALYZE TABLE sale").get(0)).containsEntry("bytes_sent", "0");
+            assertThat(Long.parseLong(
+                            client.records("EXPLAIN ANALYZE TABLE item").get(0).get("bytes_sent")))
+                    .isGreaterThan(200 * 2);
+        }
+    }
+
+    @Test
     void anOrderNeverCostsMoreThanTheBudget() throws SQLException {
         try (Client client = as("gouged&protocol=order&budget=1@1min")) {
             assertThat(client.failure("SELECT n FROM counter"))
@@ -141,7 +151,7 @@ class ProtocolsTest {
             Eventually.holds(() -> assertThat(client.records("EXPLAIN BIDS " + query))
                     .filteredOn(
                             bid -> bid.get("cost") != null && bid.get("task").startsWith("1 "))
-                    .extracting(bid -> bid.get("note"))
+                    .extracting(bid -> bid.get("note").replaceFirst("; often late.*", ""))
                     .containsExactly("subcontracted: site2 > site3 > site4", "subcontracted: site3 > site4"));
             assertThat(client.records("EXPLAIN ANALYZE " + query))
                     .allSatisfy(task ->

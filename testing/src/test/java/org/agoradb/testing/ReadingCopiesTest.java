@@ -61,6 +61,11 @@ class ReadingCopiesTest {
             post(protocol, 100);
             assertThat(far.rows(both)).containsExactly("-111|111");
             assertThat(far.failure("UPDATE debit_" + protocol + " SET n = 0")).startsWith("53A02");
+            far.run("SET max_staleness = '10min'");
+            far.rows(both);
+            post(protocol, 1000);
+            client.run("ALTER TABLE debit_" + protocol + " MOVE FRAGMENT 1 TO site1");
+            assertThat(far.rows(both)).containsExactly("-1111|1111");
         }
     }
 
@@ -117,6 +122,9 @@ class ReadingCopiesTest {
                     .startsWith("53A02")
                     .contains("may see");
         }
+        assertThat(client.failure("CREATE TABLE leak AS SELECT * FROM secret")).startsWith("42501");
+        assertThat(client.failure("INSERT INTO open SELECT * FROM secret")).startsWith("42501");
+        client.run("INSERT INTO secret SELECT k FROM open WHERE k = 3");
         assertThat(client.failure("CREATE MATERIALIZED VIEW leak AS SELECT * FROM secret"))
                 .contains("restricted");
     }

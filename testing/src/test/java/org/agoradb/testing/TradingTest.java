@@ -70,6 +70,23 @@ class TradingTest {
     }
 
     @Test
+    void aBidderBuysTheFragmentForATaskThatItsOwnerRefuses() throws Exception {
+        trade("", "");
+        create("t", "AT site1");
+        federation.price(
+                1, "[market]\nhorizon = '1s'\n[[rule]]\nwhen = \"requester == 'guest'\"\nrefuse = 'no guests'");
+        List<String> count = at(1).rows("SELECT count(*) FROM t");
+        try (Client guest = Client.of(federation.url(3) + "?user=guest")) {
+            Eventually.holds(() -> assertThat(guest.records("EXPLAIN BIDS SELECT count(*) FROM t"))
+                    .anyMatch(bid -> bid.get("won").equals("true")
+                            && String.valueOf(bid.get("note")).startsWith("would buy")));
+            assertThat(guest.rows("SELECT count(*) FROM t")).isEqualTo(count);
+        }
+        assertThat(holders("t")).containsExactly("site2 owner");
+        Eventually.holds(() -> assertThat(trades()).last().asString().contains("to run a task"));
+    }
+
+    @Test
     void aFragmentFollowsItsWriters() throws Exception {
         trade("", "");
         create("t", "AT site1");

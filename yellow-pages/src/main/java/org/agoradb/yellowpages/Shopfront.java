@@ -8,7 +8,7 @@ public interface Shopfront {
     /** Running tasks for each core. */
     double load();
 
-    /** Whether it bids for work that it would buy from others. */
+    /** Whether it bids for work that it would buy from others, or buy fragments for. */
     boolean isContractor();
 
     /** Whether a buyer could use one of its sales, coupons or contracts now. */

@@ -6,7 +6,6 @@ import com.google.common.util.concurrent.ListenableFuture;
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.grpc.BindableService;
-import io.grpc.ManagedChannel;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 import java.time.Duration;
@@ -15,7 +14,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
@@ -40,15 +38,14 @@ public final class YellowPages {
     private static final Duration JOIN_PAUSE = Duration.ofMillis(200);
 
     private final Directory directory;
-    private final Function<String, ManagedChannel> dialer;
+    private final Dialer dialer;
     private final Shopfront shopfront;
     private final RoundTrips roundTrips = new RoundTrips();
 
     /** An address to join that has yet to answer. If every site has moved, it is the only one that is right. */
     private volatile Optional<String> unanswered = Optional.empty();
 
-    /** The dialer gives the channel to an address. */
-    public YellowPages(Directory directory, Function<String, ManagedChannel> dialer, Shopfront shopfront) {
+    public YellowPages(Directory directory, Dialer dialer, Shopfront shopfront) {
         this.directory = directory;
         this.dialer = dialer;
         this.shopfront = shopfront;
@@ -85,7 +82,7 @@ public final class YellowPages {
                     LOG.info("Waiting to join: {}", failure.getMessage());
                 }
                 Uninterruptibles.sleepUninterruptibly(JOIN_PAUSE);
-                dialer.apply(address).enterIdle();
+                dialer.redial(address);
             }
         }
     }
@@ -161,7 +158,7 @@ public final class YellowPages {
                     // A slow site may only be busy; its silence will tell.
                     if (Status.fromThrowable(failure).getCode() != Status.Code.DEADLINE_EXCEEDED) {
                         directory.unreachable(member.site());
-                        dialer.apply(member.address()).enterIdle();
+                        dialer.redial(member.address());
                     }
                     return false;
                 },
@@ -169,7 +166,7 @@ public final class YellowPages {
     }
 
     private void knock(String address) {
-        dialer.apply(address).enterIdle();
+        dialer.redial(address);
         var unused = Futures.transform(
                 stub(address).gossip(directory.listings()),
                 heard -> {
@@ -181,8 +178,7 @@ public final class YellowPages {
     }
 
     private void hear(Listings heard) {
-        // A channel that has failed would otherwise go on failing calls until its back-off ends.
-        directory.merge(heard).forEach(address -> dialer.apply(address).enterIdle());
+        directory.merge(heard).forEach(dialer::redial);
     }
 
     private List<Member> others() {
@@ -192,7 +188,7 @@ public final class YellowPages {
     }
 
     private YellowPagesGrpc.YellowPagesFutureStub stub(String address) {
-        return YellowPagesGrpc.newFutureStub(dialer.apply(address)).withDeadlineAfter(DEADLINE);
+        return YellowPagesGrpc.newFutureStub(dialer.to(address)).withDeadlineAfter(DEADLINE);
     }
 
     private static Advertisements encode(List<Advertisement> advertisements) {

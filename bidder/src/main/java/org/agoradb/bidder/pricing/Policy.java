@@ -16,6 +16,11 @@ import org.agoradb.core.market.TradingTerms;
 public final class Policy {
     private static final double BYTES_PER_GB = 1e9;
 
+    /** An estimate can be astronomical, and thousands of prices must still add up exactly. */
+    private static final double HIGHEST_PRICE = 1e9;
+
+    private static final double HIGHEST_AMOUNT = 1e12;
+
     private record Rule(Adjustment adjustment, Optional<String> refuse) {}
 
     /** A price, and the offer that lowered it. */
@@ -133,13 +138,15 @@ public final class Policy {
                 return refused("offer '" + offer.name() + "' " + e.getMessage());
             }
         }
-        return new Priced(new Price.Asked(Money.ofCredits(least)), best);
+        return new Priced(new Price.Asked(Money.ofCredits(Math.min(least, HIGHEST_PRICE))), best);
     }
 
     static Optional<Double> amount(Section section, String key) {
         Optional<Double> amount = section.number(key);
         if (amount.isPresent() && !(Double.isFinite(amount.get()) && amount.get() >= 0)) {
             throw section.mistake(key, "'" + key + "' must be zero or more");
+        } else if (amount.orElse(0.0) > HIGHEST_AMOUNT) {
+            throw section.mistake(key, "'" + key + "' must be at most 1e12");
         }
         return amount;
     }

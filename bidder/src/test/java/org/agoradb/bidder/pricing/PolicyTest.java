@@ -42,6 +42,13 @@ class PolicyTest {
     }
 
     @Test
+    void noPriceOrAmountIsTooLargeToAddUp() {
+        assertThat(price("[[rule]]\nprice = '1e300'", "ann", "scan", 12)).isEqualTo(asked(1e9));
+        assertThatThrownBy(() -> Policy.parse("f", "[[account]]\ncredit = 1e30"))
+                .hasMessageContaining("at most 1e12");
+    }
+
+    @Test
     void everyMatchingRuleApplies() {
         assertThat(price(EXAMPLE, "ann", "scan", 12)).isEqualTo(asked(6.7 * 10));
         assertThat(price(EXAMPLE, "guest", "join", 17)).isEqualTo(asked(6.7 * 1.5 * 10));

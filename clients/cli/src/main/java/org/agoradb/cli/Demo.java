@@ -1,8 +1,10 @@
 package org.agoradb.cli;
 
+import com.google.common.base.Stopwatch;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -21,6 +23,9 @@ final class Demo {
             GROUP BY c_mktsegment ORDER BY total DESC""";
     private static final String TIGHT = "1000@0s, 0@10s";
     private static final String CHEAP = "50@30s";
+    private static final String MARKET = "[market]\nbuy = 'fragments'\ntables = ['public.supplier']\nhorizon = '4s'\n";
+    private static final Duration TRADE_WITHIN = Duration.ofSeconds(30);
+    private static final int READS_BETWEEN_LOOKS = 10;
 
     private final ScratchFederation federation;
     private final Statement statement;
@@ -63,6 +68,33 @@ final class Demo {
         show("RESET budget");
         for (TpchQuery query : TpchQuery.all()) {
             time(query);
+        }
+
+        followDemand();
+    }
+
+    private void followDemand() throws IOException, InterruptedException, SQLException {
+        heading("The owners turn trading on, and a client at site2 keeps reading supplier");
+        String where = "SELECT table_name, site, role FROM agora.fragments WHERE table_name = 'supplier'";
+        show(where);
+        federation.price(site -> MARKET);
+        try (Connection connection = federation.connect(2, "");
+                Statement client = connection.createStatement()) {
+            Stopwatch waited = Stopwatch.createStarted();
+            while (!gives(client, "SELECT 1 FROM agora.trades WHERE kind = 'sale'")
+                    && waited.elapsed().compareTo(TRADE_WITHIN) < 0) {
+                for (int read = 0; read < READS_BETWEEN_LOOKS; read++) {
+                    gives(client, "SELECT max(s_acctbal) FROM supplier");
+                }
+            }
+        }
+        show("SELECT kind, seller, buyer, price, reason FROM agora.trades");
+        show(where);
+    }
+
+    private static boolean gives(Statement client, String query) throws SQLException {
+        try (ResultSet rows = client.executeQuery(query)) {
+            return rows.next();
         }
     }
 

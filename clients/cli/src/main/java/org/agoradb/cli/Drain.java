@@ -11,6 +11,8 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 
 /** Empties a site with the statements that an operator could run. If it is interrupted, it can be run again. */
@@ -33,6 +35,7 @@ public final class Drain {
     private final Connection connection;
     private final String site;
     private final Consumer<String> progress;
+    private final Set<String> restricted = new TreeSet<>();
 
     /** {@code progress} hears each statement that has been run. */
     public Drain(Connection connection, String site, Consumer<String> progress) {
@@ -51,10 +54,10 @@ public final class Drain {
                     + " would buy its fragments back: first set buy = 'nothing' under [market] in its pricing.toml");
         }
         // Fragments may split or arrive meanwhile.
-        for (List<List<String>> held = rows(HELD); !held.isEmpty(); held = rows(HELD)) {
+        for (List<List<String>> held = movable(); !held.isEmpty(); held = movable()) {
             for (List<String> row : held) {
                 release(new Held(
-                        quoted(row.get(0)) + "." + quoted(row.get(1)),
+                        table(row),
                         "FRAGMENT " + row.get(2),
                         row.get(3).equals("owner"),
                         !row.get(4).isEmpty(),
@@ -65,6 +68,21 @@ public final class Drain {
             execute("ALTER SCHEMA " + quoted(schema.get(0)) + " MOVE TO "
                     + quoted(otherSites().get(0)));
         }
+        if (!restricted.isEmpty()) {
+            throw new CommandFailure(
+                    site + " still holds " + String.join(", ", restricted)
+                            + ", which RESTRICT TO keeps from every other site that is up. Widen that, or drop the table, and drain again");
+        }
+    }
+
+    private List<List<String>> movable() throws SQLException {
+        return rows(HELD).stream()
+                .filter(row -> !restricted.contains(table(row)))
+                .toList();
+    }
+
+    private static String table(List<String> held) {
+        return quoted(held.get(0)) + "." + quoted(held.get(1));
     }
 
     /** A fragment keeps as many always-current holders as it had, if there are sites enough. */
@@ -74,7 +92,7 @@ public final class Drain {
         if (held.owned()) {
             sites.sort(Comparator.comparing(held.holders()::contains));
             if (!atFirstPermitted(alter + " MOVE " + held.fragment() + " TO ", sites)) {
-                throw new CommandFailure(held.table() + " is restricted to sites of which no other is up");
+                restricted.add(held.table());
             }
             return;
         }

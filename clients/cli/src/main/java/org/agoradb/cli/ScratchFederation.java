@@ -2,6 +2,7 @@ package org.agoradb.cli;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import com.google.common.net.HostAndPort;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -14,6 +15,7 @@ import java.util.stream.IntStream;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
+import org.agoradb.bench.DelayedLinks;
 import org.agoradb.bench.Testbed;
 import org.agoradb.bench.TpchData;
 import org.agoradb.daemon.SiteFolder;
@@ -31,11 +33,28 @@ final class ScratchFederation implements Testbed {
     }
 
     static ScratchFederation start() throws IOException, InterruptedException {
+        ScratchFederation scratch = create();
+        scratch.federation.up();
+        return scratch;
+    }
+
+    /** Its sites reach each other through the links. Their clients do not. */
+    static ScratchFederation startBehind(DelayedLinks links) throws IOException, InterruptedException {
+        ScratchFederation scratch = create();
+        for (SiteFolder site : scratch.federation.sites()) {
+            HostAndPort listen = site.config().listen();
+            String address = "address = \"" + listen.getHost() + ":" + links.doorTo(listen.getPort()) + "\"\n";
+            Files.writeString(site.configFile(), address + Files.readString(site.configFile()));
+        }
+        scratch.federation.up();
+        return scratch;
+    }
+
+    private static ScratchFederation create() throws IOException {
         ScratchFederation scratch = new ScratchFederation(Files.createTempDirectory("agora-"));
         Runtime.getRuntime().addShutdownHook(scratch.cleanUp);
         System.err.println("Starting " + SITES + " sites in " + scratch.folder);
         scratch.federation.create(new LocalFederation.Shape(SITES, freePorts(), false));
-        scratch.federation.up();
         return scratch;
     }
 
@@ -49,7 +68,7 @@ final class ScratchFederation implements Testbed {
 
     @Override
     public String url(int site) {
-        return federation.url(site(site));
+        return "jdbc:agora://" + site(site).config().listen();
     }
 
     @Override

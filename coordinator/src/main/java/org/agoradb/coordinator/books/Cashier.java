@@ -38,7 +38,9 @@ public final class Cashier implements Books {
         bill.payments()
                 .forEach(payment ->
                         ledger.pay(payment.award().bid().site(), payment.amount(), payment.reason(), receipt.query()));
-        history.add(receipt, bill, ledger.charge(user, bill.charge(), credit(user), receipt.query()));
+        boolean free = receipt.awards().stream().allMatch(award -> award.task().readsOnlyConstants());
+        history.add(
+                receipt, bill, ledger.charge(user, free ? Money.ZERO : bill.charge(), credit(user), receipt.query()));
     }
 
     public Optional<Money> credit(String user) {

@@ -129,6 +129,7 @@ public record Auction(List<Entry> entries, Terms terms) {
                 .distinct()
                 .collect(joining(", "));
         String reasons = entry.round().quotes(task.id()).stream()
+                .filter(Refusal.class::isInstance)
                 .map(quote -> quote.site() + ": " + ((Refusal) quote).reason())
                 .collect(joining("; "));
         return Problem.NO_TAKER.with("the " + task.work() + (tables.isEmpty() ? "" : " of " + tables) + " ("

@@ -105,7 +105,7 @@ public final class Auctioneer {
                         && viaView(query, terms).isEmpty());
         if (!certain
                 && !query.pushed().tasks().stream()
-                        .allMatch(task -> prices.knows(terms.requester(), effort.apply(task)))) {
+                        .allMatch(task -> prices.knows(terms.requester(), task, effort.apply(task)))) {
             return Optional.empty();
         }
         return hold(query, terms, false, plans -> entries(plans, prices.guess(terms.requester(), tasks(plans), effort)))
@@ -117,7 +117,7 @@ public final class Auctioneer {
     Optional<Deal> answered(Purchase order, Terms terms, Map<TaskId, Quote> answers) {
         for (Task task : order.plan().tasks()) {
             if (answers.get(task.id()) instanceof Bid bid) {
-                prices.noteOrder(terms.requester(), lots.effort(task), bid);
+                prices.noteOrder(terms.requester(), task, lots.effort(task), bid);
             }
         }
         return lots.offers(order.plan(), task -> answers.get(task) instanceof Bid bid ? List.of(bid) : List.of())

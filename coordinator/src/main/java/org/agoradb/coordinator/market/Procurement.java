@@ -13,6 +13,7 @@ import org.agoradb.core.id.TaskId;
 import org.agoradb.core.market.Money;
 import org.agoradb.core.market.Quote;
 import org.agoradb.core.market.Refusal;
+import org.agoradb.core.plan.Task;
 import org.agoradb.proto.Contract;
 import org.agoradb.proto.Origin;
 import org.agoradb.transactions.Snapshot;
@@ -57,7 +58,7 @@ final class Procurement {
         if (guess.isEmpty()) {
             return false;
         }
-        buyer.books().checkCredit(terms.requester(), Money.ZERO);
+        checkCredit(Money.ZERO);
         Writer.Proposal proposal =
                 dated(guess.get()).orElseGet(() -> session.propose(guess.get().plan()));
         Attempt attempt = award(guess.get(), proposal);
@@ -70,7 +71,7 @@ final class Procurement {
             attempt.close();
             return false;
         }
-        buyer.books().checkCredit(terms.requester(), deal.get().cost());
+        checkCredit(deal.get().cost());
         session.adopt(proposal);
         run.rely(deal.get());
         return true;
@@ -84,7 +85,7 @@ final class Procurement {
                 next.isPresent();
                 next = auction.purchase()) {
             Purchase purchase = next.get();
-            buyer.books().checkCredit(terms.requester(), purchase.deal().cost());
+            checkCredit(purchase.deal().cost());
             Attempt attempt = award(
                     purchase,
                     dated(purchase)
@@ -110,6 +111,13 @@ final class Procurement {
             auction = buyer.auctioneer().without(auction, purchase, refusals);
         }
         return false;
+    }
+
+    /** A user who is out of credit must still be able to find that out, and an operator to see the federation. */
+    private void checkCredit(Money cost) {
+        if (!query.pushed().tasks().stream().allMatch(Task::readsOnlyConstants)) {
+            buyer.books().checkCredit(terms.requester(), cost);
+        }
     }
 
     private static Optional<Writer.Proposal> dated(Purchase purchase) {

@@ -97,7 +97,7 @@ final class Explanations {
                                             millis(bid.delay()),
                                             now.plus(bid.expiration()),
                                             winners.contains(bid),
-                                            note(bid, auction, note))
+                                            note(task, bid, auction, note))
                                     : row(task, quote.site(), null, null, null, false, ((Refusal) quote).reason()));
                 }
             }
@@ -141,8 +141,11 @@ final class Explanations {
                 ordered ? "order" : "bid");
     }
 
-    private static @Nullable String note(Bid bid, Auction auction, @Nullable String aboutPlan) {
+    private static @Nullable String note(Task task, Bid bid, Auction auction, @Nullable String aboutPlan) {
         List<String> notes = new ArrayList<>(Stream.ofNullable(aboutPlan).toList());
+        if (!task.canRunAt(bid.performer())) {
+            notes.add("would buy the fragments");
+        }
         if (!bid.subcontractors().isEmpty()) {
             notes.add("subcontracted: " + chain(bid));
         }

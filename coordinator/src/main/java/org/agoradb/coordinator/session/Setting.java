@@ -71,7 +71,7 @@ enum Setting {
         return Durations.parse(value)
                 .or(() -> Durations.parse(value + "ms"))
                 .orElseThrow(() -> Problem.INVALID_SETTING
-                        .with(this, "'" + value + "' is not a duration")
+                        .with(this, "'" + value + "' is not a duration of up to a year")
                         .hint("Write one such as '500ms', '30s' or '5min'."));
     }
 }

@@ -100,7 +100,7 @@ public final class ChangeBinder {
                 target.table(),
                 deletes,
                 inserts,
-                planner.source(plan),
+                inserts ? planner.source(plan, target.table()) : planner.source(plan),
                 List.copyOf(plan.columns().subList(returned, plan.columns().size())));
     }
 

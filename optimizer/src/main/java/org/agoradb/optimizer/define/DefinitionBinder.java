@@ -197,7 +197,7 @@ public final class DefinitionBinder {
         return new Definition.CreateTable(
                 table,
                 create.withData()
-                        ? Optional.of(new Change(table, false, true, planner.source(rows), List.of()))
+                        ? Optional.of(new Change(table, false, true, planner.source(rows, table), List.of()))
                         : Optional.empty());
     }
 

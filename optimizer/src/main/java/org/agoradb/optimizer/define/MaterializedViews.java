@@ -4,7 +4,6 @@ import com.google.common.collect.Sets;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import org.agoradb.core.command.Command;
 import org.agoradb.core.command.Definition;
 import org.agoradb.core.error.Problem;
@@ -32,7 +31,7 @@ record MaterializedViews(Binding binding, Planner planner) {
                     .with("a materialized view must read a table")
                     .hint("Use CREATE TABLE AS.");
         }
-        return new Definition.Materialize(view, restricted(view, rows), planner.source(rows), Optional.empty());
+        return new Definition.Materialize(view, restricted(view, rows), planner.source(rows, view), Optional.empty());
     }
 
     Command refresh(TableDefinition view) {
@@ -43,7 +42,7 @@ record MaterializedViews(Binding binding, Planner planner) {
         return new Definition.Materialize(
                 view,
                 restricted(view, rows),
-                planner.source(rows),
+                planner.source(rows, view),
                 Optional.of(planner.query(Project.keeping(old, List.copyOf(address)))));
     }
 
@@ -53,13 +52,7 @@ record MaterializedViews(Binding binding, Planner planner) {
         for (Scan scan : rows.all(Scan.class)) {
             Placement source =
                     binding.definitions().table(scan.table()).orElseThrow().placement();
-            view.placement().fragments().stream()
-                    .flatMap(fragment -> fragment.holders().stream())
-                    .filter(site -> !source.permits(site))
-                    .findFirst()
-                    .ifPresent(site -> {
-                        throw Problem.RESTRICTED.with(scan.name().name(), new TreeSet<>(source.permitted()), site);
-                    });
+
             permitted = permitted.isEmpty() ? source.permitted() : Set.copyOf(Sets.filter(permitted, source::permits));
         }
         return view.with(view.placement().restrictedTo(permitted));

@@ -127,7 +127,7 @@ public final class Fragmenter {
 
     private Piece join(Join join) {
         Piece left = input(join.left());
-        if (Rewriting.isLateral(join)) {
+        if (join.isLateral()) {
             Operator dependent = portable(join.right());
             Piece right = JoinPlacement.copied(dependent, Piece.anywhere(join.right(), dependent), left);
             return new JoinPlacement(exchanges, join, left, right).slotBySlot(left, right);

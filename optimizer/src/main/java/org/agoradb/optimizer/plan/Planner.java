@@ -8,9 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.agoradb.core.command.Query;
 import org.agoradb.core.command.RowSource;
+import org.agoradb.core.error.Problem;
 import org.agoradb.core.estimate.Estimator;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Expression;
@@ -23,6 +25,8 @@ import org.agoradb.core.plan.Reads;
 import org.agoradb.core.plan.StridedPlan;
 import org.agoradb.core.plan.Task;
 import org.agoradb.core.schema.Definitions;
+import org.agoradb.core.schema.Placement;
+import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.optimizer.Appraiser;
 import org.agoradb.optimizer.Context;
 import org.agoradb.optimizer.Currency;
@@ -97,6 +101,21 @@ public final class Planner {
         return constants(bound)
                 .<RowSource>map(constants -> new RowSource.Known(constants.rows()))
                 .orElseGet(() -> query(bound));
+    }
+
+    /** The same, for rows that are to be stored in a table: its holders must be sites that they may reach. */
+    public RowSource source(Operator bound, TableDefinition target) {
+        for (Scan scan : bound.all(Scan.class)) {
+            Placement source = definitions.table(scan.table()).orElseThrow().placement();
+            target.placement().fragments().stream()
+                    .flatMap(fragment -> fragment.holders().stream())
+                    .filter(site -> !source.permits(site))
+                    .findFirst()
+                    .ifPresent(site -> {
+                        throw Problem.RESTRICTED.with(scan.name().name(), new TreeSet<>(source.permitted()), site);
+                    });
+        }
+        return source(bound);
     }
 
     /** A view's plan as the catalog keeps it: naming only the columns that it needs, so that others can be dropped. */

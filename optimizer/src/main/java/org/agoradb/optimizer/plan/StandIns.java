@@ -33,11 +33,19 @@ record StandIns(Binding binding, Estimator estimator) {
     Optional<Substitution> best(Operator plan) {
         Operator pruned = PruneColumns.apply(plan, plan.columns());
         return viewsOver(plan).stream()
-                .flatMap(view -> SubstituteViews.apply(pruned, candidate(view), binding.ids()).stream()
-                        .map(substituted -> new Substitution(view.id(), substituted)))
+                .flatMap(view -> substituted(pruned, view).stream())
                 .min(comparingDouble(found -> found.plan.all(Scan.class).stream()
                         .mapToDouble(estimator::rows)
                         .sum()));
+    }
+
+    /** Any other table may not have existed yet at the view's snapshot. */
+    private Optional<Substitution> substituted(Operator plan, TableDefinition view) {
+        SubstituteViews.Candidate candidate = candidate(view);
+        Set<TableId> known = Set.copyOf(Lists.map(candidate.query().all(Scan.class), Scan::table));
+        return known.containsAll(Lists.map(plan.all(Scan.class), Scan::table))
+                ? SubstituteViews.apply(plan, candidate, binding.ids()).map(found -> new Substitution(view.id(), found))
+                : Optional.empty();
     }
 
     /** The materialized views that name the plan's tables, directly or through plain views. */

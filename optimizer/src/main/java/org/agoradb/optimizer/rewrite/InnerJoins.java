@@ -14,7 +14,7 @@ import org.agoradb.core.plan.Reads;
 /** A tree of inner joins, taken apart into tables that may be joined in any order and the conditions between them. */
 public record InnerJoins(List<Operator> tables, List<Expression> conditions, Set<Column> columns) {
     public static boolean isPlain(Operator operator) {
-        return operator instanceof Join join && join.kind() == Join.Kind.INNER && !Rewriting.isLateral(join);
+        return operator instanceof Join join && join.kind() == Join.Kind.INNER && !join.isLateral();
     }
 
     /** Anything but an inner join, or a filter on one, is a single table. */

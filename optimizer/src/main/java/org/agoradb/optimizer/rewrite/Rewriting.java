@@ -1,6 +1,5 @@
 package org.agoradb.optimizer.rewrite;
 
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,9 +13,7 @@ import org.agoradb.core.plan.Mapping;
 import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Constants;
 import org.agoradb.core.plan.Operator.Filter;
-import org.agoradb.core.plan.Operator.Join;
 import org.agoradb.core.plan.Operator.Reference;
-import org.agoradb.core.plan.Reads;
 
 /** Walks over plans and expressions. */
 public final class Rewriting {
@@ -89,10 +86,6 @@ public final class Rewriting {
         return plan.all(Reference.class).stream()
                 .filter(reference -> reference.name() == name)
                 .count();
-    }
-
-    public static boolean isLateral(Join join) {
-        return !Collections.disjoint(Reads.outside(join.right()), join.left().columns());
     }
 
     /** Whether running it twice may give different values. */

@@ -2,7 +2,6 @@ package org.agoradb.sitemanager.emit;
 
 import static java.util.stream.Collectors.joining;
 
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +22,6 @@ import org.agoradb.core.plan.Operator.SetOperation;
 import org.agoradb.core.plan.Operator.Sort;
 import org.agoradb.core.plan.Operator.Window;
 import org.agoradb.core.plan.Operator.With;
-import org.agoradb.core.plan.Reads;
 
 /** Writes operators as nested {@code SELECT}s. */
 final class OperatorSql {
@@ -140,11 +138,10 @@ final class OperatorSql {
 
     private Select join(Join join) {
         Select right = select(join.right());
-        boolean lateral =
-                !Collections.disjoint(Reads.outside(join.right()), join.left().columns());
+
         return Select.from(
                 "(" + select(join.left()).relation() + " " + join.kind() + " JOIN "
-                        + (lateral ? "LATERAL (" + right + ")" : right.relation()) + " ON "
+                        + (join.isLateral() ? "LATERAL (" + right + ")" : right.relation()) + " ON "
                         + expressions.sql(join.condition()) + ")",
                 join.columns());
     }

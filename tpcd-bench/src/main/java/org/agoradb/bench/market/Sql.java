@@ -38,14 +38,18 @@ final class Sql {
         return Quantiles.median().compute(millis);
     }
 
-    /** The first value of a query's first row. */
     static double number(Connection connection, String sql) throws SQLException {
+        return Double.parseDouble(text(connection, sql));
+    }
+
+    /** The first value of a query's first row. */
+    static String text(Connection connection, String sql) throws SQLException {
         try (Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery(sql)) {
             if (!rows.next()) {
                 throw new SQLException("no row from: " + sql);
             }
-            return rows.getDouble(1);
+            return String.valueOf(rows.getString(1));
         }
     }
 }

@@ -76,7 +76,8 @@ public record Budget(List<Point> points) {
         Matcher parts = POINT.matcher(text.strip());
         Optional<Duration> delay = parts.matches() ? Durations.parse(parts.group(2)) : Optional.empty();
         if (delay.isEmpty()) {
-            throw invalid("'" + text.strip() + "' is not credits@delay");
+            throw invalid(
+                    "'" + text.strip() + "' is not credits@delay, with up to 12 digits of credits and a year's delay");
         }
         return new Point(
                 new Money(new BigDecimal(parts.group(1)).movePointRight(6).longValueExact()), delay.get());

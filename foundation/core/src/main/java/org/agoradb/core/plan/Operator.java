@@ -2,6 +2,7 @@ package org.agoradb.core.plan;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -198,6 +199,10 @@ public sealed interface Operator {
             public boolean keepsRightColumns() {
                 return this != SEMI && this != ANTI;
             }
+        }
+
+        public boolean isLateral() {
+            return !Collections.disjoint(Reads.outside(right), left.columns());
         }
 
         @Override

@@ -9,7 +9,9 @@ import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
 import org.agoradb.core.plan.Operator.Aggregate;
 import org.agoradb.core.plan.Operator.Join;
+import org.agoradb.core.plan.Operator.Recursion;
 import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.plan.Operator.Series;
 import org.agoradb.core.plan.Operator.Sort;
 import org.agoradb.core.plan.Operator.Window;
 import org.agoradb.core.type.Bounds;
@@ -82,6 +84,13 @@ public record Task(
 
     public List<Scan> scans() {
         return plan.all(Scan.class);
+    }
+
+    /** Whether all its rows come from other tasks or are spelled out in its plan, as those of a system table are. */
+    public boolean readsOnlyConstants() {
+        return plan.all(Operator.class).stream()
+                .noneMatch(operator ->
+                        operator instanceof Scan || operator instanceof Series || operator instanceof Recursion);
     }
 
     public Work work() {
