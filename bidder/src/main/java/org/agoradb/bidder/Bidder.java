@@ -24,6 +24,7 @@ import org.agoradb.core.wire.TaskCodec;
 import org.agoradb.proto.Contract;
 import org.agoradb.proto.Delivery;
 import org.agoradb.proto.MarketGrpc;
+import org.agoradb.proto.Origin;
 import org.agoradb.proto.Quotes;
 import org.agoradb.proto.RequestForBids;
 import org.agoradb.proto.Rivals;
@@ -83,6 +84,17 @@ public final class Bidder extends MarketGrpc.MarketImplBase {
         answer.onCompleted();
     }
 
+    /** Whether this site's policy would take a task of its own client, if the fragments were here. */
+    public boolean wouldRun(String requester, Task task) {
+        Origin own = Origin.newBuilder()
+                .setHome(stock.self().name())
+                .setRequester(requester)
+                .build();
+        return quotations
+                .quote(new Enquiry(own, List.of()), task, quotations.effort(task), new Stock.Supply.Fresh(), false)
+                .hasBid();
+    }
+
     private Quotes quotes(RequestForBids request) {
         Enquiry enquiry = new Enquiry(request.getOrigin(), request.getContractorsList());
         Map<Integer, TaskSpec> specs = new HashMap<>();
@@ -130,8 +142,7 @@ public final class Bidder extends MarketGrpc.MarketImplBase {
             Quotes.Bid terms = tickets.redeem(enquiry, item.getTask(), item.getTicket())
                     .orElseThrow(() -> Problem.BID_EXPIRED.with(stock.self(), task.id()));
             if (terms.getSubcontractorsCount() == 0) {
-                takeovers.complete(enquiry, task);
-                own.add(contracts.awarded(item, task, terms));
+                own.add(contracts.awarded(item, task, takeovers.complete(enquiry, task, terms)));
             } else {
                 handedOn.add(subcontracts.awarded(item, terms));
             }

@@ -21,6 +21,6 @@ public interface FragmentSupply extends Statistics {
     /** Empty unless this site buys, and the fragment's owner sells it. */
     Optional<Outlay> quote(FragmentId fragment);
 
-    /** Returns once this site owns it. {@code check} may end the wait by throwing. */
-    void buy(FragmentId fragment, String reason, Runnable check);
+    /** Returns once this site owns it, with what this call paid. {@code check} may end the wait by throwing. */
+    Money buy(FragmentId fragment, String reason, Runnable check);
 }

@@ -11,6 +11,7 @@ import org.agoradb.core.market.Money;
 import org.agoradb.core.plan.Task;
 import org.agoradb.core.wire.Bids;
 import org.agoradb.proto.Quotes;
+import org.agoradb.storage.Records;
 
 /** Bids for a task whose fragments this site lacks, at a price and delay that include buying them. */
 record Takeovers(Stock stock, FragmentSupply supply, Quotations quotations) {
@@ -34,6 +35,7 @@ record Takeovers(Stock stock, FragmentSupply supply, Quotations quotations) {
         }
         Quotes.Quote work = quotations.quote(enquiry, task, Effort.of(task, supply), new Stock.Supply.Fresh(), binding);
         Quotes.Bid bid = work.getBid().toBuilder()
+                .setTicket(work.getBid().toByteString())
                 .setCostMicros(outlay.price()
                         .plus(new Money(work.getBid().getCostMicros()))
                         .micros())
@@ -43,17 +45,29 @@ record Takeovers(Stock stock, FragmentSupply supply, Quotations quotations) {
         return work.hasBid() ? Optional.of(Bids.bid(work.getTask(), bid)) : Optional.empty();
     }
 
-    /** Buys what an awarded task lacks. Its snapshot still holds, since a fragment brings its history along. */
-    void complete(Enquiry enquiry, Task task) {
+    /**
+     * Buys what an awarded task lacks, and gives its terms less any outlay that another task has made meanwhile. Its
+     * snapshot still holds, since a fragment brings its history along.
+     */
+    Quotes.Bid complete(Enquiry enquiry, Task task, Quotes.Bid terms) {
+        if (task.canRunAt(stock.self())) {
+            return terms;
+        }
+        Money cost =
+                new Money(Records.parse(Quotes.Bid.parser(), terms.getTicket()).getCostMicros());
         Context call = Context.current();
         try {
             for (FragmentId fragment : lacking(task)) {
-                supply.buy(fragment, "to run a task of query " + Bids.query(enquiry.origin()), () -> {
+                cost = cost.plus(supply.buy(fragment, "to run a task of query " + Bids.query(enquiry.origin()), () -> {
                     if (call.isCancelled()) {
                         throw Problem.CANCELLED.with("a request of its home site");
                     }
-                });
+                }));
             }
+            return terms.toBuilder()
+                    .clearTicket()
+                    .setCostMicros(Math.min(cost.micros(), terms.getCostMicros()))
+                    .build();
         } catch (AgoraException e) {
             throw Problem.BID_EXPIRED.with(stock.self(), task.id()).hint(e.getMessage());
         }

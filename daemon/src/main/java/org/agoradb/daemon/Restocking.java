@@ -3,6 +3,7 @@ package org.agoradb.daemon;
 import java.util.Optional;
 import org.agoradb.bidder.FragmentSupply;
 import org.agoradb.core.id.FragmentId;
+import org.agoradb.core.market.Money;
 import org.agoradb.core.schema.FragmentStatistics;
 import org.agoradb.core.schema.Statistics;
 import org.agoradb.fragmentmarket.trade.Acquisitions;
@@ -16,8 +17,8 @@ record Restocking(Acquisitions acquisitions, Statistics owners) implements Fragm
     }
 
     @Override
-    public void buy(FragmentId fragment, String reason, Runnable check) {
-        acquisitions.buyNow(fragment, reason, check);
+    public Money buy(FragmentId fragment, String reason, Runnable check) {
+        return acquisitions.buyNow(fragment, reason, check);
     }
 
     @Override

@@ -118,6 +118,15 @@ public final class Site implements AutoCloseable {
         Auctioneer auctioneer = new Auctioneer(
                 broker, new PriceBook(directory, Ticker.systemTicker()), rivalries, new Lots(yellowPages, catalog));
 
+        Subcontracts subcontracts = new Subcontracts(
+                self, treasury.counter, new Wholesale(broker, peers, treasury.ledger), network.calls());
+        Bidder bidder = new Bidder(
+                new Stock(self, holdings, transactions),
+                treasury.counter,
+                premises,
+                subcontracts,
+                new Restocking(trader.acquisitions(), catalog));
+
         Optimizer optimizer = new Optimizer();
         Path scratch = folder.data().resolve("scratch");
         List<SystemTable> systemTables = new ArrayList<>();
@@ -131,7 +140,7 @@ public final class Site implements AutoCloseable {
                 optimizer,
                 catalog,
                 yellowPages,
-                new Buyer(auctioneer, peers, new MeteredBooks(treasury.cashier, trader.meter())),
+                new Buyer(auctioneer, peers, new MeteredBooks(treasury.cashier, trader.meter(), bidder)),
                 systemTables,
                 () -> new Writer(transactions, catalog, fragments.reshaper()::reshape, scratch));
         ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(2, Pool.named(self + "-timer"));
@@ -144,14 +153,7 @@ public final class Site implements AutoCloseable {
         services.add(yellowPages.service());
         services.add(trader.service());
         services.add(disclosures);
-        Subcontracts subcontracts = new Subcontracts(
-                self, treasury.counter, new Wholesale(broker, peers, treasury.ledger), network.calls());
-        services.add(new Bidder(
-                new Stock(self, holdings, transactions),
-                treasury.counter,
-                premises,
-                subcontracts,
-                new Restocking(trader.acquisitions(), catalog)));
+        services.add(bidder);
         Stream.of(
                         transactions.services(),
                         catalog.services(),

@@ -72,16 +72,29 @@ class TradingTest {
     @Test
     void aBidderBuysTheFragmentForATaskThatItsOwnerRefuses() throws Exception {
         trade("", "");
-        create("t", "AT site1");
         federation.price(
-                1, "[market]\nhorizon = '1s'\n[[rule]]\nwhen = \"requester == 'guest'\"\nrefuse = 'no guests'");
+                1,
+                "[rates]\ngb_sent = 10000\n[market]\nhorizon = '1s'\n[[rule]]\nwhen = \"requester == 'guest'\"\nrefuse = 'no guests'");
+        try (Client guest = Client.of(federation.url(1) + "?user=guest")) {
+            Eventually.holds(
+                    () -> assertThat(guest.rows("EXPLAIN BIDS SELECT 1")).anyMatch(bid -> bid.contains("no guests")));
+        }
+        create("t", "AT site1");
         List<String> count = at(1).rows("SELECT count(*) FROM t");
-        try (Client guest = Client.of(federation.url(3) + "?user=guest")) {
+        List<String> before = trades();
+        try (Client guest = Client.of(federation.url(1) + "?user=guest")) {
             Eventually.holds(() -> assertThat(guest.records("EXPLAIN BIDS SELECT count(*) FROM t"))
                     .anyMatch(bid -> bid.get("won").equals("true")
                             && String.valueOf(bid.get("note")).startsWith("would buy")));
-            assertThat(guest.rows("SELECT count(*) FROM t")).isEqualTo(count);
+            assertThat(List.of(1, 2, 3).parallelStream().map(unused -> guestsCount()))
+                    .containsOnly(count);
+            for (int query = 0; query < 100; query++) {
+                assertThat(guest.rows("SELECT count(*) FROM t")).isEqualTo(count);
+            }
         }
+        assertThat(trades()).hasSize(before.size() + 1);
+        assertThat(at(1).rows("SELECT count(*) FROM agora.queries WHERE requester = 'guest' AND cost > 0.1"))
+                .containsExactly("1");
         assertThat(holders("t")).containsExactly("site2 owner");
         Eventually.holds(() -> assertThat(trades()).last().asString().contains("to run a task"));
     }
@@ -230,6 +243,14 @@ class TradingTest {
         Eventually.holds(() -> assertThat(at(3).rows("SELECT site FROM agora.traders WHERE quota_bytes > "
                         + (quota - 2) * 1_000_000L + " OR quota_bytes < 1000000"))
                 .hasSize(2));
+    }
+
+    private static List<String> guestsCount() {
+        try (Client guest = Client.of(federation.url(1) + "?user=guest")) {
+            return guest.rows("SELECT count(*) FROM t");
+        } catch (SQLException e) {
+            throw new AssertionError(e);
+        }
     }
 
     private void create(String table, String where) throws SQLException {

@@ -188,13 +188,13 @@ final class Attempt {
             call.request(1);
         }
 
-        /** A site of a release that gives no answers takes its bids on by delivering. Only an order's terms are news. */
+        /** A site of a release that gives no answers takes its bids on by delivering. A bid may fall, but not rise. */
         private void hear(Delivery.Answer answer) {
             Map<TaskId, Quote> said = new HashMap<>(unfinished);
             answer.getQuotesList().stream()
                     .map(quote -> Bids.decode(site, quote))
                     .filter(quote ->
-                            quote instanceof Refusal || purchase.round().isGuessed())
+                            !(quote instanceof Bid bid) || purchase.round().isGuessed() || undercuts(bid))
                     .forEach(quote -> said.replace(quote.task(), quote));
             if (said.values().stream().anyMatch(Refusal.class::isInstance)) {
                 if (!mayDecline) {
@@ -208,6 +208,11 @@ final class Attempt {
             if (isAnswered()) {
                 answered.countDown();
             }
+        }
+
+        private boolean undercuts(Bid answered) {
+            Bid awarded = unfinished.get(answered.task());
+            return awarded != null && answered.cost().compareTo(awarded.cost()) < 0;
         }
 
         @Override

@@ -3,9 +3,12 @@ package org.agoradb.fragmentmarket.trade;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
+import com.google.common.util.concurrent.Striped;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.locks.Lock;
 import org.agoradb.core.command.Reshaping;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.FragmentId;
@@ -17,6 +20,7 @@ import org.agoradb.proto.Deal;
 public final class Acquisitions {
     private static final Duration ASK_LIFE = Duration.ofSeconds(2);
     private static final Duration HAND_OVER = Duration.ofMillis(500);
+    private static final Duration LOOK_EVERY = Duration.ofMillis(50);
     private static final long NANOS_PER_ROW = 50_000;
 
     /** What getting a fragment would cost, and about how long it would take. */
@@ -24,6 +28,7 @@ public final class Acquisitions {
 
     private record Ask(Lot lot, AskingPrice price) {}
 
+    private final Striped<Lock> buying = Striped.lazyWeakLock(History.MOST_FRAGMENTS);
     private final Shelf shelf;
     private final Dealer dealer;
     private final LoadingCache<FragmentId, Optional<Ask>> asks;
@@ -49,11 +54,20 @@ public final class Acquisitions {
                         HAND_OVER.plusNanos(ask.price().getRows() * NANOS_PER_ROW)));
     }
 
-    /** Returns once this site owns it. {@code check} may end the work by throwing. */
-    public void buyNow(FragmentId fragment, String reason, Runnable check) {
-        if (shelf.lot(fragment).filter(shelf::owns).isPresent()) {
-            return;
+    /** Returns once this site owns it, with what this call paid. {@code check} may end the work by throwing. */
+    public Money buyNow(FragmentId fragment, String reason, Runnable check) {
+        Lock alone = buying.get(fragment);
+        while (!Uninterruptibles.tryLockUninterruptibly(alone, LOOK_EVERY)) {
+            check.run();
         }
+        try {
+            return shelf.lot(fragment).filter(shelf::owns).isPresent() ? Money.ZERO : buy(fragment, reason, check);
+        } finally {
+            alone.unlock();
+        }
+    }
+
+    private Money buy(FragmentId fragment, String reason, Runnable check) {
         Ask ask = standing(fragment)
                 .orElseThrow(() -> Problem.CANNOT_RESHAPE.with(
                         "site " + shelf.self + " can no longer buy fragment " + fragment.number()));
@@ -68,6 +82,7 @@ public final class Acquisitions {
                             .setPriceMicros(ask.price().getFragmentMicros())
                             .setGoodwill(ask.price().getGoodwill()),
                     check);
+            return new Money(ask.price().getFragmentMicros());
         } finally {
             asks.invalidate(fragment);
         }

@@ -26,7 +26,7 @@ import org.agoradb.storage.Records;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A site's trading. Its rounds run on one thread, so that they have at most one transfer under way. */
+/** A site's trading. Its rounds never overlap, so they have at most one transfer under way, beside the bookkeeping. */
 public final class Trader implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Trader.class);
     private static final Duration TICK = Duration.ofMillis(100);
@@ -42,8 +42,9 @@ public final class Trader implements AutoCloseable {
     private final Settlements settlements;
     private final Receipts receipts;
     private final Stopwatch sinceRound = Stopwatch.createStarted();
-    private final ScheduledExecutorService thread =
-            Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
+    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(
+            2,
+            new ThreadFactoryBuilder()
                     .setNameFormat("trader-%d")
                     .setDaemon(true)
                     .build());
@@ -104,8 +105,8 @@ public final class Trader implements AutoCloseable {
     @Override
     public void close() {
         dealer.stop();
-        thread.shutdown();
-        boolean unused = Uninterruptibles.awaitTerminationUninterruptibly(thread, Duration.ofSeconds(10));
+        threads.shutdown();
+        boolean unused = Uninterruptibles.awaitTerminationUninterruptibly(threads, Duration.ofSeconds(10));
         shelf.history.save();
     }
 
@@ -147,6 +148,6 @@ public final class Trader implements AutoCloseable {
                 LOG.warn("Trading failed; trying again", e);
             }
         };
-        var unused = thread.scheduleWithFixedDelay(guarded, 0, period.toMillis(), TimeUnit.MILLISECONDS);
+        var unused = threads.scheduleWithFixedDelay(guarded, 0, period.toMillis(), TimeUnit.MILLISECONDS);
     }
 }

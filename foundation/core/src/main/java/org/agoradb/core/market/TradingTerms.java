@@ -100,7 +100,8 @@ public record TradingTerms(
 
     private static Optional<Set<String>> tables(Section market) {
         return market.value("tables").map(value -> {
-            if (!(value instanceof TomlArray names) || !names.toList().stream().allMatch(String.class::isInstance)) {
+            if (!(value instanceof TomlArray names)
+                    || !names.toList().stream().allMatch(name -> name instanceof String text && !text.isBlank())) {
                 throw market.mistake("tables", "'tables' must be a list of names, such as ['public.orders']");
             }
             return names.toList().stream()
