@@ -13,6 +13,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -223,7 +224,10 @@ class ExchangeTest {
     private static Map<Task, SiteId> routed(Operator plan, OptionalInt key, HashRange range) {
         TaskId producer = new TaskId(1);
         TaskId consumer = new TaskId(2);
-        Operator landed = new Filter(new Receive(1, plan.columns(), 1, List.of()), Literal.TRUE);
+        Operator landed = new Filter(
+                new Receive(
+                        1, plan.columns(), 1, Collections.nCopies(plan.columns().size(), 1.0)),
+                Literal.TRUE);
         return Map.of(
                 new Task(
                                 producer,
