@@ -84,7 +84,12 @@ public final class Broker {
             if (!site.equals(self)
                     && own.stream().noneMatch(task -> round.bids(task.id()).isEmpty())
                     && answer.cancel(true)) {
-                round.addSilence(site, own, "it did not answer in time");
+                round.addSilence(
+                        site,
+                        own,
+                        Problem.UNREACHABLE
+                                .with(site, "it did not answer in time")
+                                .getMessage());
                 continue;
             }
             try {

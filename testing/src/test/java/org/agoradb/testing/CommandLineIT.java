@@ -88,6 +88,7 @@ class CommandLineIT {
     void booksAgreeAfterSitesAreKilledAtWork() throws Exception {
         try (Client client = Client.of(URL)) {
             client.run("CREATE TABLE busy FRAGMENT BY HASH (k) INTO 3 AS SELECT generate_series(1, 100) AS k");
+            assertThat(client.rows("SELECT count(*) FROM busy")).containsExactly("100");
             AtomicInteger answers = new AtomicInteger();
             List<Thread> users = IntStream.rangeClosed(2, 3)
                     .mapToObj(home -> new Thread(() -> queryUntilFailure(home, answers)))
