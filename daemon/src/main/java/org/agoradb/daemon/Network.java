@@ -48,6 +48,9 @@ final class Network implements Dialer, AutoCloseable {
     /** Fills 800 Mbit/s at a round trip of 40 ms. Left to find its own window, gRPC answers each burst with a ping. */
     private static final int WINDOW_BYTES = 4 << 20;
 
+    /** Every stream that is not being read fills its window, so a small site has smaller ones. */
+    private static final int WINDOWS_IN_MEMORY = 64;
+
     private static final int MOST_THREADS = 4096;
     private static final int KEEP_ALIVE_SECONDS = 10;
     private static final int HANDSHAKE_SECONDS = 30;
@@ -124,7 +127,7 @@ final class Network implements Dialer, AutoCloseable {
                     .executor(calls)
                     .disableRetry()
                     .maxInboundMessageSize(LARGEST_MESSAGE)
-                    .flowControlWindow(WINDOW_BYTES)
+                    .flowControlWindow(window())
                     .keepAliveTime(KEEP_ALIVE_SECONDS, TimeUnit.SECONDS)
                     .build();
         });
@@ -132,7 +135,7 @@ final class Network implements Dialer, AutoCloseable {
 
     void serve(BindableService forClients, List<BindableService> forSites) throws IOException {
         InProcessServerBuilder within =
-                InProcessServerBuilder.forName(innerName).executor(calls);
+                InProcessServerBuilder.forName(innerName).executor(calls).intercept(new MemoryFailures());
         forSites.forEach(within::addService);
         servers.add(within.build().start());
         try {
@@ -142,7 +145,7 @@ final class Network implements Dialer, AutoCloseable {
                     .keepAliveTime(KEEP_ALIVE_SECONDS, TimeUnit.SECONDS)
                     .permitKeepAliveTime(KEEP_ALIVE_SECONDS / 2, TimeUnit.SECONDS)
                     .permitKeepAliveWithoutCalls(true)
-                    .flowControlWindow(WINDOW_BYTES)
+                    .flowControlWindow(window())
                     .callExecutor(new ServerCallExecutorSupplier() {
                         @Override
                         public <Q, A> @Nullable Executor getExecutor(ServerCall<Q, A> call, Metadata headers) {
@@ -153,6 +156,7 @@ final class Network implements Dialer, AutoCloseable {
                                     : calls;
                         }
                     })
+                    .intercept(new MemoryFailures())
                     .addService(ServerInterceptors.intercept(forClients, new ClientNames()));
             forSites.forEach(outer::addService);
             servers.add(outer.build().start());
@@ -162,6 +166,10 @@ final class Network implements Dialer, AutoCloseable {
             throw Problem.CANNOT_START.with(
                     "cannot listen on " + listen.getHostString() + ":" + listen.getPort() + ": " + reason);
         }
+    }
+
+    private int window() {
+        return (int) Math.min(WINDOW_BYTES, config.memory().network() / WINDOWS_IN_MEMORY);
     }
 
     /** Calls this site as another would, so that a wrong key, name or authority is found here and now. */

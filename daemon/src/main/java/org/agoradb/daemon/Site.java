@@ -3,7 +3,6 @@ package org.agoradb.daemon;
 import com.google.common.base.Ticker;
 import io.grpc.BindableService;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
@@ -100,7 +99,14 @@ public final class Site implements AutoCloseable {
         Transactions transactions = own(new Transactions(self, storage, holdings, clock, peers, directory::sitesUp));
         Catalog catalog = new Catalog(self, holdings, transactions, peers, directory::sitesUp);
         SiteManager manager = own(new SiteManager(
-                self, storage, holdings, transactions, peers, config.retention(), treasury.counter::capacity));
+                self,
+                storage,
+                holdings,
+                transactions,
+                peers,
+                config.retention(),
+                config.memory(),
+                treasury.counter::capacity));
         Depot depot = new Depot(self, storage, holdings, transactions, peers);
         FragmentMarket fragments = own(new FragmentMarket(depot, catalog, manager));
         Trader trader = own(new Trader(
@@ -128,7 +134,6 @@ public final class Site implements AutoCloseable {
                 new Restocking(trader.acquisitions(), catalog));
 
         Optimizer optimizer = new Optimizer();
-        Path scratch = folder.data().resolve("scratch");
         List<SystemTable> systemTables = new ArrayList<>();
         systemTables.add(FederationTables.sites(yellowPages));
         systemTables.addAll(disclosures.tables());
@@ -142,12 +147,12 @@ public final class Site implements AutoCloseable {
                 yellowPages,
                 new Buyer(auctioneer, peers, new MeteredBooks(treasury.cashier, trader.meter(), bidder)),
                 systemTables,
-                () -> new Writer(transactions, catalog, fragments.reshaper()::reshape, scratch));
+                () -> new Writer(transactions, catalog, fragments.reshaper()::reshape, storage.scratch()));
         ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(2, Pool.named(self + "-timer"));
         timer.setRemoveOnCancelPolicy(true);
         own(timer::shutdown);
         Pool statements = own(new Pool(self + "-statement", MOST_STATEMENTS));
-        SqlService clients = new SqlService(home, statements, timer, ClientNames::current);
+        SqlService clients = new SqlService(home, statements, timer, config.memory(), ClientNames::current);
 
         List<BindableService> services = new ArrayList<>();
         services.add(yellowPages.service());
@@ -210,7 +215,7 @@ public final class Site implements AutoCloseable {
         Runnable guarded = () -> {
             try {
                 chore.run();
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | OutOfMemoryError e) {
                 LOG.error("A periodic chore failed, and will run again", e);
             }
         };

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.agoradb.core.config.Memory;
 import org.agoradb.core.config.Section;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
@@ -27,6 +28,7 @@ public record SiteConfig(
         HostAndPort address,
         @Nullable HostAndPort join,
         Duration retention,
+        Memory memory,
         @Nullable Tls tls) {
     private static final Duration DEFAULT_RETENTION = Duration.ofMinutes(15);
     private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9_]{0,62}");
@@ -41,12 +43,14 @@ public record SiteConfig(
                 served,
                 join == null ? null : address(join, why -> Problem.BAD_CONFIG.with("--join", why)),
                 DEFAULT_RETENTION,
+                Memory.usual(),
                 null);
     }
 
     /** Paths in the text are relative to the file's folder. */
     static SiteConfig parse(Path file, String text) {
-        Section top = Section.parse(file.toString(), text, "name", "listen", "address", "join", "retention", "tls");
+        Section top =
+                Section.parse(file.toString(), text, "name", "listen", "address", "join", "retention", "memory", "tls");
         HostAndPort listen = address(top.requiredText("listen"), why -> top.mistake("listen", why));
         Function<String, Optional<HostAndPort>> optional =
                 key -> top.text(key).map(value -> address(value, why -> top.mistake(key, why)));
@@ -56,6 +60,9 @@ public record SiteConfig(
                 optional.apply("address").orElse(listen),
                 optional.apply("join").orElse(null),
                 top.text("retention").map(value -> retention(top, value)).orElse(DEFAULT_RETENTION),
+                top.text("memory")
+                        .map(value -> Memory.parse(value, why -> top.mistake("memory", why)))
+                        .orElseGet(Memory::usual),
                 top.section("tls", "certificate", "key", "authority")
                         .map(tls -> new Tls(
                                 path(file, tls, "certificate"), path(file, tls, "key"), path(file, tls, "authority")))
@@ -63,7 +70,7 @@ public record SiteConfig(
     }
 
     public SiteConfig withTls(Tls files) {
-        return new SiteConfig(name, listen, address, join, retention, files);
+        return new SiteConfig(name, listen, address, join, retention, memory, files);
     }
 
     String toToml() {
@@ -84,6 +91,9 @@ public record SiteConfig(
 
                 # How long changed rows can still be read with FOR SYSTEM_TIME AS OF.
                 # retention = "15m"
+
+                # All the memory that its process may take. The default is 4GB, or half of a smaller machine.
+                # memory = "4GB"
 
                 # Mutual TLS from PEM files, named relative to this folder. The certificate must name the host
                 # of the site's address. Every site and client needs a certificate that the authority signed.

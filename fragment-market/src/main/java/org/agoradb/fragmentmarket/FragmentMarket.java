@@ -76,7 +76,7 @@ public final class FragmentMarket implements AutoCloseable {
         Runnable guarded = () -> {
             try {
                 chore.run();
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | OutOfMemoryError e) {
                 LOG.warn("Upkeep of fragments failed; trying again", e);
             }
         };

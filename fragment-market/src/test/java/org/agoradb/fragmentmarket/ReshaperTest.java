@@ -31,6 +31,7 @@ import org.agoradb.catalog.Holdings;
 import org.agoradb.catalog.Relocation;
 import org.agoradb.core.command.Definition;
 import org.agoradb.core.command.Reshaping;
+import org.agoradb.core.config.Memory;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.QualifiedName;
@@ -194,7 +195,14 @@ class ReshaperTest {
                 id, storage, holdings, new HybridClock(InstantSource.system(), storage.clockCeiling()), peers, up);
         Catalog catalog = new Catalog(id, holdings, transactions, peers, up);
         SiteManager manager = new SiteManager(
-                id, storage, holdings, transactions, peers, Duration.ofHours(1), () -> Capacity.DEFAULT);
+                id,
+                storage,
+                holdings,
+                transactions,
+                peers,
+                Duration.ofHours(1),
+                Memory.usual(),
+                () -> Capacity.DEFAULT);
         Depot depot = new Depot(id, storage, holdings, transactions, peers);
         FragmentMarket market = new FragmentMarket(depot, catalog, manager);
         InProcessServerBuilder server = InProcessServerBuilder.forName(network + id);

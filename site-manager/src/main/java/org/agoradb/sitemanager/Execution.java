@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
+import org.agoradb.sitemanager.exchange.Batch;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,8 +31,8 @@ public final class Execution {
     void run(TaskRun run) {
         try {
             listener.finished(run.run());
-        } catch (RuntimeException | StackOverflowError e) {
-            fail(AgoraException.of(e));
+        } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+            fail(Batch.explain(e));
         }
     }
 

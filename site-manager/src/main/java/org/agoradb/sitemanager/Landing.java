@@ -49,7 +49,7 @@ final class Landing implements AutoCloseable {
             gathered.computeIfAbsent(next.get().exchange(), unused -> new ArrayList<>())
                     .add(batch);
             gatheredBytes += batch.bytes();
-            if (gatheredBytes >= GATHERED_BYTES) {
+            if (gatheredBytes >= GATHERED_BYTES || workspace.isCrowded()) {
                 land();
             }
         }

@@ -3,6 +3,7 @@ package org.agoradb.sitemanager;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.grpc.BindableService;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.agoradb.catalog.Arrival;
 import org.agoradb.catalog.Holdings;
+import org.agoradb.core.config.Memory;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.estimate.Effort;
 import org.agoradb.core.id.SiteId;
@@ -40,7 +42,12 @@ public final class SiteManager implements AutoCloseable {
     private static final Duration INTERRUPT_PERIOD = Duration.ofMillis(100);
     private static final Duration CLOSING_PATIENCE = Duration.ofSeconds(10);
 
-    private final BufferAllocator memory = new RootAllocator();
+    /** A task is large if its joins, groups and sorts are expected to hold more than this part of the engine's memory. */
+    private static final int LARGE_SHARE = 16;
+
+    private final Memory limits;
+    private final BufferAllocator memory;
+    private final Path scratch;
     private final Images images;
     private final Upkeep upkeep;
     private final Exchanges exchanges;
@@ -62,10 +69,16 @@ public final class SiteManager implements AutoCloseable {
             Transactions transactions,
             Peers peers,
             Duration retention,
+            Memory limits,
             Supplier<Capacity> capacity) {
+        this.limits = limits;
+        this.memory = new RootAllocator(limits.batches());
+        this.scratch = storage.scratch();
         this.holdings = holdings;
-        this.admission = new Admission(capacity, Runtime.getRuntime().availableProcessors());
-        this.images = new Images(storage, holdings, transactions, memory);
+        this.admission = new Admission(
+                () -> capacity.get().within(limits.engine()),
+                Runtime.getRuntime().availableProcessors());
+        this.images = new Images(storage, holdings, transactions, limits, memory);
         this.upkeep = new Upkeep(images, retention);
         this.exchanges = new Exchanges(self, peers, memory);
         every(UPKEEP_PERIOD, upkeep::tick);
@@ -80,14 +93,19 @@ public final class SiteManager implements AutoCloseable {
     public Execution start(Assignment assignment, TaskListener listener) {
         long seniority = assignments.incrementAndGet();
         List<TaskRun> runs = assignment.tasks().stream()
-                .map(task -> new TaskRun(
-                        task,
-                        assignment.snapshot(),
-                        images,
-                        exchanges.inlet(assignment.sourcesOf(task)),
-                        output(task, assignment, listener),
-                        check -> admission.await(
-                                seniority, Effort.of(task, holdings).bytesHeld(), check)))
+                .map(task -> {
+                    double held = Effort.of(task, holdings).bytesHeld();
+                    Output output = output(task, assignment, listener);
+                    return new TaskRun(
+                            task,
+                            assignment.snapshot(),
+                            images,
+                            exchanges.inlet(assignment.sourcesOf(task)),
+                            held * LARGE_SHARE > limits.engine()
+                                    ? new Backlog(output, taskThreads, () -> new BatchFile(scratch, limits, memory))
+                                    : output,
+                            check -> admission.await(seniority, held, check));
+                })
                 .toList();
         Execution execution = new Execution(runs, listener);
         for (TaskRun run : runs) {
@@ -132,7 +150,7 @@ public final class SiteManager implements AutoCloseable {
                 () -> {
                     try {
                         work.run();
-                    } catch (RuntimeException e) {
+                    } catch (RuntimeException | OutOfMemoryError e) {
                         LOG.warn("Background work failed; trying again", e);
                     }
                 },

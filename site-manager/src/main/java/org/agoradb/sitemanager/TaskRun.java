@@ -127,7 +127,7 @@ final class TaskRun {
                 }
                 try (Admission.Pass pass = turn.apply(this::checkRunning)) {
                     checkRunning();
-                    own.query(query, scans::confirm, batch -> send(batch, pass));
+                    own.query(query, Batch.rowsOf(task.plan().columns()), scans::confirm, batch -> send(batch, pass));
                     pass.rest();
                     return pass;
                 }

@@ -21,6 +21,7 @@ import java.util.OptionalInt;
 import java.util.UUID;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.agoradb.core.config.Memory;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
 import org.agoradb.core.plan.Column;
@@ -189,10 +190,10 @@ class ExchangeTest {
     @Test
     void aQueryThatHasBegunToStreamCanStillBeInterrupted(@TempDir Path folder) {
         try (BufferAllocator memory = new RootAllocator();
-                Engine engine = Engine.open(folder, memory);
+                Engine engine = Engine.open(folder, Memory.usual(), memory);
                 Workspace workspace = engine.workspace()) {
             String firstRowsThenNone = "SELECT i FROM range(1000000000000000) r(i) WHERE i < 3000000 OR hash(i) = 0";
-            assertThatThrownBy(() -> workspace.query(firstRowsThenNone, workspace::interrupt, Batch::close))
+            assertThatThrownBy(() -> workspace.query(firstRowsThenNone, 32_768, workspace::interrupt, Batch::close))
                     .hasMessageContaining("canceling statement");
         }
     }

@@ -31,6 +31,7 @@ import java.util.stream.Stream;
 import org.agoradb.catalog.Catalog;
 import org.agoradb.catalog.Holdings;
 import org.agoradb.core.command.Definition;
+import org.agoradb.core.config.Memory;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.QualifiedName;
@@ -111,7 +112,14 @@ final class Sites implements AutoCloseable {
             Transactions transactions = new Transactions(id, storage, holdings, clock, peers, () -> List.of(ONE, TWO));
             Catalog catalog = new Catalog(id, holdings, transactions, peers, () -> List.of(ONE, TWO));
             SiteManager manager = new SiteManager(
-                    id, storage, holdings, transactions, peers, Duration.ofHours(1), () -> Capacity.DEFAULT);
+                    id,
+                    storage,
+                    holdings,
+                    transactions,
+                    peers,
+                    Duration.ofHours(1),
+                    Memory.usual(),
+                    () -> Capacity.DEFAULT);
             InProcessServerBuilder server = InProcessServerBuilder.forName(network + id);
             Stream.of(transactions.services(), catalog.services(), manager.services())
                     .flatMap(List::stream)

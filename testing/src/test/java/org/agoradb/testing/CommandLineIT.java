@@ -6,7 +6,9 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.sql.Driver;
+import java.sql.PreparedStatement;
 import java.util.List;
 import java.util.Properties;
 import java.util.ServiceLoader;
@@ -14,6 +16,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.agoradb.bidder.pricing.Policy;
+import org.agoradb.daemon.SiteConfig;
 import org.agoradb.daemon.SiteFolder;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -174,6 +177,38 @@ class CommandLineIT {
             } finally {
                 run(List.of("sh", "-c", "kill -CONT " + pid));
             }
+        }
+    }
+
+    @Test
+    void aSiteWithLittleMemoryOutlivesWhatItCannotHold() throws Exception {
+        Path small = folder.resolve("small");
+        int port = Federation.freePorts(1);
+        SiteFolder site = new SiteFolder(small.resolve("site1"));
+        site.create(SiteConfig.of("site1", "127.0.0.1:" + (port + 1), null));
+        Files.writeString(site.configFile(), "memory = '512MB'", StandardOpenOption.APPEND);
+        assertThat(agora("local", "up", "--dir", small.toString()).status()).isZero();
+        try (Client client = Client.of("jdbc:agora://127.0.0.1:" + (port + 1));
+                PreparedStatement insert = client.connection().prepareStatement("INSERT INTO wide VALUES (?)")) {
+            assertThat(site.process().orElseThrow().info().arguments().orElseThrow())
+                    .contains("-Xmx110m");
+            client.run("CREATE TABLE wide (v TEXT)");
+            assertThat(client.failure(
+                            "INSERT INTO wide SELECT repeat('é€', 5000000 + n) FROM generate_series(1, 1) s(n)"))
+                    .startsWith("53200");
+            assertThat(client.failure("SELECT repeat('é€', 5000000) || n FROM generate_series(1, 1) s(n)"))
+                    .contains("out of memory");
+            insert.setString(1, "x".repeat(30_000_000));
+            assertThat(Client.failureOf(insert::execute)).startsWith("53200");
+            insert.setString(1, "x".repeat(30_000));
+            for (int row = 0; row < 1000; row++) {
+                insert.addBatch();
+            }
+            insert.executeBatch();
+            assertThat(client.rows("SELECT count(*), max(length(v)) FROM wide")).containsExactly("1000|30000");
+        } finally {
+            assertThat(agora("local", "down", "--dir", small.toString()).status())
+                    .isZero();
         }
     }
 

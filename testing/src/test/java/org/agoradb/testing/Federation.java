@@ -9,6 +9,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -45,12 +46,18 @@ public final class Federation implements AutoCloseable {
 
     /** With each site's {@code pricing.toml}. */
     public static Federation of(int size, IntFunction<String> prices) throws IOException {
+        return of(size, prices, "");
+    }
+
+    /** With top-level keys for every {@code site.toml} too. */
+    public static Federation of(int size, IntFunction<String> prices, String config) throws IOException {
         Federation federation = new Federation(size);
         for (int site = 1; site <= size; site++) {
             federation
                     .folder(site)
                     .create(SiteConfig.of(
                             "site" + site, federation.address(site), site == 1 ? null : federation.address(1)));
+            Files.writeString(federation.folder(site).configFile(), config, StandardOpenOption.APPEND);
             federation.price(site, prices.apply(site));
             federation.start(site);
         }

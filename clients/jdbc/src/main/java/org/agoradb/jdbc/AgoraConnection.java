@@ -19,6 +19,10 @@ final class AgoraConnection extends PlainConnection {
         this.session = session;
     }
 
+    long largestInstruction() {
+        return session.largestInstruction();
+    }
+
     Call<Instruction, Outcome> start(Instruction.Run.Builder run) throws SQLException {
         checkOpen();
         return session.start(run.setInTransaction(!autoCommit));

@@ -79,12 +79,13 @@ final class AgoraPreparedStatement extends ParameterSetters {
 
     @Override
     void runBatch(List<Long> counts) throws SQLException {
+        long partBytes = Math.min(PART_BYTES, largestInstruction() / 2);
         int from = 0;
         long bytes = 0;
         for (int to = 1; to <= batch.size(); to++) {
             Row row = batch.get(to - 1);
             bytes += row.getSerializedSize() + VALUE_BYTES * (row.getValuesCount() + 2L);
-            if (bytes >= PART_BYTES || to == batch.size()) {
+            if (bytes >= partBytes || to == batch.size()) {
                 runEach(sql, batch.subList(from, to), counts);
                 from = to;
                 bytes = 0;

@@ -107,6 +107,10 @@ class AgoraStatement extends PlainStatement {
         }
     }
 
+    final long largestInstruction() {
+        return connection.largestInstruction();
+    }
+
     final ResultSet requireRows() throws SQLException {
         if (result == null) {
             throw new SQLException("the statement ran, but it returns no rows", "02000");

@@ -56,6 +56,13 @@ final class Errors {
         return new SQLException("a statement with its values, or a row, is larger than 64 MB", "54000");
     }
 
+    static SQLException pastMemory(long mostBytes) {
+        return new SQLException(
+                "out of memory: the site takes statements of at most " + mostBytes / 1_000_000
+                        + " MB with their values\nHint: Raise 'memory' in site.toml.",
+                "53200");
+    }
+
     static SQLFeatureNotSupportedException unsupported(String feature) {
         return new SQLFeatureNotSupportedException("the driver does not support " + feature, "0A000");
     }

@@ -34,6 +34,7 @@ final class Session {
     private final ManagedChannel channel;
     private final Call<OpenSession, SessionOpened> lifeline;
     private final String id;
+    private final long largestInstruction;
 
     private Session(ManagedChannel channel, Url url) throws SQLException {
         this.channel = channel;
@@ -44,8 +45,9 @@ final class Session {
                 .build());
         lifeline.finishSending();
         int loginSeconds = DriverManager.getLoginTimeout();
-        id = lifeline.next(loginSeconds > 0 ? Duration.ofSeconds(loginSeconds) : CONNECT_WITHIN)
-                .getSession();
+        SessionOpened opened = lifeline.next(loginSeconds > 0 ? Duration.ofSeconds(loginSeconds) : CONNECT_WITHIN);
+        id = opened.getSession();
+        largestInstruction = opened.getLargestInstruction() > 0 ? opened.getLargestInstruction() : LARGEST_MESSAGE;
     }
 
     static Session open(Url url) throws SQLException {
@@ -74,10 +76,16 @@ final class Session {
                 Instruction.newBuilder().setRun(run.setSession(id)).build();
         if (instruction.getSerializedSize() > LARGEST_MESSAGE) {
             throw Errors.tooLarge();
+        } else if (instruction.getSerializedSize() > largestInstruction) {
+            throw Errors.pastMemory(largestInstruction);
         }
         Call<Instruction, Outcome> call = new Call<>(channel, SqlGrpc.getExecuteMethod());
         call.send(instruction);
         return call;
+    }
+
+    long largestInstruction() {
+        return largestInstruction;
     }
 
     boolean isAlive() {

@@ -15,6 +15,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.agoradb.core.config.Memory;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.wire.Outlet;
@@ -33,12 +34,23 @@ public final class SqlService extends SqlGrpc.SqlImplBase {
     private final Executor statements;
     private final ScheduledExecutorService timer;
     private final Supplier<Optional<String>> certifiedName;
+    private final long largestInstruction;
+    private final IdleReaders idleReaders;
+    private final BatchQueue batches;
     private final Map<String, Session> sessions = new ConcurrentHashMap<>();
     private @Nullable String closedBecause = "starting";
 
     /** {@code certifiedName} gives the name in the certificate of the client whose call is being served. */
     public SqlService(
-            Home home, Executor statements, ScheduledExecutorService timer, Supplier<Optional<String>> certifiedName) {
+            Home home,
+            Executor statements,
+            ScheduledExecutorService timer,
+            Memory memory,
+            Supplier<Optional<String>> certifiedName) {
+        // A message lies whole in the network's buffers before it is read.
+        this.largestInstruction = memory.network() / 2;
+        this.idleReaders = new IdleReaders(memory);
+        this.batches = new BatchQueue(memory);
         this.home = home;
         this.statements = statements;
         this.timer = timer;
@@ -63,7 +75,10 @@ public final class SqlService extends SqlGrpc.SqlImplBase {
         try {
             String id = register(certifiedName.get().orElse(request.getUser()), new Settings(request.getSettingsMap()));
             client.whenAbandoned(() -> end(id, Problem.NO_SESSION.with()));
-            client.send(SessionOpened.newBuilder().setSession(id).build());
+            client.send(SessionOpened.newBuilder()
+                    .setSession(id)
+                    .setLargestInstruction(largestInstruction)
+                    .build());
         } catch (AgoraException e) {
             client.fail(e);
         }
@@ -71,7 +86,7 @@ public final class SqlService extends SqlGrpc.SqlImplBase {
 
     @Override
     public StreamObserver<Instruction> execute(StreamObserver<Outcome> answer) {
-        StatementCall call = new StatementCall(new Outlet<>(answer));
+        StatementCall call = new StatementCall(new Outlet<>(answer), idleReaders, batches);
         return new StreamObserver<>() {
             private boolean started;
 

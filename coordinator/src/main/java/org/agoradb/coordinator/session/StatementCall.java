@@ -26,12 +26,16 @@ final class StatementCall {
     private static final Logger LOG = LoggerFactory.getLogger(StatementCall.class);
 
     private final Outlet<Outcome> client;
+    private final IdleReaders idleReaders;
+    private final BatchQueue batches;
     private final Cancellation cancellation = new Cancellation();
     private volatile boolean streaming;
     private volatile boolean abandoned;
     private volatile Runnable lateFailure = () -> {};
 
-    StatementCall(Outlet<Outcome> client) {
+    StatementCall(Outlet<Outcome> client, IdleReaders idleReaders, BatchQueue batches) {
+        this.idleReaders = idleReaders;
+        this.batches = batches;
         this.client = client;
         client.whenAbandoned(() -> {
             abandoned = true;
@@ -39,9 +43,12 @@ final class StatementCall {
         });
     }
 
-    /** A write is left to say for itself whether it took effect. A query may be waiting on a client that does not read. */
     void cancel(String cause) {
-        AgoraException reason = Problem.CANCELLED.with(cause);
+        end(Problem.CANCELLED.with(cause));
+    }
+
+    /** A write is left to say for itself whether it took effect. A query may be waiting on a client that does not read. */
+    private void end(AgoraException reason) {
         cancellation.cancel(reason);
         if (streaming) {
             spoilUnlessAbandoned();
@@ -56,16 +63,16 @@ final class StatementCall {
     void run(Session session, Instruction.Run request) {
         session.begin(cancellation);
         try {
+            idleReaders.makeRoom();
             if (request.getInTransaction()) {
                 session.joinTransaction(cancellation);
             }
             lateFailure = session.lateFailure();
-            List<List<@Nullable Object>> parameters = request.getParametersList().stream()
-                    .map(ValueCodec::decodeRow)
-                    .toList();
             if (request.getBatch()) {
-                runBatch(session, request.getSql(), parameters);
+                batches.run(
+                        request, cancellation::check, () -> runBatch(session, request.getSql(), parameters(request)));
             } else {
+                List<List<@Nullable Object>> parameters = parameters(request);
                 send(session.execute(
                         request.getSql(), parameters.isEmpty() ? List.of() : parameters.get(0), cancellation));
             }
@@ -75,11 +82,15 @@ final class StatementCall {
             client.complete();
         } catch (StackOverflowError e) {
             fail(session, Problem.PAST_LIMIT.with("the statement is nested too deeply"));
-        } catch (RuntimeException | AssertionError e) {
+        } catch (RuntimeException | AssertionError | OutOfMemoryError e) {
             fail(session, AgoraException.of(e));
         } finally {
             session.finish(cancellation);
         }
+    }
+
+    private static List<List<@Nullable Object>> parameters(Instruction.Run request) {
+        return request.getParametersList().stream().map(ValueCodec::decodeRow).toList();
     }
 
     private void fail(Session session, AgoraException failure) {
@@ -130,7 +141,7 @@ final class StatementCall {
             client.send(Outcome.newBuilder().setColumns(columns).build());
             streaming = rows instanceof Run;
             RowBatcher batcher = new RowBatcher(batch -> {
-                client.awaitRoom();
+                idleReaders.await(client, this::end);
                 client.send(Outcome.newBuilder()
                         .setRows(Outcome.Rows.newBuilder().addAllRows(batch))
                         .build());

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement's source rows, which can be read again and again. What does not fit in memory goes to a file. */
 final class Spool implements AutoCloseable {
-    private static final long MEMORY_BYTES = 16 << 20;
+    private static final long MEMORY_BYTES = 4 << 20;
 
     private final List<List<@Nullable Object>> first;
     private @Nullable FileChannel rest;
@@ -48,7 +48,7 @@ final class Spool implements AutoCloseable {
         } catch (IOException e) {
             spool.close();
             throw failure(e);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             spool.close();
             throw e;
         }

@@ -23,10 +23,13 @@ final class Derby implements AutoCloseable {
     /** How Derby says that it has shut a database down, or that it was down already. */
     private static final Set<String> SHUT_DOWN = Set.of("08006", "XJ004");
 
+    /** A sixteenth of the heap in pages, which take about twice their size once their rows have been read. */
+    private static final long CACHED_PAGES = Runtime.getRuntime().maxMemory() / 16 / 8192;
+
     /** Derby takes these only from system properties. One that the operator has set is left alone. */
     private static final Map<String, String> SETTINGS = Map.of(
             "derby.storage.pageSize", "8192",
-            "derby.storage.pageCacheSize", "6000",
+            "derby.storage.pageCacheSize", Long.toString(Math.min(CACHED_PAGES, 100_000)),
             "derby.storage.logBufferSize", "262144",
             "derby.storage.logSwitchInterval", "16000000",
             "derby.storage.checkpointInterval", "128000000",

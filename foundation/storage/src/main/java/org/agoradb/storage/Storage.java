@@ -51,6 +51,11 @@ public final class Storage implements AutoCloseable {
         return path;
     }
 
+    /** The folder for files that last no longer than a statement. */
+    public Path scratch() {
+        return path.resolve("scratch");
+    }
+
     public RowStore rows() {
         return rows;
     }

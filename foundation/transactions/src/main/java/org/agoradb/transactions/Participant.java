@@ -129,7 +129,7 @@ final class Participant {
             try {
                 step.work().amendment().ifPresent(tables::stage);
                 return write(branch, step);
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | OutOfMemoryError e) {
                 // Safe even while preparing: the home cannot commit without this branch's answer.
                 settle(branch, new Outcome.Aborted());
                 throw e;

@@ -78,7 +78,7 @@ public final class Transactions implements AutoCloseable {
         try {
             participant.tick();
             decisions.tick();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             LOG.warn("Could not settle transactions; trying again", e);
         }
     }

@@ -144,7 +144,7 @@ public final class Trader implements AutoCloseable {
         Runnable guarded = () -> {
             try {
                 chore.run();
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | OutOfMemoryError e) {
                 LOG.warn("Trading failed; trying again", e);
             }
         };

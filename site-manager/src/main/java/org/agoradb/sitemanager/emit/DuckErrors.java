@@ -74,7 +74,7 @@ public final class DuckErrors {
         } else if (kind.endsWith("not implemented")) {
             return Optional.of(Problem.NOT_SUPPORTED.with("this query (" + message + ")"));
         } else if (kind.endsWith("out of memory")) {
-            return Optional.of(Problem.OUT_OF_MEMORY.with(message));
+            return Optional.of(AgoraException.outOfMemory(message));
         } else if (kind.endsWith("interrupt")) {
             return Optional.of(Problem.CANCELLED.with("user request"));
         }

@@ -11,6 +11,7 @@ import java.sql.Statement;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.agoradb.core.config.Memory;
 import org.agoradb.core.error.Problem;
 import org.agoradb.sitemanager.emit.DuckFunctions;
 import org.apache.arrow.memory.BufferAllocator;
@@ -22,21 +23,25 @@ import org.slf4j.LoggerFactory;
 public final class Engine implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
 
-    /** Past this DuckDB spills to disk. */
-    private static final String MEMORY_LIMIT = "1GiB";
+    /** Each of DuckDB's threads keeps buffers that cannot be spilled, so a small site uses fewer than it has cores. */
+    private static final long BYTES_PER_THREAD = 128 << 20;
 
     private final Path folder;
+    private final Memory limits;
     private final DuckDBConnection database;
     private final BufferAllocator memory;
 
-    private Engine(Path folder, BufferAllocator memory) throws IOException, SQLException {
+    private Engine(Path folder, Memory limits, BufferAllocator memory) throws IOException, SQLException {
         this.folder = Files.createDirectories(folder);
         Path own = Files.createDirectories(generation(folder));
+        this.limits = limits;
         this.memory = memory;
         Properties settings = new Properties();
         settings.setProperty("jdbc_stream_results", "true");
 
-        settings.setProperty("memory_limit", MEMORY_LIMIT);
+        settings.setProperty("memory_limit", limits.engine() + "B");
+        long threads = Math.min(Runtime.getRuntime().availableProcessors(), limits.engine() / BYTES_PER_THREAD);
+        settings.setProperty("threads", Long.toString(Math.max(1, threads)));
         settings.setProperty("max_expression_depth", "4000");
         // Otherwise the root or the logarithm of a negative number is NaN, not an error.
         settings.setProperty("ieee_floating_point_ops", "false");
@@ -65,27 +70,27 @@ public final class Engine implements AutoCloseable {
     }
 
     /** Opens the database in a folder, or an empty one if that cannot be read. */
-    public static Engine open(Path folder, BufferAllocator memory) {
+    public static Engine open(Path folder, Memory limits, BufferAllocator memory) {
         try {
-            return new Engine(folder, memory);
+            return new Engine(folder, limits, memory);
         } catch (IOException | SQLException e) {
             LOG.warn("The images in {} cannot be opened, and will be rebuilt: {}", folder, e.getMessage());
-            return empty(folder, memory);
+            return empty(folder, limits, memory);
         }
     }
 
     /** Throws this database away and gives an empty one in its place. */
     public Engine startOver() {
         close();
-        return empty(folder, memory);
+        return empty(folder, limits, memory);
     }
 
-    private static Engine empty(Path folder, BufferAllocator memory) {
+    private static Engine empty(Path folder, Memory limits, BufferAllocator memory) {
         try {
             if (Files.exists(folder)) {
                 MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
             }
-            return new Engine(folder, memory);
+            return new Engine(folder, limits, memory);
         } catch (IOException | SQLException e) {
             throw Problem.DATA_FOLDER_UNUSABLE.with(folder, e.getMessage()).causedBy(e);
         }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Appends rows to a table whose leading columns are BIGINTs and whose others are declared by {@link #storedType}. */
 public final class RowAppender implements AutoCloseable {
     /** The appender holds thousands of rows outside DuckDB's memory limit, so long values are flushed sooner. */
-    private static final long UNFLUSHED_BYTES = 32 << 20;
+    private static final long UNFLUSHED_BYTES = 8 << 20;
 
     private final DuckDBAppender appender;
     private final List<SqlType> types;

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One connection to the engine, for one thread. Only {@link #interrupt} may be called from another. */
 public final class Workspace implements AutoCloseable {
-    private static final int BATCH_ROWS = 32_768;
+    private static final int SMALL_BATCH_ROWS = 1024;
 
     private static final String LOST_REASON = "Invalid Input Error: Invalid result set";
 
@@ -50,6 +50,10 @@ public final class Workspace implements AutoCloseable {
         this.engine = engine;
         this.connection = connection;
         this.memory = memory;
+    }
+
+    public boolean isCrowded() {
+        return Batch.areCrowded(memory);
     }
 
     public boolean belongsTo(Engine other) {
@@ -101,12 +105,12 @@ public final class Workspace implements AutoCloseable {
      *
      * @param begun runs once the query has fixed what it sees
      */
-    public void query(String sql, Runnable begun, Consumer<Batch> consumer) {
+    public void query(String sql, int batchRows, Runnable begun, Consumer<Batch> consumer) {
         // DuckDB drops filters that a table's statistics make needless, which holds only within one transaction.
         execute("BEGIN");
         try (ResultSet result = open(sql);
                 ArrowReader reader =
-                        (ArrowReader) result.unwrap(DuckDBResultSet.class).arrowExportStream(memory, BATCH_ROWS)) {
+                        (ArrowReader) result.unwrap(DuckDBResultSet.class).arrowExportStream(memory, batchRows)) {
             begun.run();
             while (reader.loadNextBatch()) {
                 consumer.accept(Batch.of(reader.getVectorSchemaRoot()));
@@ -142,7 +146,7 @@ public final class Workspace implements AutoCloseable {
     /** All rows of a small query. */
     public List<List<@Nullable Object>> rows(String sql, List<SqlType> types) {
         List<List<@Nullable Object>> rows = new ArrayList<>();
-        query(sql, () -> {}, batch -> {
+        query(sql, SMALL_BATCH_ROWS, () -> {}, batch -> {
             try (batch;
                     VectorSchemaRoot vectors = batch.open(memory)) {
                 IntStream.range(0, batch.rows()).forEach(row -> rows.add(ArrowValues.row(vectors, types, row)));

@@ -1,6 +1,12 @@
 package org.agoradb.sitemanager.exchange;
 
+import com.google.common.base.Throwables;
+import java.util.List;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.type.SqlType;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.arrow.vector.VectorLoader;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.VectorUnloader;
@@ -9,6 +15,36 @@ import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Rows in Arrow's columnar form. Whoever holds a batch must close it or hand it on. */
 public record Batch(Schema schema, ArrowRecordBatch columns) implements AutoCloseable {
+    private static final int USUAL_BYTES = 8 << 20;
+    private static final int MOST_ROWS = 32_768;
+    private static final int LEAST_ROWS = 1024;
+
+    /** Text and bytes of no declared length could be of any, so they are allowed this much. */
+    private static final int UNBOUNDED_BYTES = 4096;
+
+    /** How many rows of these columns make a batch. DuckDB builds each whole, outside its own limit. */
+    public static int rowsOf(List<Column> columns) {
+        long width = 1;
+        for (Column column : columns) {
+            SqlType type = column.type();
+            boolean varies = type.isText() || type.is(SqlType.Kind.BYTEA);
+            width += !varies ? type.typicalBytes() : type.precision() == 0 ? UNBOUNDED_BYTES : type.precision();
+        }
+        return (int) Math.max(LEAST_ROWS, Math.min(MOST_ROWS, USUAL_BYTES / width));
+    }
+
+    /** Whether batches are to be passed on one at a time rather than gathered, so that many tasks fit side by side. */
+    public static boolean areCrowded(BufferAllocator memory) {
+        return memory.getAllocatedMemory() > memory.getLimit() / 4;
+    }
+
+    /** What a failure in work on batches means. Arrow has an exception of its own for running out of memory. */
+    public static AgoraException explain(Throwable failure) {
+        return Throwables.getCausalChain(failure).stream().anyMatch(OutOfMemoryException.class::isInstance)
+                ? AgoraException.outOfMemory("the site has no room left for rows on their way between tasks")
+                : AgoraException.of(failure);
+    }
+
     /** Shares the buffers that {@code root} holds now. */
     public static Batch of(VectorSchemaRoot root) {
         return new Batch(root.getSchema(), new VectorUnloader(root).getRecordBatch());

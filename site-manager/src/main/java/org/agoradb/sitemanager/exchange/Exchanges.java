@@ -39,7 +39,7 @@ public final class Exchanges {
 
     /** Starts pulling from the sources. */
     public Inlet inlet(List<Source> sources) {
-        Inlet inlet = new Inlet(sources.size());
+        Inlet inlet = new Inlet(sources.size(), memory);
         try {
             sources.forEach(source -> connect(source, inlet));
         } catch (AgoraException e) {

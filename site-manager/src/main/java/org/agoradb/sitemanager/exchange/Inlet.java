@@ -7,6 +7,7 @@ import java.util.Queue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
+import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * each other's consumers cannot deadlock.
  */
 public final class Inlet implements AutoCloseable {
-    /** Producers pause while this much is waiting. */
+    /** Producers pause while this much is waiting, or anything at all if the site is short of room. */
     private static final long CAPACITY_BYTES = 8 << 20;
 
     /** A batch, and the exchange to which it belongs. */
@@ -29,30 +30,28 @@ public final class Inlet implements AutoCloseable {
 
     private final List<Producer> producers = new CopyOnWriteArrayList<>();
     private final Queue<Arrival> arrivals = new ArrayDeque<>();
+    private final BufferAllocator memory;
     private volatile long waitingBytes;
     private int unfinished;
     private @Nullable AgoraException failure;
 
-    Inlet(int links) {
+    Inlet(int links, BufferAllocator memory) {
+        this.memory = memory;
         this.unfinished = links;
     }
 
     /** The next batch, or nothing once every link has ended with all its rows. */
     public Optional<Arrival> take() {
         Arrival arrival;
-        boolean wasFull;
         synchronized (this) {
             awaitArrivalOrEnd();
             arrival = arrivals.poll();
             if (arrival == null) {
                 return Optional.empty();
             }
-            wasFull = !hasRoom();
             waitingBytes = waitingBytes - arrival.batch().bytes();
         }
-        if (wasFull) {
-            producers.forEach(Producer::resume);
-        }
+        producers.forEach(Producer::resume);
         return Optional.of(arrival);
     }
 
@@ -123,7 +122,7 @@ public final class Inlet implements AutoCloseable {
     }
 
     private boolean hasRoom() {
-        return waitingBytes < CAPACITY_BYTES;
+        return waitingBytes == 0 || (waitingBytes < CAPACITY_BYTES && !Batch.areCrowded(memory));
     }
 
     private synchronized void offer(Arrival arrival) {

@@ -21,6 +21,7 @@ import org.agoradb.proto.ExchangeGrpc;
 import org.agoradb.proto.Link;
 import org.agoradb.proto.Parcel;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.arrow.vector.ipc.ReadChannel;
 import org.apache.arrow.vector.ipc.message.MessageSerializer;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -58,6 +59,14 @@ final class ParcelReceiver implements ClientResponseObserver<Link, Parcel>, Inle
 
     @Override
     public void onNext(Parcel parcel) {
+        try {
+            take(parcel);
+        } catch (OutOfMemoryException | OutOfMemoryError e) {
+            sink.fail(Batch.explain(e));
+        }
+    }
+
+    private void take(Parcel parcel) {
         switch (parcel.getContentCase()) {
             case SCHEMA ->
                 schema = Schema.deserializeMessage(

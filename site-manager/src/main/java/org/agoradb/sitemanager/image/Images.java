@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.agoradb.catalog.Arrival;
 import org.agoradb.catalog.Holdings;
+import org.agoradb.core.config.Memory;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.FragmentId;
@@ -43,11 +44,12 @@ public final class Images implements AutoCloseable {
     private volatile boolean closing;
 
     /** Opens the images on disk, and drops those that do not agree with storage. */
-    public Images(Storage storage, Holdings holdings, Transactions transactions, BufferAllocator memory) {
+    public Images(
+            Storage storage, Holdings holdings, Transactions transactions, Memory limits, BufferAllocator memory) {
         this.storage = storage;
         this.holdings = holdings;
         this.transactions = transactions;
-        Engine engine = Engine.open(storage.path().resolve("images"), memory);
+        Engine engine = Engine.open(storage.path().resolve("images"), limits, memory);
         Generation found;
         try {
             found = load(engine);

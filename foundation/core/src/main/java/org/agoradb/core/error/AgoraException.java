@@ -18,14 +18,21 @@ public final class AgoraException extends RuntimeException {
         this.column = column;
     }
 
-    /** The failure itself when it is Agora's, perhaps wrapped; anything else is a bug. */
+    /** The failure itself when it is Agora's, perhaps wrapped. Anything else is a bug, unless memory ran out. */
     public static AgoraException of(Throwable failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof AgoraException known) {
                 return known;
+            } else if (cause instanceof OutOfMemoryError) {
+                return outOfMemory("the site has no room left for the statement's values")
+                        .causedBy(failure);
             }
         }
         return Problem.INTERNAL.with(failure).causedBy(failure);
+    }
+
+    public static AgoraException outOfMemory(String what) {
+        return Problem.OUT_OF_MEMORY.with(what).hint("Ask for less at a time, or raise 'memory' in site.toml.");
     }
 
     public AgoraException hint(String advice) {

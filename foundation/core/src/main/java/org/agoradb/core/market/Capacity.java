@@ -15,7 +15,7 @@ public record Capacity(int tasks, long memoryBytes, double share) {
     private static final long BYTES_PER_MB = 1_000_000;
 
     public static final Capacity DEFAULT =
-            new Capacity(2 * Runtime.getRuntime().availableProcessors(), 1000 * BYTES_PER_MB, 1);
+            new Capacity(2 * Runtime.getRuntime().availableProcessors(), Integer.MAX_VALUE * BYTES_PER_MB, 1);
 
     /** Reads the {@code [capacity]} section of a pricing file. */
     public static Capacity in(Section file) {
@@ -26,6 +26,11 @@ public record Capacity(int tasks, long memoryBytes, double share) {
                                 * whole(section, "memory_mb", Integer.MAX_VALUE, DEFAULT.memoryBytes / BYTES_PER_MB),
                         share(section)))
                 .orElse(DEFAULT);
+    }
+
+    /** No owner can sell more memory than there is. */
+    public Capacity within(long bytes) {
+        return new Capacity(tasks, Math.min(memoryBytes, bytes), share);
     }
 
     private static long whole(Section section, String key, long most, long otherwise) {

@@ -51,6 +51,9 @@ public final class Failures {
         if (sent != null) {
             return decode(sent);
         }
+        if (Throwables.getRootCause(failure) instanceof OutOfMemoryError) {
+            return AgoraException.of(failure);
+        }
         Status status = Status.fromThrowable(failure);
         return switch (status.getCode()) {
             case CANCELLED -> Problem.CANCELLED.with("a cancelled call to " + site);

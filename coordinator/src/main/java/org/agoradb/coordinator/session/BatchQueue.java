@@ -1,0 +1,74 @@
+package org.agoradb.coordinator.session;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.agoradb.core.config.Memory;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
+import org.agoradb.proto.Instruction;
+import org.agoradb.proto.Row;
+
+/** Lets clients' batches run side by side while they fit in half the heap, and has the rest wait their turn. */
+final class BatchQueue {
+    /** On its way to storage a value is an object in several forms, and its bytes are copied several times. */
+    private static final int BYTES_PER_VALUE = 200;
+
+    private static final int COPIES = 6;
+
+    /** One that waits is in one form only, so those that wait may weigh this many times what runs. */
+    private static final int WAITING_FACTOR = 2;
+
+    private static final Duration LOOK_EVERY = Duration.ofMillis(50);
+
+    private final long room;
+    private final Queue<Thread> turns = new ArrayDeque<>();
+    private long running;
+    private long waiting;
+
+    BatchQueue(Memory memory) {
+        room = memory.heap() / 2;
+    }
+
+    /** A batch that is larger than all the room runs alone. {@code check} may end the wait by throwing. */
+    void run(Instruction.Run batch, Runnable check, Runnable work) {
+        long values = batch.getParametersList().stream()
+                .mapToLong(Row::getValuesCount)
+                .sum();
+        long bytes = Math.min(room, values * BYTES_PER_VALUE + (long) batch.getSerializedSize() * COPIES);
+        enter(bytes, check);
+        try {
+            work.run();
+        } finally {
+            leave(bytes);
+        }
+    }
+
+    private synchronized void enter(long bytes, Runnable check) {
+        if (waiting + bytes > room * WAITING_FACTOR) {
+            throw AgoraException.outOfMemory("too many batches are waiting at this site");
+        }
+        Thread self = Thread.currentThread();
+        waiting += bytes;
+        turns.add(self);
+        try {
+            while (!self.equals(turns.peek()) || running + bytes > room) {
+                check.run();
+                wait(LOOK_EVERY.toMillis());
+            }
+            running += bytes;
+        } catch (InterruptedException e) {
+            self.interrupt();
+            throw Problem.CANCELLED.with("an interrupt");
+        } finally {
+            waiting -= bytes;
+            turns.remove(self);
+            notifyAll();
+        }
+    }
+
+    private synchronized void leave(long bytes) {
+        running -= bytes;
+        notifyAll();
+    }
+}
