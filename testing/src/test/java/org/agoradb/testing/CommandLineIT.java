@@ -1,5 +1,6 @@
 package org.agoradb.testing;
 
+import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.URL;
@@ -41,9 +42,11 @@ class CommandLineIT {
 
     @AfterAll
     static void down() throws Exception {
+List<Path> unpacked = unpackedLibraries(site(1).process().orElseThrow());
         assertThat(agora("local", "down", "--dir", folder.toString()).status()).isZero();
         assertThat(agora("local", "status", "--dir", folder.toString()).out()).doesNotContain(" up ");
         assertThat(site(1).path().resolve("site.pid")).doesNotExist();
+assertThat(unpacked).noneMatch(Files::exists);
         assertThat(Files.readString(site(1).log())).doesNotContain("ERROR", "\tat ");
     }
 
@@ -232,7 +235,12 @@ class CommandLineIT {
         assertThat(demo.out()).containsSubsequence("went to site3", "edits pricing.toml", "went to site2");
     }
 
-    private static SiteFolder site(int number) {
+    private static List<Path> unpackedLibraries(ProcessHandle process) throws IOException {
+Path mappings = Path.of("/proc/" + process.pid() + "/maps");
+return Files.notExists(mappings) ? List.of() : Files.readAllLines(mappings).stream().filter(line -> line.contains("/libduckdb_java")).map(line -> Path.of(line.substring(line.indexOf('/')))).toList();
+}
+
+private static SiteFolder site(int number) {
         return new SiteFolder(folder.resolve("site" + number));
     }
 

@@ -106,6 +106,7 @@ public final class Engine implements AutoCloseable {
 
     @Override
     public void close() {
+        UnpackedLibrary.remove();
         try {
             database.close();
         } catch (SQLException e) {
