@@ -195,9 +195,18 @@ public final class Site implements AutoCloseable {
         LOG.info("Site {} is serving at {}", self, config.listen());
     }
 
+    /** Closes all but the site's claim on its folder, by which others tell that its process is still at work. */
+    public void stop() {
+        closeAllBut(1);
+    }
+
     @Override
-    public synchronized void close() {
-        while (!parts.isEmpty()) {
+    public void close() {
+        closeAllBut(0);
+    }
+
+    private synchronized void closeAllBut(int kept) {
+        while (parts.size() > kept) {
             try {
                 parts.pop().close();
             } catch (Exception e) {

@@ -166,7 +166,7 @@ public final class SiteManager implements AutoCloseable {
     @Override
     public void close() {
         running.values().forEach(execution -> execution.fail(Problem.SHUTTING_DOWN.with()));
-        images.refuseWork();
+        upkeep.finish();
         for (ExecutorService threads : List.of(taskThreads, background)) {
             threads.shutdown();
             if (!Uninterruptibles.awaitTerminationUninterruptibly(threads, CLOSING_PATIENCE)) {

@@ -10,6 +10,10 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -122,6 +126,32 @@ class ImageTest {
         sites.start();
 
         assertThat(runAgainIfStale()).hasSize(ROWS.size() + more.size()).isEqualTo(expected);
+    }
+
+    @Test
+    void aStoppingSiteCatchesUpOnALoadAndAnImageThatLacksRowsIsRebuiltAtItsFirstUse() throws Exception {
+        sites.insert(
+                table,
+                LongStream.range(10, 10_010)
+                        .mapToObj(id -> List.<Object>of(id, "v"))
+                        .toList());
+        sites.close();
+
+        try (Stream<Path> generations = Files.list(folder.resolve("site1/images"));
+                Connection images = DriverManager.getConnection(
+                        "jdbc:duckdb:" + generations.findFirst().orElseThrow().resolve("images.duckdb"));
+                Statement statement = images.createStatement()) {
+            String image;
+            try (ResultSet progress = statement.executeQuery("SELECT image FROM progress")) {
+                assertThat(progress.next()).isTrue();
+                image = progress.getString(1);
+            }
+            assertThat(statement.executeUpdate("DELETE FROM " + image + " WHERE c1 >= 10"))
+                    .isEqualTo(10_000);
+        }
+        sites.start();
+
+        assertThat(sites.run(scan, sites.now())).hasSize(ROWS.size() + 10_000);
     }
 
     private List<List<Object>> runAgainIfStale() {

@@ -51,6 +51,8 @@ final class SiteCommand {
     }
 
     private static void stop(Site site) {
+        site.stop();
+        new ClassArchive().saveIfRecorded();
         site.close();
         // The JVM would report the signal as a failure.
         Runtime.getRuntime().halt(0);

@@ -2,21 +2,30 @@ package org.agoradb.cli;
 
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.agoradb.core.config.Memory;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.daemon.SiteFolder;
 
-/** Prints the JVM options that hold a site to its {@code memory}. The launcher runs it first, with the site's arguments. */
+/** Prints the JVM options that depend on the site, one a line. The launcher runs it first, with the site's arguments. */
 public final class SiteJvm {
     private static final String DIR = "--dir";
+
+    /** The young generation is a third of this, and a batch that outlives two collections of it is copied on and on. */
+    private static final long FIRST_HEAP_MIB = 768;
 
     private SiteJvm() {}
 
     public static void main(String[] arguments) {
         Memory memory = memory(arguments);
         long heap = memory.heap() >> 20;
-        System.out.println(
-                "-Xms" + Math.min(heap, 256) + "m -Xmx" + heap + "m -XX:MaxDirectMemorySize=" + memory.network());
+        List<String> options = new ArrayList<>(List.of(
+                "-Xms" + Math.min(heap, FIRST_HEAP_MIB) + "m",
+                "-Xmx" + heap + "m",
+                "-XX:MaxDirectMemorySize=" + memory.network()));
+        options.addAll(new ClassArchive().options(memory.heap()));
+        options.forEach(System.out::println);
     }
 
     /** Whatever is wrong with the arguments or the file is left for the site itself to report. */

@@ -1,12 +1,12 @@
 package org.agoradb.sitemanager.engine;
 
-import java.nio.file.Files;
 import java.io.IOException;
-import org.slf4j.LoggerFactory;
-import java.util.regex.Matcher;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The 70 MB copy of DuckDB that its driver unpacks among the temporary files. The driver removes it in an exit hook, which

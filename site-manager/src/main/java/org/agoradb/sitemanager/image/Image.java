@@ -23,10 +23,14 @@ final class Image {
     private volatile @Nullable Timestamp applied;
     private boolean dropped;
 
+    /** One that was found on disk has its rows counted at its first use, so that a start takes no longer for its size. */
+    private volatile boolean trusted;
+
     /** {@code applied} is null for an image that has yet to be built. */
     Image(String name, @Nullable Timestamp applied, Engine engine, Storage storage) {
         this.name = name;
         this.applied = applied;
+        this.trusted = applied == null;
         this.engine = engine;
         this.storage = storage;
     }
@@ -34,15 +38,17 @@ final class Image {
     /** Whether it holds every commit up to a time. */
     boolean reaches(Timestamp time, FragmentState state) {
         Timestamp reached = applied;
-        return reached != null && !(time.isAfter(reached) && state.lastCommit().isAfter(reached));
+        return trusted
+                && reached != null
+                && !(time.isAfter(reached) && state.lastCommit().isAfter(reached));
     }
 
     /** Whether what was found on disk at a start can be an image of the fragment as it is. */
     boolean agreesWith(FragmentState state) {
-        Timestamp reached = requireNonNull(applied);
-        if (!reached.equals(state.lastCommit())) {
-            return state.lastCommit().isAfter(reached);
-        }
+        return !requireNonNull(applied).isAfter(state.lastCommit());
+    }
+
+    private boolean hasRowsOf(FragmentState state) {
         try (Workspace workspace = engine.workspace()) {
             return workspace
                     .rows("SELECT count(*) FROM " + name + " WHERE died = " + Layout.NEVER, List.of(SqlType.BIGINT))
@@ -56,6 +62,10 @@ final class Image {
                 .state(layout.fragment())
                 .filter(unused -> !dropped)
                 .orElseThrow(() -> Problem.STALE.with(layout.table().name()));
+        if (!trusted && state.lastCommit().equals(applied) && !hasRowsOf(state)) {
+            applied = null;
+        }
+        trusted = true;
         if (reaches(watermark, state)) {
             return;
         }

@@ -3,10 +3,12 @@ package org.agoradb.sitemanager.image;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.agoradb.catalog.Arrival;
@@ -41,7 +43,7 @@ public final class Images implements AutoCloseable {
     private final Holdings holdings;
     private final Transactions transactions;
     private volatile Generation current;
-    private volatile boolean closing;
+    private volatile OptionalLong closingAt = OptionalLong.empty();
 
     /** Opens the images on disk, and drops those that do not agree with storage. */
     public Images(
@@ -190,13 +192,14 @@ public final class Images implements AutoCloseable {
         return witness.belongsTo(current.engine()) ? failure : Problem.IMAGE_REBUILT.with();
     }
 
-    /** Ends any long catching up, so that the site can stop. */
-    public void refuseWork() {
-        closing = true;
+    /** Ends any long catching up after a while, so that the site can stop. */
+    void refuseWorkIn(Duration grace) {
+        closingAt = OptionalLong.of(System.nanoTime() + grace.toNanos());
     }
 
     void checkOpen() {
-        if (closing) {
+        OptionalLong deadline = closingAt;
+        if (deadline.isPresent() && System.nanoTime() - deadline.getAsLong() >= 0) {
             throw Problem.SHUTTING_DOWN.with();
         }
     }

@@ -36,7 +36,12 @@ public final class Upkeep {
     private static final int QUIET_TICKS = 3;
 
     /** A fragment under steady writes is caught up after this many changes; any other as soon as it is quiet. */
-    private static final long LAG_ROWS = 250_000;
+    private static final long LAG_ROWS = 25_000;
+
+    /** As the site stops, fragments that lag by this many changes are caught up, for so long in all. */
+    private static final long LAST_LAG_ROWS = 10_000;
+
+    private static final Duration LAST_WORK = Duration.ofSeconds(10);
 
     /** Statistics are measured again when this share of the rows has changed. */
     private static final double CHANGED_SHARE = 0.2;
@@ -46,7 +51,7 @@ public final class Upkeep {
         long ticks;
         long stillTicks;
         long seen = -1;
-        long caughtUp;
+        volatile long caughtUp;
         volatile long measured;
     }
 
@@ -90,6 +95,24 @@ public final class Upkeep {
         }
     }
 
+    /** The last work before the site stops: the first scan after its next start would otherwise wait for a whole load. */
+    public void finish() {
+        images.refuseWorkIn(LAST_WORK);
+        try {
+            for (Layout layout : images.layouts()) {
+                if (images.state(layout)
+                        .filter(state -> state.changes() - marksOf(layout).caughtUp >= LAST_LAG_ROWS)
+                        .isPresent()) {
+                    images.reaching(layout, Timestamp.END);
+                }
+            }
+        } catch (AgoraException e) {
+            LOG.info("Some images are left to catch up after the next start: {}", e.getMessage());
+        } finally {
+            images.refuseWorkIn(Duration.ZERO);
+        }
+    }
+
     private void tend(Layout layout, FragmentState state) {
         Marks own = marksOf(layout);
         own.stillTicks = own.seen == state.changes() ? own.stillTicks + 1 : 0;
@@ -97,9 +120,9 @@ public final class Upkeep {
         boolean quiet = own.stillTicks >= QUIET_TICKS;
         boolean collecting = ++own.ticks % Math.min(TICKS_PER_COLLECTION, retention.toSeconds()) == 0;
         if (collecting || state.changes() - own.caughtUp >= (quiet ? 1 : LAG_ROWS)) {
-            own.caughtUp = state.changes();
             guarded(layout, () -> {
                 Image image = images.reaching(layout, Timestamp.END);
+                own.caughtUp = state.changes();
                 if (collecting) {
                     long now = transactions.watermark(layout.fragment()).micros();
                     Timestamp upTo = new Timestamp(now - TimeUnit.MICROSECONDS.convert(retention));
