@@ -1,8 +1,8 @@
 package org.agoradb.testing;
 
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -42,11 +42,11 @@ class CommandLineIT {
 
     @AfterAll
     static void down() throws Exception {
-List<Path> unpacked = unpackedLibraries(site(1).process().orElseThrow());
+        List<Path> unpacked = unpackedLibraries(site(1).process().orElseThrow());
         assertThat(agora("local", "down", "--dir", folder.toString()).status()).isZero();
         assertThat(agora("local", "status", "--dir", folder.toString()).out()).doesNotContain(" up ");
         assertThat(site(1).path().resolve("site.pid")).doesNotExist();
-assertThat(unpacked).noneMatch(Files::exists);
+        assertThat(unpacked).noneMatch(Files::exists);
         assertThat(Files.readString(site(1).log())).doesNotContain("ERROR", "\tat ");
     }
 
@@ -236,11 +236,16 @@ assertThat(unpacked).noneMatch(Files::exists);
     }
 
     private static List<Path> unpackedLibraries(ProcessHandle process) throws IOException {
-Path mappings = Path.of("/proc/" + process.pid() + "/maps");
-return Files.notExists(mappings) ? List.of() : Files.readAllLines(mappings).stream().filter(line -> line.contains("/libduckdb_java")).map(line -> Path.of(line.substring(line.indexOf('/')))).toList();
-}
+        Path mappings = Path.of("/proc/" + process.pid() + "/maps");
+        return Files.notExists(mappings)
+                ? List.of()
+                : Files.readAllLines(mappings).stream()
+                        .filter(line -> line.contains("/libduckdb_java"))
+                        .map(line -> Path.of(line.substring(line.indexOf('/'))))
+                        .toList();
+    }
 
-private static SiteFolder site(int number) {
+    private static SiteFolder site(int number) {
         return new SiteFolder(folder.resolve("site" + number));
     }
 

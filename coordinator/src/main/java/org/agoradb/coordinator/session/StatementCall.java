@@ -90,7 +90,9 @@ final class StatementCall {
     }
 
     private static List<List<@Nullable Object>> parameters(Instruction.Run request) {
-        return request.getParametersList().stream().map(ValueCodec::decodeRow).toList();
+        return request.getParametersList().stream()
+                .map(request.getBatch() ? ValueCodec::viewRow : ValueCodec::decodeRow)
+                .toList();
     }
 
     private void fail(Session session, AgoraException failure) {

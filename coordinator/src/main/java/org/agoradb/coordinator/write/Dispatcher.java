@@ -25,6 +25,8 @@ import org.agoradb.core.schema.Fragment;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.time.Timestamp;
 import org.agoradb.core.wire.ValueCodec;
+import org.agoradb.proto.Row;
+import org.agoradb.proto.Value;
 import org.agoradb.storage.Edit;
 import org.agoradb.transactions.Answers;
 import org.agoradb.transactions.Transaction;
@@ -36,7 +38,14 @@ import org.jspecify.annotations.Nullable;
  * for the commit.
  */
 final class Dispatcher {
-    private static final long STEP_BYTES = 8 << 20;
+    /** The memory for the steps that are being gathered, all sites together. As much again may be on its way. */
+    private static final long GATHERED_BYTES = 16 << 20;
+
+    private static final long LEAST_STEP_BYTES = 256 << 10;
+
+    /** What an encoded value takes in memory, beyond its bytes, which are there twice while it is sent. */
+    private static final int VALUE_BYTES = 64;
+
     private static final int STEP_ROWS = 20_000;
     private static final int WIDEST_ROW_MIB = 32;
 
@@ -95,7 +104,9 @@ final class Dispatcher {
         table.placement().fragments().forEach(fragment -> shares.put(fragment.number(), new Share(table, fragment)));
         int first = change.deletes() ? 2 : 0;
         UnaryOperator<List<@Nullable Object>> inserted =
-                row -> row.subList(first, first + table.columns().size());
+                row -> row.size() == table.columns().size()
+                        ? row
+                        : row.subList(first, first + table.columns().size());
         Function<List<@Nullable Object>, Share> shareOf =
                 values -> requireNonNull(shares.get(table.fragmentFor(values).number()));
         if (change.inserts() && shares.values().stream().anyMatch(share -> share.sites.size() > 1)) {
@@ -159,12 +170,13 @@ final class Dispatcher {
     }
 
     private void insert(TableDefinition table, Share share, Timestamp snapshot, List<@Nullable Object> values) {
-        requirePresent(table, values);
-        long weight = Spool.weight(values);
-        if (weight > STEP_BYTES && ValueCodec.encodeRow(values).getSerializedSize() > WIDEST_ROW_MIB << 20) {
+        Row row = ValueCodec.encodeRow(values);
+        requirePresent(table, row);
+        if (row.getSerializedSize() > WIDEST_ROW_MIB << 20) {
             throw Problem.PAST_LIMIT.with("a row can take at most " + WIDEST_ROW_MIB + " MiB");
         }
-        gather(table, share, snapshot, weight, edit -> edit.insertions().add(values));
+        long weight = 2L * row.getSerializedSize() + (long) VALUE_BYTES * row.getValuesCount();
+        gather(table, share, snapshot, weight, edit -> edit.insertions().add(ValueCodec.viewRow(row)));
         if (share.nextRow != Edit.ANY_ROW) {
             share.nextRow++;
         }
@@ -187,7 +199,8 @@ final class Dispatcher {
                             new ArrayList<>())));
             parcel.snapshot = snapshot;
             parcel.bytes += bytes;
-            if (++parcel.rows >= STEP_ROWS || parcel.bytes >= STEP_BYTES) {
+            if (++parcel.rows >= STEP_ROWS
+                    || parcel.bytes >= Math.max(LEAST_STEP_BYTES, GATHERED_BYTES / parcels.size())) {
                 send(site, parcel);
             }
         }
@@ -208,9 +221,10 @@ final class Dispatcher {
         }
     }
 
-    private static void requirePresent(TableDefinition table, List<@Nullable Object> values) {
-        for (int i = 0; i < values.size(); i++) {
-            if (values.get(i) == null && table.columns().get(i).notNull()) {
+    private static void requirePresent(TableDefinition table, Row row) {
+        for (int i = 0; i < row.getValuesCount(); i++) {
+            if (row.getValues(i).getKindCase() == Value.KindCase.KIND_NOT_SET
+                    && table.columns().get(i).notNull()) {
                 throw Problem.NULL_VIOLATION.with(
                         table.columns().get(i).name(), table.name().name());
             }

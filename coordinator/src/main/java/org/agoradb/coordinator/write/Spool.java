@@ -55,7 +55,7 @@ final class Spool implements AutoCloseable {
     }
 
     /** About how much memory a row takes. */
-    static long weight(List<@Nullable Object> row) {
+    private static long weight(List<@Nullable Object> row) {
         long bytes = 0;
         for (Object value : row) {
             bytes += 24

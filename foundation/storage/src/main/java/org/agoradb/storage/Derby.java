@@ -27,19 +27,21 @@ final class Derby implements AutoCloseable {
     private static final long CACHED_PAGES = Runtime.getRuntime().maxMemory() / 16 / 8192;
 
     /** Derby takes these only from system properties. One that the operator has set is left alone. */
-    private static final Map<String, String> SETTINGS = Map.of(
-            "derby.storage.pageSize", "8192",
-            "derby.storage.pageCacheSize", Long.toString(Math.min(CACHED_PAGES, 100_000)),
-            "derby.storage.logBufferSize", "262144",
-            "derby.storage.logSwitchInterval", "16000000",
-            "derby.storage.checkpointInterval", "128000000",
+    private static final Map<String, String> SETTINGS = Map.ofEntries(
+            Map.entry("derby.storage.pageSize", "8192"),
+            Map.entry("derby.storage.pageCacheSize", Long.toString(Math.min(CACHED_PAGES, 100_000))),
+            // A file is synced each time it grows, which by default is every eight pages.
+            Map.entry("derby.storage.pagePerAllocate", "64"),
+            Map.entry("derby.storage.logBufferSize", "262144"),
+            Map.entry("derby.storage.logSwitchInterval", "16000000"),
+            Map.entry("derby.storage.checkpointInterval", "128000000"),
             // Every statement names its index, so Derby's optimizer needs no statistics.
-            "derby.storage.indexStats.auto", "false",
-            "derby.language.stalePlanCheckInterval", "1000000000",
-            "derby.language.statementCacheSize", "1000",
+            Map.entry("derby.storage.indexStats.auto", "false"),
+            Map.entry("derby.language.stalePlanCheckInterval", "1000000000"),
+            Map.entry("derby.language.statementCacheSize", "1000"),
             // A table lock would stop readers. Batches are bounded, and so are their row locks.
-            "derby.locks.escalationThreshold", "1000000000",
-            "derby.stream.error.method", "java.io.OutputStream.nullOutputStream");
+            Map.entry("derby.locks.escalationThreshold", "1000000000"),
+            Map.entry("derby.stream.error.method", "java.io.OutputStream.nullOutputStream"));
 
     interface Call<T> {
         T in(Sql sql) throws SQLException;

@@ -23,13 +23,15 @@ final class DerbyRowStore implements RowStore {
     private final Derby derby;
     private final WriteLog log;
     private final Fragments fragments;
+    private final Lanes lanes;
     private final DerbyRecords prepared;
 
     /** What each unsettled stamp has written. */
     private final Map<Stamp, Map<FragmentTable, Tally>> open = new ConcurrentHashMap<>();
 
     /** Undoes the writes that were neither prepared nor committed when the site last stopped. */
-    DerbyRowStore(Derby derby, WriteLog log, Fragments fragments) {
+    DerbyRowStore(Derby derby, WriteLog log, Fragments fragments, Lanes lanes) {
+        this.lanes = lanes;
         this.derby = derby;
         this.log = log;
         this.fragments = fragments;
@@ -76,25 +78,43 @@ final class DerbyRowStore implements RowStore {
         // Noted first, since a write that fails on a failing disk may have reached it all the same.
         open.put(stamp, tallies);
         Timestamp at = ending instanceof Ending.Commit commit ? commit.at() : Timestamp.END;
+        List<List<Edit>> divided = lanes.divide(edits);
+        boolean apart = divided.size() > 1;
         whileWriting(tallies.keySet(), () -> {
+            if (apart) {
+                // Until the ending is on disk too, these are writes like those of an earlier step, which a restart
+                // undoes.
+                lanes.run(divided, lane -> derby.run(sql -> apply(sql, stamp, snapshot, tableOf, lane, Timestamp.END)));
+            }
             derby.run(sql -> {
-                for (Edit edit : edits) {
-                    FragmentTable fragment = fragments.get(edit.fragment(), tableOf.apply(edit));
-                    new Editor(new Versions(sql, fragment, log), tableOf.apply(edit), stamp, snapshot).apply(edit, at);
-                    if (!(ending instanceof Ending.Commit) && !edit.insertions().isEmpty()) {
-                        fragment.save(sql, fragment.state);
-                    }
-                }
+                apply(sql, stamp, snapshot, tableOf, apart ? List.of() : edits, at);
                 if (ending instanceof Ending.Prepare prepare) {
                     prepared.add(sql, name(stamp), prepare.note());
                 } else if (ending instanceof Ending.Commit) {
-                    recordCommit(sql, stamp, at, tallies, !earlier.isEmpty());
+                    recordCommit(sql, stamp, at, tallies, apart || !earlier.isEmpty());
                 }
             });
             if (ending instanceof Ending.Commit) {
                 publish(stamp, at, tallies);
             }
         });
+    }
+
+    private void apply(
+            Sql sql,
+            Stamp stamp,
+            Timestamp snapshot,
+            Function<Edit, TableDefinition> tableOf,
+            List<Edit> edits,
+            Timestamp committed)
+            throws SQLException {
+        for (Edit edit : edits) {
+            FragmentTable fragment = fragments.get(edit.fragment(), tableOf.apply(edit));
+            new Editor(new Versions(sql, fragment, log), tableOf.apply(edit), stamp, snapshot).apply(edit, committed);
+            if (committed.equals(Timestamp.END) && !edit.insertions().isEmpty()) {
+                fragment.save(sql, fragment.state);
+            }
+        }
     }
 
     @Override

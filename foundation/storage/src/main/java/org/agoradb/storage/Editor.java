@@ -1,6 +1,5 @@
 package org.agoradb.storage;
 
-import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
 import com.google.protobuf.ByteString;
 import java.sql.SQLException;
@@ -92,7 +91,11 @@ final class Editor {
         RowRange ids = firstRow == Edit.ANY_ROW
                 ? versions.fragment().issue(rows.size())
                 : versions.fragment().claim(firstRow, rows.size());
-        versions.insert(row -> ids.first() + row, row -> stamp, Lists.transform(rows, format::encode), keys);
+        versions.insert(
+                row -> ids.first() + row,
+                row -> stamp,
+                rows.stream().map(format::encode).toList(),
+                keys);
         return ids;
     }
 

@@ -92,7 +92,7 @@ public final class Intake implements ChangeConsumer {
         versions.insert(
                 row -> births.get(row).rowId(),
                 row -> Stamp.committedAt(births.get(row).at()),
-                Lists.transform(births, birth -> format.encode(birth.values())),
+                births.stream().map(birth -> format.encode(birth.values())).toList(),
                 keys);
         ListMultimap<Timestamp, Long> byCommit = ArrayListMultimap.create();
         births.forEach(birth -> byCommit.put(birth.at(), birth.rowId()));

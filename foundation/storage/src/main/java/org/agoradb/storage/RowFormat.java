@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.wire.ValueCodec;
@@ -21,15 +22,22 @@ final class RowFormat {
     private final int width;
     private final Row fills;
 
+    /** Whether each value's place is its position, as it is until columns are dropped or added. */
+    private final boolean inPlace;
+
     /** {@code fills} gives the values of the columns that were added after a row was stored. */
     RowFormat(TableDefinition table, Row fills) {
         this.places =
                 table.columns().stream().mapToInt(column -> column.id() - 1).toArray();
         this.width = Arrays.stream(places).max().orElse(-1) + 1;
         this.fills = fills;
+        this.inPlace = IntStream.range(0, places.length).allMatch(position -> places[position] == position);
     }
 
     byte[] encode(List<@Nullable Object> values) {
+        if (inPlace) {
+            return ValueCodec.encodeRow(values).toByteArray();
+        }
         @Nullable Object[] placed = new Object[width];
         for (int i = 0; i < places.length; i++) {
             placed[places[i]] = values.get(i);

@@ -18,6 +18,7 @@ public final class Storage implements AutoCloseable {
     private final Derby derby;
     private final Map<String, Records> spaces = new ConcurrentHashMap<>();
     private final WriteLog log = new WriteLog();
+    private final Lanes lanes = new Lanes();
     private final Fragments fragments;
     private final RowStore rows;
 
@@ -26,7 +27,7 @@ public final class Storage implements AutoCloseable {
         this.folder = folder;
         this.derby = derby;
         this.fragments = new Fragments(derby, log);
-        this.rows = new DerbyRowStore(derby, log, fragments);
+        this.rows = new DerbyRowStore(derby, log, fragments, lanes);
     }
 
     /** Opens a data folder, creating it if need be. Refuses one that is in use, or of a newer format. */
@@ -111,6 +112,7 @@ public final class Storage implements AutoCloseable {
     @Override
     public void close() {
         try (folder) {
+            lanes.close();
             derby.close();
         }
     }

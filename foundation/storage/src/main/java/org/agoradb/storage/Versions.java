@@ -1,7 +1,5 @@
 package org.agoradb.storage;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.protobuf.ByteString;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -22,7 +20,7 @@ record Versions(Sql sql, FragmentTable fragment, WriteLog log) {
     static final int LONGEST_INLINE = 3000;
 
     /** The stamp in {@code deleted} of a version that nobody has deleted. */
-    private static final long NOBODY = 0;
+    static final long NOBODY = 0;
 
     private static final String VERSION = "SELECT id, created, deleted, content, long_content FROM ";
 
@@ -123,27 +121,7 @@ record Versions(Sql sql, FragmentTable fragment, WriteLog log) {
             List<byte[]> contents,
             Map<Integer, List<ByteString>> keys)
             throws SQLException {
-        String columns = keys.keySet().stream()
-                .map(index -> ", " + FragmentTable.key(index))
-                .collect(joining());
-        try (PreparedStatement insert = sql.prepare("INSERT INTO " + fragment.name()
-                + " (id, created, deleted, content, long_content" + columns + ") VALUES (?, ?, " + NOBODY + ", ?, ?"
-                + ", ?".repeat(keys.size()) + ")")) {
-
-            for (int row = 0; row < contents.size(); row++) {
-                byte[] content = contents.get(row);
-                boolean inline = content.length <= LONGEST_INLINE;
-                insert.setLong(1, ids.applyAsLong(row));
-                insert.setLong(2, creators.apply(row).value());
-                insert.setBytes(3, inline ? content : null);
-                insert.setBytes(4, inline ? null : content);
-                int parameter = 5;
-                for (List<ByteString> key : keys.values()) {
-                    insert.setBytes(parameter++, key.get(row).toByteArray());
-                }
-                insert.executeUpdate();
-            }
-        }
+        new Insertion(sql, fragment, ids, creators, keys).store(contents);
     }
 
     void setKey(int index, long id, ByteString key) throws SQLException {

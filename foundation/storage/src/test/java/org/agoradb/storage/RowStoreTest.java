@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,6 +18,7 @@ import java.util.Set;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.schema.ColumnDefinition;
 import org.agoradb.core.schema.IndexDefinition;
@@ -45,6 +47,33 @@ class RowStoreTest {
     @AfterEach
     void close() {
         t.close();
+    }
+
+    @Test
+    void fragmentsWrittenSideBySideOutliveARestartOnlyIfPreparedOrCommitted() {
+        FragmentId second = new FragmentId(t.table.id(), 2);
+        t.storage.fragments().provide(second, t.table, Map.of());
+        long key = 0;
+        for (Ending ending : List.of(MORE, new Ending.Prepare(NOTE), new Ending.Commit(new Timestamp(10)))) {
+            List<Edit> edits = new ArrayList<>();
+            for (FragmentId fragment : List.of(t.fragment, second)) {
+                List<List<Object>> rows = LongStream.range(key, key + 600)
+                        .mapToObj(k -> row(k, "v"))
+                        .toList();
+                edits.add(new Edit(fragment, 1, 1, Edit.ANY_ROW, List.of(), rows));
+            }
+            t.storage.rows().write(t.stamp(), Timestamp.END, Map.of(t.table.id(), t.table), edits, ending);
+            key += 600;
+        }
+
+        t.restart();
+        t.storage.rows().prepared().keySet().forEach(stamp -> t.storage.rows().commit(stamp, new Timestamp(11)));
+
+        assertThat(t.replay(Map.of(), new Timestamp(9), new Timestamp(10))).hasSize(600);
+        assertThat(t.replay(Map.of(), Timestamp.ORIGIN, new Timestamp(11)).values())
+                .hasSize(1200)
+                .allMatch(row -> (Long) row.get(0) >= 600);
+        assertThat(t.storage.fragments().state(second).orElseThrow().rows()).isEqualTo(1200);
     }
 
     @Test

@@ -80,7 +80,7 @@ final class Messages {
                         edit.getFirstRow(),
                         edit.getDeletionsList(),
                         edit.getInsertionsList().stream()
-                                .map(ValueCodec::decodeRow)
+                                .map(ValueCodec::viewRow)
                                 .toList()))
                 .toList();
         Optional<Amendment> amendment =

@@ -19,6 +19,7 @@ import org.agoradb.core.plan.Operator.Constants;
 import org.agoradb.core.plan.Operator.Join;
 import org.agoradb.core.plan.SetFunction;
 import org.agoradb.core.type.SqlType;
+import org.agoradb.core.wire.ValueCodec;
 import org.agoradb.optimizer.bind.Binding;
 import org.agoradb.optimizer.bind.ExpressionBinder;
 import org.agoradb.optimizer.bind.FromBinder;
@@ -26,6 +27,7 @@ import org.agoradb.optimizer.bind.QueryBinder;
 import org.agoradb.optimizer.bind.Ranking;
 import org.agoradb.optimizer.bind.Scope;
 import org.agoradb.optimizer.plan.Planner;
+import org.agoradb.optimizer.rewrite.Lists;
 import org.agoradb.optimizer.syntax.Expr;
 import org.agoradb.optimizer.syntax.From;
 import org.agoradb.optimizer.syntax.Statement;
@@ -60,6 +62,17 @@ public final class ChangeBinder {
     /** {@code batch} holds the parameters for each time that an insert's {@code VALUES} are repeated; empty for once. */
     public Command bind(List<? extends List<? extends @Nullable Object>> batch) {
         if (write.action() instanceof Statement.Insert insert) {
+            // Binding the first row alone finds whatever is wrong with the statement itself.
+            if (batch.size() > 1
+                    && bind(batch.subList(0, 1)) instanceof Change first
+                    && ReadyRows.are(batch, insert, target)) {
+                return new Change(
+                        first.table(),
+                        false,
+                        true,
+                        new RowSource.Known(Lists.map(batch, ValueCodec::encoded)),
+                        List.of());
+            }
             Supplier<NewRows> rows = () -> new NewRows(binding, target, insert, batch);
             NewRows trial = rows.get();
             Operator plan = scoped(scope -> inserted(insert, trial.plan(scope, 0), scope));
