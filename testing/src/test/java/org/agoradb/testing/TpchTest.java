@@ -1,14 +1,21 @@
 package org.agoradb.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import org.agoradb.bench.Engine;
 import org.agoradb.bench.TpchBenchmark;
 import org.agoradb.bench.TpchData;
 import org.agoradb.bench.TpchQuery;
@@ -57,14 +64,32 @@ class TpchTest {
     }
 
     @Test
-    void theBenchmarkTellsRightAnswersFromWrong() throws SQLException {
-        try (Client client = federation.connect(1);
-                TpchBenchmark same = new TpchBenchmark(new TpchData(0.01))) {
-            assertThat(same.measure(client.connection(), new TpchQuery(6), 1).correct())
-                    .isTrue();
+    void theBenchmarkTellsRightAnswersFromWrong() throws Exception {
+        Engine agora = Engine.agora(federation.url(1));
+        Engine lossy = new Engine("lossy", () -> {
+            Client client = federation.connect(1);
             client.run("BEGIN", "DELETE FROM lineitem WHERE l_orderkey < 1000");
-            assertThat(same.measure(client.connection(), new TpchQuery(6), 1).correct())
+            return client.connection();
+        });
+        ByteArrayOutputStream report = new ByteArrayOutputStream();
+        PrintStream out = new PrintStream(report, true, UTF_8);
+        var method = new TpchBenchmark.Method(List.of(new TpchQuery(6)), 0, 1, Duration.ofMinutes(1), List.of(2));
+        try (TpchBenchmark benchmark = new TpchBenchmark(new TpchData(0.01), method, out)) {
+            assertThat(benchmark.run(agora, List.of(), Optional.empty(), out)).isTrue();
+            assertThat(benchmark.run(agora, List.of(lossy), Optional.empty(), out))
                     .isFalse();
+        }
+        assertThat(report.toString(UTF_8))
+                .contains("WRONG: lossy", "bytes_shipped", "Queries a second")
+                .doesNotContain("NaN");
+    }
+
+    @Test
+    void loadingAgainKeepsTheRowsAndRefusesAnotherScale() throws SQLException {
+        try (Client client = federation.connect(1)) {
+            new TpchData(0.01).load(client.connection(), 3, rows -> {});
+            assertThatThrownBy(() -> new TpchData(0.02).load(client.connection(), 3, rows -> {}))
+                    .hasMessageContaining("supplier already has 100 rows, where scale 0.02 has 200");
         }
     }
 

@@ -4,25 +4,26 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A query's rows, and the median time that it took to fetch them all. */
+/** A query's rows, and the time that it took to fetch them all. */
 record Answer(List<List<@Nullable Object>> rows, double millis) {
-    static Answer of(Connection connection, String sql, int runs) throws SQLException {
-        double[] millis = new double[runs];
-        List<List<@Nullable Object>> rows = List.of();
-        for (int run = 0; run < runs; run++) {
-            long start = System.nanoTime();
-            rows = fetch(connection, sql);
-            millis[run] = (System.nanoTime() - start) / 1e6;
+    /** A zero {@code timeout} means none. */
+    static Answer of(Connection connection, String sql, Duration timeout) throws SQLException {
+        long start = System.nanoTime();
+        try (Statement statement = connection.createStatement()) {
+            if (!timeout.isZero()) {
+                statement.setQueryTimeout((int) timeout.toSeconds());
+            }
+            try (ResultSet result = statement.executeQuery(sql)) {
+                return new Answer(fetch(result), (System.nanoTime() - start) / 1e6);
+            }
         }
-        Arrays.sort(millis);
-        return new Answer(rows, millis[runs / 2]);
     }
 
     /** Whether the rows are equal and in the same order, numbers to nine significant digits. */
@@ -42,18 +43,15 @@ record Answer(List<List<@Nullable Object>> rows, double millis) {
                 : left.toString().equals(right.toString());
     }
 
-    private static List<List<@Nullable Object>> fetch(Connection connection, String sql) throws SQLException {
+    private static List<List<@Nullable Object>> fetch(ResultSet result) throws SQLException {
         List<List<@Nullable Object>> rows = new ArrayList<>();
-        try (Statement statement = connection.createStatement();
-                ResultSet result = statement.executeQuery(sql)) {
-            int width = result.getMetaData().getColumnCount();
-            while (result.next()) {
-                List<@Nullable Object> row = new ArrayList<>(width);
-                for (int column = 1; column <= width; column++) {
-                    row.add(result.getObject(column));
-                }
-                rows.add(row);
+        int width = result.getMetaData().getColumnCount();
+        while (result.next()) {
+            List<@Nullable Object> row = new ArrayList<>(width);
+            for (int column = 1; column <= width; column++) {
+                row.add(result.getObject(column));
             }
+            rows.add(row);
         }
         return rows;
     }

@@ -28,14 +28,19 @@ public final class DelayedLinks implements AutoCloseable {
     /** Bytes that may go on at a {@link System#nanoTime}. None at all mark the end. */
     private record Chunk(ByteString bytes, long dueAt) {}
 
-    private final Duration oneWay;
     private final AtomicLong carried = new AtomicLong();
     private final Set<Closeable> open = ConcurrentHashMap.newKeySet();
     private final ExecutorService threads = Executors.newCachedThreadPool(
             new ThreadFactoryBuilder().setNameFormat("link-%d").setDaemon(true).build());
+    private volatile Duration oneWay;
 
     public DelayedLinks(Duration roundTrip) {
         this.oneWay = roundTrip.dividedBy(2);
+    }
+
+    /** Applies to whatever enters a door from now on. */
+    public void setRoundTrip(Duration roundTrip) {
+        oneWay = roundTrip.dividedBy(2);
     }
 
     /** Opens a door to a port on loopback, and gives the door's port. */

@@ -1,26 +1,19 @@
 package org.agoradb.bench;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.collect.Iterables;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
 import java.math.BigDecimal;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.LocalDate;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.LongConsumer;
-import org.duckdb.DuckDBAppender;
-import org.duckdb.DuckDBConnection;
 
 /** The eight TPC-H tables at one scale, where scale 1 has about 8.7 million rows. */
 public record TpchData(double scale) {
-    private static final int BATCH_ROWS = 10_000;
+    private static final String NOT_IN_PREREQUISITE_STATE = "55000";
     private static final int ROWS_AT_SCALE_ONE = 8_661_245;
 
     private static final List<Layout> LAYOUTS = List.of(
@@ -34,84 +27,60 @@ public record TpchData(double scale) {
             new Layout(TpchTable.LINE_ITEM, true, List.of("l_orderkey", "l_linenumber")));
 
     /** A table's key, and whether it is large enough to be spread over the sites by the key's first column. */
-    private record Layout(TpchTable<?> table, boolean spread, List<String> key) {
-        String name() {
-            return table.getTableName();
-        }
-
-        String columns() {
-            return table.getColumns().stream()
-                    .map(column -> column.getColumnName() + " " + type(column))
-                    .collect(joining(", "));
-        }
-    }
+    private record Layout(TpchTable<?> table, boolean spread, List<String> key) {}
 
     public long approximateRows() {
         return Math.round(ROWS_AT_SCALE_ONE * scale);
     }
 
-    /** Creates and fills the tables in Agora, telling {@code progress} the size of each batch. */
+    /** Creates and fills the tables in Agora, unless it has them, telling {@code progress} the size of each batch. */
     public void load(Connection agora, int fragments, LongConsumer progress) throws SQLException {
-        try (Statement statement = agora.createStatement()) {
-            for (Layout layout : LAYOUTS) {
-                String placement = layout.spread()
-                        ? " FRAGMENT BY HASH (%s) INTO %d"
-                                .formatted(layout.key().get(0), fragments)
-                        : "";
-                statement.execute("CREATE TABLE %s (%s, PRIMARY KEY (%s))%s"
-                        .formatted(layout.name(), layout.columns(), String.join(", ", layout.key()), placement));
-                insert(agora, layout.table(), progress);
-                statement.execute("ANALYZE " + layout.name());
+        for (Table table : tables(fragments)) {
+            if (fill(table, agora, table.createInAgora(agora), progress)) {
+                table.analyze(agora);
             }
         }
     }
 
-    void loadReference(DuckDBConnection duckdb) throws SQLException {
-        try (Statement statement = duckdb.createStatement()) {
-            for (Layout layout : LAYOUTS) {
-                statement.execute("CREATE TABLE %s (%s)".formatted(layout.name(), layout.columns()));
-                try (DuckDBAppender appender = duckdb.createAppender(layout.name())) {
-                    for (List<Object> row : rows(layout.table())) {
-                        append(appender, row);
-                    }
-                    appender.flush();
+    /** The same for a peer, whose owner may have made the tables beforehand, with a placement and indexes. */
+    public void load(Engine peer, LongConsumer progress) throws SQLException {
+        try (Connection connection = peer.connect()) {
+            for (Table table : tables(1)) {
+                if (fill(table, connection, table.create(connection), progress)) {
+                    table.analyzeIfKnown(connection);
                 }
             }
         }
     }
 
-    private void insert(Connection agora, TpchTable<?> table, LongConsumer progress) throws SQLException {
-        String marks = String.join(", ", Collections.nCopies(table.getColumns().size(), "?"));
-        try (PreparedStatement insert =
-                agora.prepareStatement("INSERT INTO %s VALUES (%s)".formatted(table.getTableName(), marks))) {
-            for (List<List<Object>> batch : Iterables.partition(rows(table), BATCH_ROWS)) {
-                for (List<Object> row : batch) {
-                    for (int i = 0; i < row.size(); i++) {
-                        insert.setObject(i + 1, row.get(i));
-                    }
-                    insert.addBatch();
-                }
-                progress.accept(insert.executeBatch().length);
-            }
-        }
+    List<Table> tables(int fragments) {
+        return LAYOUTS.stream()
+                .map(layout -> new Table(
+                        layout.table.getTableName(),
+                        layout.table.getColumns().stream()
+                                .map(column -> column.getColumnName() + " " + type(column))
+                                .toList(),
+                        layout.key,
+                        layout.spread ? "FRAGMENT BY HASH (%s) INTO %d".formatted(layout.key.get(0), fragments) : "",
+                        rows(layout.table)))
+                .toList();
     }
 
-    private static void append(DuckDBAppender appender, List<Object> row) throws SQLException {
-        appender.beginRow();
-        for (Object value : row) {
-            if (value instanceof Long number) {
-                appender.append(number);
-            } else if (value instanceof Integer number) {
-                appender.append(number);
-            } else if (value instanceof BigDecimal number) {
-                appender.append(number);
-            } else if (value instanceof LocalDate date) {
-                appender.append(date);
-            } else {
-                appender.append((String) value);
-            }
+    /** Says whether the table needed it. Rows that are already there are never deleted: they may be somebody's own. */
+    private boolean fill(Table table, Connection connection, long present, LongConsumer progress) throws SQLException {
+        if (present == 0) {
+            table.fill(connection, progress);
+            return true;
         }
-        appender.endRow();
+        long wanted = Iterables.size(table.rows());
+        if (present != wanted) {
+            throw new SQLException(
+                    "table %s already has %d rows, where scale %s has %d: empty it, or start from a new database"
+                            .formatted(table.name(), present, scale, wanted),
+                    NOT_IN_PREREQUISITE_STATE);
+        }
+        progress.accept(present);
+        return false;
     }
 
     private <E extends TpchEntity> Iterable<List<Object>> rows(TpchTable<E> table) {

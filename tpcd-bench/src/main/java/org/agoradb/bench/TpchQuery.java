@@ -19,6 +19,10 @@ public record TpchQuery(int number) {
         return IntStream.rangeClosed(1, 22).mapToObj(TpchQuery::new).toList();
     }
 
+    String name() {
+        return "q" + number;
+    }
+
     /** The query as one statement in standard SQL. */
     public String sql() {
         String text = String.join("\n", lines("sql"));
@@ -39,7 +43,7 @@ public record TpchQuery(int number) {
     }
 
     private List<String> lines(String extension) {
-        URL resource = Resources.getResource("io/trino/tpch/queries/q" + number + "." + extension);
+        URL resource = Resources.getResource("io/trino/tpch/queries/" + name() + "." + extension);
         try {
             return Resources.readLines(resource, UTF_8).stream()
                     .filter(line -> !line.startsWith("--"))

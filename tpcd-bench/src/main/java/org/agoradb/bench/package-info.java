@@ -1,7 +1,8 @@
 /**
- * TPC-H, the successor of the TPC-D that Mariposa was measured on: its tables, its 22 queries, and a benchmark that
- * checks and times them beside a <i>reference</i>, one DuckDB process with all the rows. Everything here reaches Agora
- * through JDBC, as an application would.
+ * TPC-H, the successor of the TPC-D that Mariposa was measured on, and the benchmarks of speed. Each sets Agora beside
+ * other <i>engines</i> in one run, and checks the answers: the <i>reference</i> is one DuckDB in this process with all
+ * the rows, and a <i>peer</i> is any database with a JDBC URL. Everything here reaches Agora through JDBC, as an
+ * application would.
  */
 @NullMarked
 package org.agoradb.bench;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -21,7 +22,7 @@ class AnswerTest {
             })
     void agreesOnlyWithTheSameRowsInTheSameOrder(String left, String right, boolean agrees) throws SQLException {
         try (Connection duckdb = DriverManager.getConnection("jdbc:duckdb:")) {
-            assertThat(Answer.of(duckdb, left, 1).agreesWith(Answer.of(duckdb, right, 1)))
+            assertThat(Answer.of(duckdb, left, Duration.ZERO).agreesWith(Answer.of(duckdb, right, Duration.ZERO)))
                     .isEqualTo(agrees);
         }
     }

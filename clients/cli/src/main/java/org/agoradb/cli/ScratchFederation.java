@@ -12,50 +12,87 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.stream.IntStream;
-import me.tongfei.progressbar.ProgressBar;
-import me.tongfei.progressbar.ProgressBarBuilder;
-import me.tongfei.progressbar.ProgressBarStyle;
 import org.agoradb.bench.DelayedLinks;
 import org.agoradb.bench.Testbed;
 import org.agoradb.bench.TpchData;
 import org.agoradb.daemon.SiteFolder;
 
-/** Three sites in a temporary folder, on free ports, that go away when this process ends unless they are kept. */
+/**
+ * Three sites on free ports that stop when this process ends, unless they are kept. If their folder is a temporary one,
+ * it goes with them.
+ */
 final class ScratchFederation implements Testbed {
-
     private final Path folder;
+    private final boolean temporary;
     private final LocalFederation federation;
     private final Thread cleanUp = new Thread(this::discard, "clean-up");
 
-    private ScratchFederation(Path folder) {
+    private ScratchFederation(Path folder, boolean temporary) {
         this.folder = folder;
+        this.temporary = temporary;
         this.federation = new LocalFederation(folder);
     }
 
     static ScratchFederation start() throws IOException, InterruptedException {
         ScratchFederation scratch = create();
-        scratch.federation.up();
+        scratch.up();
         return scratch;
     }
 
-    /** Its sites reach each other through the links. Their clients do not. */
     static ScratchFederation startBehind(DelayedLinks links) throws IOException, InterruptedException {
         ScratchFederation scratch = create();
-        for (SiteFolder site : scratch.federation.sites()) {
-            HostAndPort listen = site.config().listen();
-            String address = "address = \"" + listen.getHost() + ":" + links.doorTo(listen.getPort()) + "\"\n";
-            Files.writeString(site.configFile(), address + Files.readString(site.configFile()));
-        }
-        scratch.federation.up();
+        scratch.putBehind(links);
+        scratch.up();
         return scratch;
     }
 
-    private static ScratchFederation create() throws IOException {
-        ScratchFederation scratch = new ScratchFederation(Files.createTempDirectory("agora-"));
-        Runtime.getRuntime().addShutdownHook(scratch.cleanUp);
-        System.err.println("Starting " + SITES + " sites in " + scratch.folder);
-        scratch.federation.create(new LocalFederation.Shape(SITES, freePorts(), false));
-        return scratch;
+    /** In a temporary folder, and not yet started. */
+    static ScratchFederation create() throws IOException {
+        return new ScratchFederation(Files.createTempDirectory("agora-"), true).claim();
+    }
+
+    /** In a folder that stays, with the sites that an earlier run left there. They are not yet started. */
+    static ScratchFederation createIn(Path folder) throws IOException {
+        return new ScratchFederation(folder, false).claim();
+    }
+
+    private ScratchFederation claim() throws IOException {
+        for (SiteFolder site : federation.sites()) {
+            if (site.isInUse()) {
+                throw new CommandFailure("the sites are running; stop them with agora local down --dir " + folder);
+            }
+            // A run that was killed has left its own.
+            new PassingKeys(site).clear();
+        }
+        if (federation.sites().isEmpty()) {
+            federation.create(new LocalFederation.Shape(SITES, freePorts(), false));
+        } else if (federation
+                .shape()
+                .filter(shape -> shape.sites() == SITES && !shape.secure())
+                .isEmpty()) {
+            throw new CommandFailure(folder + " holds another federation than one of " + SITES + " sites without TLS");
+        }
+        Runtime.getRuntime().addShutdownHook(cleanUp);
+        return this;
+    }
+
+    /** Its sites will reach each other through the links. Their clients will not. */
+    void putBehind(DelayedLinks links) throws IOException {
+        for (SiteFolder site : federation.sites()) {
+            HostAndPort listen = site.config().listen();
+            new PassingKeys(site).add("address", listen.getHost() + ":" + links.doorTo(listen.getPort()));
+        }
+    }
+
+    void limitMemory(String size) throws IOException {
+        for (SiteFolder site : federation.sites()) {
+            new PassingKeys(site).add("memory", size);
+        }
+    }
+
+    void up() throws IOException, InterruptedException {
+        System.err.println("Starting " + SITES + " sites in " + folder);
+        federation.up();
     }
 
     Path folder() {
@@ -77,19 +114,13 @@ final class ScratchFederation implements Testbed {
     }
 
     String url() {
-        return federation.url(site(1));
+        return url(1);
     }
 
     void load(TpchData data) throws SQLException {
         try (Connection connection = DriverManager.getConnection(url());
-                ProgressBar bar = new ProgressBarBuilder()
-                        .setTaskName("Loading TPC-H")
-                        .setStyle(ProgressBarStyle.ASCII)
-                        .setInitialMax(data.approximateRows())
-                        .setUpdateIntervalMillis(500)
-                        .build()) {
-            data.load(connection, SITES, bar::stepBy);
-            bar.maxHint(bar.getCurrent());
+                Loading loading = new Loading("agora", data)) {
+            data.load(connection, SITES, loading);
         }
     }
 
@@ -100,9 +131,15 @@ final class ScratchFederation implements Testbed {
     private void discard() {
         try {
             federation.down();
-            MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+            if (temporary) {
+                MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+            } else {
+                for (SiteFolder site : federation.sites()) {
+                    new PassingKeys(site).clear();
+                }
+            }
         } catch (IOException | InterruptedException e) {
-            System.err.println("agora: could not remove " + folder + ": " + e.getMessage());
+            System.err.println("agora: could not clean up " + folder + ": " + e.getMessage());
         }
     }
 
