@@ -1,22 +1,13 @@
 package org.agoradb.optimizer;
 
-import com.google.common.collect.Streams;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.agoradb.core.command.Change;
 import org.agoradb.core.command.Command;
 import org.agoradb.core.command.Query;
 import org.agoradb.core.error.Problem;
-import org.agoradb.core.plan.Column;
-import org.agoradb.core.plan.Expression;
-import org.agoradb.core.plan.Operator;
 import org.agoradb.core.schema.TableDefinition;
-import org.agoradb.core.type.SqlType;
 import org.agoradb.optimizer.bind.Binding;
-import org.agoradb.optimizer.bind.Coercion;
-import org.agoradb.optimizer.bind.QueryBinder;
-import org.agoradb.optimizer.bind.Scope;
 import org.agoradb.optimizer.change.ChangeBinder;
 import org.agoradb.optimizer.define.DefinitionBinder;
 import org.agoradb.optimizer.plan.Planner;
@@ -39,7 +30,7 @@ final class Compilation {
         this.context = context;
         Folding folding = new Folding(Optional.of(context.now()));
         Ids ids = new Ids();
-        binding = new Binding(context.definitions(), context.schema(), parameters, folding, ids);
+        binding = new Binding(context.definitions(), context.schema(), parameters, folding, ids, Binding.Purpose.RUN);
         planner = new Planner(context, binding, folding, context.currency());
         forWrites = new Planner(context, binding, folding, Currency.CURRENT);
     }
@@ -61,19 +52,8 @@ final class Compilation {
     }
 
     private Query query(Selection selection) {
-        List<SqlType> types = new ArrayList<>();
-        Operator plan = new QueryBinder(binding).typed(selection, Scope.root(), (position, value) -> {
-            Expression settled = Coercion.settled(value);
-            types.add(settled.type());
-            return Coercion.padded(settled);
-        });
-        return planner.query(
-                plan,
-                Streams.zip(
-                                plan.columns().stream(),
-                                types.stream(),
-                                (column, type) -> new Column(column.id(), column.name(), type))
-                        .toList());
+        BoundQuery bound = BoundQuery.of(selection, binding);
+        return planner.query(bound.plan(), bound.columns());
     }
 
     /** Rows that could see or clash with each other's effects must be inserted one by one. */

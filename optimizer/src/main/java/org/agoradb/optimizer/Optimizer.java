@@ -16,24 +16,25 @@ import org.agoradb.core.schema.Relation;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.schema.ViewDefinition;
 import org.agoradb.optimizer.explain.PlanText;
-import org.agoradb.optimizer.parse.Parser;
 import org.agoradb.optimizer.syntax.Limit;
 import org.jspecify.annotations.Nullable;
 
-/** The optimizer's front door. It keeps no state, so any number of threads may share it. */
+/** The optimizer's front door. Any number of threads may share it, but only for one catalog. */
 public final class Optimizer {
+    private final PlanCache cache = new PlanCache();
+
     public Command plan(String sql, List<? extends @Nullable Object> parameters, Context context) {
-        return withinLimits(() -> new Compilation(context, parameters).command(new Parser(sql).parse()));
+        return withinLimits(() -> cache.plan(sql, parameters, context));
     }
 
     /** All of a batch as one change, if the statement is a plain {@code INSERT} of {@code VALUES}. */
     public Optional<Command> planBatch(
             String sql, List<? extends List<? extends @Nullable Object>> batch, Context context) {
-        return withinLimits(() -> new Compilation(context, List.of()).batch(new Parser(sql).parse(), batch));
+        return withinLimits(() -> new Compilation(context, List.of()).batch(cache.parse(sql), batch));
     }
 
     public int parameterCount(String sql) {
-        return new Parser(sql).parameterCount();
+        return cache.parameterCount(sql);
     }
 
     public List<String> explain(Query query) {
@@ -71,6 +72,11 @@ public final class Optimizer {
     }
 
     private static final class NoDefinitions implements Definitions {
+        @Override
+        public long version() {
+            return -1;
+        }
+
         @Override
         public boolean hasSchema(String schema) {
             return false;

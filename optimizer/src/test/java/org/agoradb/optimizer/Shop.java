@@ -109,6 +109,11 @@ final class Shop implements Definitions {
     }
 
     @Override
+    public long version() {
+        return relations.size();
+    }
+
+    @Override
     public boolean hasSchema(String schema) {
         return schema.equals("public");
     }

@@ -5,6 +5,7 @@ import io.grpc.BindableService;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -51,7 +52,7 @@ public final class Catalog implements Statistics {
 
     private final AtomicLong lastNotice = new AtomicLong(events.incrementAndGet());
     private volatile long lastAsked = System.nanoTime();
-    private volatile Cached cached = new Cached(0, new Directory(Map.of(), Set.of()));
+    private volatile Cached cached = new Cached(0, new Directory(Map.of(), Set.of(), Optional.empty(), 0));
 
     private record Cached(long begun, Directory directory) {}
 
@@ -237,7 +238,7 @@ public final class Catalog implements Statistics {
         return Answers.all(calls).thenRun(() -> {
             Map<SiteId, Listing> listings = new TreeMap<>(before.listings());
             listings.putAll(answers);
-            keep(new Cached(begun, new Directory(listings, answers.keySet())));
+            keep(new Cached(begun, new Directory(listings, answers.keySet(), Optional.of(directory()), begun)));
         });
     }
 

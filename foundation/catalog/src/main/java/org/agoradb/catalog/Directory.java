@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.FragmentId;
@@ -35,8 +36,10 @@ final class Directory implements Definitions, Statistics {
     private final Map<QualifiedName, Versioned> byName = new HashMap<>();
     private final Map<FragmentId, FragmentStatistics> statistics = new HashMap<>();
 
+    private final long version;
+
     /** The listings of the sites that have not just {@code answered} count only where nobody knows better. */
-    Directory(Map<SiteId, Listing> listings, Set<SiteId> answered) {
+    Directory(Map<SiteId, Listing> listings, Set<SiteId> answered, Optional<Directory> before, long newVersion) {
         this.listings = listings;
         this.answered = answered;
         listings.values().forEach(listing -> listing.authorities().forEach(this::addSchema));
@@ -52,6 +55,7 @@ final class Directory implements Definitions, Statistics {
         byId.values()
                 .forEach(relation ->
                         byName.merge(relation.name(), relation, (one, other) -> isConfirmed(other) ? other : one));
+        version = before.filter(this::plansSameAs).map(Directory::version).orElse(newVersion);
     }
 
     private void addSchema(String schema, SiteId authority) {
@@ -166,6 +170,15 @@ final class Directory implements Definitions, Statistics {
                         .equals(Maps.transformValues(other.byId, Versioned::spec));
     }
 
+    /** Rows come and go all the time, and change no plan until a fragment has about doubled or halved. */
+    private boolean plansSameAs(Directory other) {
+        Function<FragmentStatistics, Object> roughly =
+                measured -> List.of(Long.highestOneBit(measured.rows()), measured.columns());
+        return definesSameAs(other)
+                && Maps.transformValues(statistics, roughly::apply)
+                        .equals(Maps.transformValues(other.statistics, roughly::apply));
+    }
+
     List<String> schemas() {
         return Stream.concat(
                         authorities.keySet().stream(), byName.keySet().stream().map(QualifiedName::schema))
@@ -179,6 +192,11 @@ final class Directory implements Definitions, Statistics {
                 .flatMap(relation -> relation.table().stream())
                 .sorted(comparing(table -> table.name().toString()))
                 .toList();
+    }
+
+    @Override
+    public long version() {
+        return version;
     }
 
     @Override

@@ -38,7 +38,7 @@ class CatalogTest {
 
     private final Map<SiteId, Storage> storage = new HashMap<>();
     private final Map<SiteId, Holdings> holdings = new HashMap<>();
-    private Directory directory = new Directory(Map.of(), Set.of());
+    private Directory directory = new Directory(Map.of(), Set.of(), Optional.empty(), 0);
 
     @BeforeEach
     void open(@TempDir Path folder) {
@@ -57,7 +57,7 @@ class CatalogTest {
     @Test
     void anOwnerAnswersForItsTableWhileTheAuthorityIsDown() {
         TableDefinition table = create(T);
-        directory = new Directory(Map.of(), Set.of());
+        directory = new Directory(Map.of(), Set.of(), Optional.empty(), 0);
 
         refresh(List.of(OWNER, OTHER));
 
@@ -183,6 +183,6 @@ class CatalogTest {
             Listing known = directory.listing(site);
             listings.put(site, known.updated(Listing.describe(site, holdings.get(site), known.request())));
         }
-        directory = new Directory(listings, Set.copyOf(up));
+        directory = new Directory(listings, Set.copyOf(up), Optional.of(directory), directory.version() + 1);
     }
 }

@@ -1,5 +1,6 @@
 package org.agoradb.optimizer.bind;
 
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -8,6 +9,9 @@ import org.agoradb.core.error.Spelling;
 import org.agoradb.core.id.QualifiedName;
 import org.agoradb.core.id.TableId;
 import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Expression.Call;
+import org.agoradb.core.plan.Expression.Literal;
+import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.schema.Definitions;
 import org.agoradb.core.schema.Relation;
 import org.agoradb.core.schema.SystemTable;
@@ -25,15 +29,30 @@ public final class Binding {
     private final Folding folding;
     private final Ids ids;
     private final Set<TableId> named = new LinkedHashSet<>();
+    private final Purpose purpose;
+    private final Set<Integer> fixed = new HashSet<>();
     private List<? extends @Nullable Object> parameters;
+    private boolean readsSystemTable;
     private int terms;
+
+    /** What is to become of the plan. */
+    public enum Purpose {
+        /** It runs once, with these parameters and at this time. */
+        RUN,
+        /** It is kept for other times, and for other values of the parameters that it only compares or stores. */
+        PREPARE,
+        /** It goes into the catalog, so its time and its views are left to each use. */
+        STORE
+    }
 
     public Binding(
             Definitions definitions,
             String schema,
             List<? extends @Nullable Object> parameters,
             Folding folding,
-            Ids ids) {
+            Ids ids,
+            Purpose purpose) {
+        this.purpose = purpose;
         this.definitions = definitions;
         this.schema = schema;
         this.parameters = parameters;
@@ -41,13 +60,13 @@ public final class Binding {
         this.ids = ids;
     }
 
-    /** For an expression or query that is kept in the catalog: its time and its views are left to each use. */
+    /** For an expression or query that is kept in the catalog. */
     public Binding forStoring() {
-        return new Binding(definitions, schema, List.of(), Folding.TIMELESS, ids);
+        return new Binding(definitions, schema, List.of(), Folding.TIMELESS, ids, Purpose.STORE);
     }
 
     boolean isStored() {
-        return folding.equals(Folding.TIMELESS);
+        return purpose == Purpose.STORE;
     }
 
     /** Moves on to the next row of a batch. */
@@ -79,12 +98,42 @@ public final class Binding {
         Limit.PLAN_SIZE.check(terms);
     }
 
-    @Nullable
-    Object parameter(int index) {
+    /** The indexes of the parameters whose values have gone into the plan. */
+    public Set<Integer> fixed() {
+        return fixed;
+    }
+
+    /** Whether the plan holds a system table's rows as they were at this moment. */
+    public boolean readsSystemTable() {
+        return readsSystemTable;
+    }
+
+    List<List<@Nullable Object>> rows(SystemTable table) {
+        readsSystemTable = true;
+        return table.rows().get();
+    }
+
+    Literal parameter(int index) {
+        Literal value = value(index);
+        if (purpose == Purpose.PREPARE) {
+            fixed.add(index);
+        }
+        return value;
+    }
+
+    /** A parameter in a place where nothing but its type bears on the meaning, so that a plan can leave it open. */
+    Expression openParameter(int index) {
+        Literal value = value(index);
+        return purpose == Purpose.PREPARE && value.value() != null
+                ? new Call(ScalarFunction.PARAMETER, value.type(), Literal.of(index))
+                : value;
+    }
+
+    private Literal value(int index) {
         if (index < 0 || index >= parameters.size()) {
             throw Problem.NO_SUCH_PARAMETER.with("$" + (index + 1));
         }
-        return parameters.get(index);
+        return Coercion.literal(parameters.get(index));
     }
 
     public QualifiedName qualified(Expr.Name name) {
@@ -117,5 +166,10 @@ public final class Binding {
             return table;
         }
         throw name.place().mark(Problem.WRONG_OBJECT_TYPE.with(name, "a table"));
+    }
+
+    /** For more planning of what has been bound, on any thread. */
+    public Binding fork() {
+        return new Binding(definitions, schema, List.of(), folding, ids.fork(), purpose);
     }
 }

@@ -29,7 +29,7 @@ public final class Coercion {
     private Coercion() {}
 
     /** A literal of the narrowest type that holds the value. */
-    static Literal literal(@Nullable Object value) {
+    public static Literal literal(@Nullable Object value) {
         if (value instanceof BigDecimal number
                 && number.signum() != 0
                 && Math.abs((long) number.precision() - number.scale()) > SqlType.MAX_DIGITS) {
@@ -95,6 +95,8 @@ public final class Coercion {
                 && value instanceof Literal literal
                 && literal.value() instanceof String text) {
             return literal(ValueText.parse(text, neighbour));
+        } else if (neighbour.isDecimal() && value.is(ScalarFunction.PARAMETER)) {
+            throw Problem.NOT_SUPPORTED.with("leaving open a number whose digits decide its type");
         }
         return convert(value, neighbour.is(Kind.UNKNOWN) ? SqlType.TEXT : unbounded(neighbour));
     }

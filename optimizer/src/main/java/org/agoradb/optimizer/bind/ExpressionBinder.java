@@ -74,7 +74,7 @@ public final class ExpressionBinder {
 
     private Expression meaning(Expr expr) {
         if (expr instanceof Expr.Parameter parameter) {
-            return Coercion.literal(binding.parameter(parameter.index()));
+            return binding.parameter(parameter.index());
         } else if (expr instanceof Expr.Constant constant) {
             return Coercion.literal(constant.value());
         } else if (expr instanceof Expr.Name name) {
@@ -97,6 +97,18 @@ public final class ExpressionBinder {
             throw Problem.NOT_SUPPORTED.with("a row as a value, outside a comparison,");
         }
         throw Problem.SYNTAX.with((expr instanceof Expr.Default ? "DEFAULT" : "*") + " is not allowed in this context");
+    }
+
+    /** A value that is only compared or stored, so that a prepared plan need not know a parameter's. */
+    public Expression open(Expr expr) {
+        return expr instanceof Expr.Parameter parameter
+                ? expr.place().blame(() -> binding.openParameter(parameter.index()))
+                : bind(expr);
+    }
+
+    /** In a result, the digits of a term would decide the type of the sum. In an update, the column does. */
+    private Expression term(Expr expr) {
+        return scope.collected().clause.equals("UPDATE") ? open(expr) : bind(expr);
     }
 
     List<Expression> bind(List<Expr> exprs) {
@@ -122,9 +134,13 @@ public final class ExpressionBinder {
                         ? Conditions.or(Lists.map(
                                 operands.subList(1, operands.size()),
                                 row -> comparison(ScalarFunction.EQUAL, operands.get(0), row)))
-                        : Operators.among(bind(operands));
+                        : Operators.among(Lists.map(operands, this::open));
             case "like", "ilike", "similar" ->
                 Operators.pattern(operator, bind(operands.get(0)), bind(operands.get(1)), bind(operands.get(2)));
+            case "+", "-" ->
+                operands.size() == 1
+                        ? Operators.prefix(operator, bind(operands.get(0)))
+                        : Operators.infix(operator, term(operands.get(0)), term(operands.get(1)));
             default ->
                 operands.size() == 1
                         ? Operators.prefix(operator, bind(operands.get(0)))
@@ -153,7 +169,7 @@ public final class ExpressionBinder {
         } else if (width(expr) != width) {
             throw Problem.SYNTAX.with("unequal number of entries in row expressions");
         }
-        return expr instanceof Expr.Row row ? bind(row.fields()) : List.of(bind(expr));
+        return expr instanceof Expr.Row row ? Lists.map(row.fields(), this::open) : List.of(open(expr));
     }
 
     private Expression quantified(Expr.Quantified quantified) {

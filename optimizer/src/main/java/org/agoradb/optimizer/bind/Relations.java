@@ -115,7 +115,7 @@ public final class Relations {
                 ? new Constants(
                         Streams.zip(system.columnNames().stream(), system.columnTypes().stream(), binding.ids()::column)
                                 .toList(),
-                        system.rows().get())
+                        binding.rows(system))
                 : current(new Copier(binding.ids()).input(((ViewDefinition) relation).plan()));
         binding.count(whole.all(Operator.class).size());
         return new Project(

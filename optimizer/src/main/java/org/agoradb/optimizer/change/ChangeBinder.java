@@ -18,6 +18,7 @@ import org.agoradb.core.plan.Operator.Aggregate;
 import org.agoradb.core.plan.Operator.Constants;
 import org.agoradb.core.plan.Operator.Join;
 import org.agoradb.core.plan.SetFunction;
+import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.type.SqlType;
 import org.agoradb.core.wire.ValueCodec;
 import org.agoradb.optimizer.bind.Binding;
@@ -93,14 +94,24 @@ public final class ChangeBinder {
                                     .flatMap(Statement.OnConflict::update)
                                     .isPresent(),
                             true));
-        } else if (write.action() instanceof Statement.Update update) {
-            return change(
+        }
+        Draft draft = draft();
+        return draft.completion().apply(planner.source(draft.rows()));
+    }
+
+    /** A change whose rows have yet to be planned. */
+    public record Draft(Operator rows, Function<RowSource, Change> completion) {}
+
+    /** Of an update or a delete. */
+    public Draft draft() {
+        if (write.action() instanceof Statement.Update update) {
+            return draft(
                     scoped(scope -> changed(scope, update.from(), update.where(), Optional.of(update.assignments()))),
                     true,
                     true);
         }
         Statement.Delete delete = (Statement.Delete) write.action();
-        return change(scoped(scope -> changed(scope, delete.using(), delete.where(), Optional.empty())), true, false);
+        return draft(scoped(scope -> changed(scope, delete.using(), delete.where(), Optional.empty())), true, false);
     }
 
     private Operator scoped(Function<Scope, Operator> body) {
@@ -108,13 +119,18 @@ public final class ChangeBinder {
     }
 
     private Change change(Operator plan, boolean deletes, boolean inserts) {
-        int returned = (deletes ? 2 : 0) + (inserts ? target.table().columns().size() : 0);
-        return new Change(
-                target.table(),
-                deletes,
-                inserts,
-                inserts ? planner.source(plan, target.table()) : planner.source(plan),
-                List.copyOf(plan.columns().subList(returned, plan.columns().size())));
+        return draft(plan, deletes, inserts).completion().apply(planner.source(plan));
+    }
+
+    private Draft draft(Operator plan, boolean deletes, boolean inserts) {
+        TableDefinition table = target.table();
+        if (inserts) {
+            planner.requireStorable(plan, table);
+        }
+        int returned = (deletes ? 2 : 0) + (inserts ? table.columns().size() : 0);
+        List<Column> returning =
+                List.copyOf(plan.columns().subList(returned, plan.columns().size()));
+        return new Draft(plan, source -> new Change(table, deletes, inserts, source, returning));
     }
 
     private RowSource count(Operator rows) {

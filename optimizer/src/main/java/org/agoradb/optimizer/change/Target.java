@@ -95,7 +95,7 @@ final class Target {
                 }
                 return value instanceof Expr.Default
                         ? defaultOf(column)
-                        : Coercion.assign(expressions.in("UPDATE").bind(value), column.name(), column.type());
+                        : Coercion.assign(expressions.in("UPDATE").open(value), column.name(), column.type());
             }));
         }
         return values;

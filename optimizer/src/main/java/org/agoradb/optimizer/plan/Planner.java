@@ -69,20 +69,38 @@ public final class Planner {
     private final Venues venues;
 
     public Planner(Context context, Binding binding, Folding folding, Currency currency) {
+        this(context, binding, folding, currency, new Estimator(context.statistics()));
+    }
+
+    Planner(Context context, Binding binding, Folding folding, Currency currency, Estimator estimator) {
         this.definitions = context.definitions();
         this.market = context.market();
         this.folding = folding;
         this.ids = binding.ids();
         this.venues = new Venues(definitions, currency, Set.of());
-        estimator = new Estimator(context.statistics());
+        this.estimator = estimator;
         standIns = new StandIns(binding, estimator);
     }
 
     /** {@code columns} is what the caller says of the plan's results. */
     public Query query(Operator bound, List<Column> columns) {
+        Operator simple = simplified(bound);
+        return arranged(simple, narrowed(simple), columns);
+    }
+
+    Operator simplified(Operator bound) {
         Limit.PLAN_DEPTH.check(Depth.of(bound));
-        Operator simple = InlineDefinitions.apply(folding.simplify(bound));
-        Operator plan = improved(simple, bound.columns());
+        return InlineDefinitions.apply(folding.simplify(bound));
+    }
+
+    /** With each condition as near to its rows as it can go, and no fragment read in vain. */
+    Operator narrowed(Operator simple) {
+        return NarrowScans.apply(PushFilters.apply(Decorrelate.apply(simple, ids)), definitions, estimator);
+    }
+
+    /** The rest of planning: what depends on how many rows there are, and where. */
+    Query arranged(Operator simple, Operator narrowed, List<Column> columns) {
+        Operator plan = improved(narrowed, simple.columns());
         StridedPlan pushed = pushed(plan, venues, 1);
         Supplier<Optional<StridedPlan>> gathered = Suppliers.memoize(() -> gathered(plan, pushed));
         return new Query(
@@ -103,8 +121,14 @@ public final class Planner {
                 .orElseGet(() -> query(bound));
     }
 
-    /** The same, for rows that are to be stored in a table: its holders must be sites that they may reach. */
+    /** The same, for rows that are to be stored in a table. */
     public RowSource source(Operator bound, TableDefinition target) {
+        requireStorable(bound, target);
+        return source(bound);
+    }
+
+    /** A table's holders must be sites that the rows may reach. */
+    public void requireStorable(Operator bound, TableDefinition target) {
         for (Scan scan : bound.all(Scan.class)) {
             Placement source = definitions.table(scan.table()).orElseThrow().placement();
             target.placement().fragments().stream()
@@ -115,7 +139,6 @@ public final class Planner {
                         throw Problem.RESTRICTED.with(scan.name().name(), new TreeSet<>(source.permitted()), site);
                     });
         }
-        return source(bound);
     }
 
     /** A view's plan as the catalog keeps it: naming only the columns that it needs, so that others can be dropped. */
@@ -124,19 +147,17 @@ public final class Planner {
         return PruneColumns.apply(bound, bound.columns());
     }
 
-    private Operator improved(Operator simple, List<Column> results) {
-        Operator plan = PushFilters.apply(Decorrelate.apply(simple, ids));
-        plan = NarrowScans.apply(plan, definitions, estimator);
-        return PruneColumns.apply(ordered(ReduceAggregates.apply(plan, estimator, ids), results), results);
+    private Operator improved(Operator narrowed, List<Column> results) {
+        return PruneColumns.apply(ordered(ReduceAggregates.apply(narrowed, estimator, ids), results), results);
     }
 
     /** It reads no lagging copy, whose older snapshot might not have the view's rows yet. */
-    private Optional<StridedPlan> viaView(Operator simple, StridedPlan before) {
+    Optional<StridedPlan> viaView(Operator simple, StridedPlan before) {
         return venues.currency() != Currency.DATED
                 ? Optional.empty()
                 : standIns.best(simple)
                         .map(found -> pushed(
-                                improved(found.plan(), simple.columns()),
+                                improved(narrowed(found.plan()), simple.columns()),
                                 new Venues(definitions, Currency.CURRENT, Set.of(found.view())),
                                 after(before)));
     }

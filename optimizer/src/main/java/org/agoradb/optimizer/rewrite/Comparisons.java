@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Expression;
@@ -20,9 +21,7 @@ final class Comparisons {
     private Comparisons() {}
 
     static Expression normalised(Call call) {
-        if (call.function().isComparison()
-                && call.operand(0) instanceof Literal
-                && !(call.operand(1) instanceof Literal)) {
+        if (call.function().isComparison() && isSettled(call.operand(0)) && !isSettled(call.operand(1))) {
             return normalised(new Call(call.function().mirrored(), call.type(), call.operand(1), call.operand(0)));
         }
         if (!(call.operand(0) instanceof Call cast)
@@ -56,11 +55,29 @@ final class Comparisons {
 
     /** The column that a condition compares with constants alone. */
     static Optional<Column> subject(Expression condition) {
+        return subject(condition, Literal.class::isInstance);
+    }
+
+    /** The same, counting what will be constant when a prepared plan is run. */
+    static Optional<Column> eventualSubject(Expression condition) {
+        return subject(condition, Comparisons::isSettled);
+    }
+
+    private static boolean isSettled(Expression value) {
+        return value instanceof Literal
+                || value.is(ScalarFunction.PARAMETER)
+                || value.is(ScalarFunction.NOW)
+                || (value.is(ScalarFunction.CAST)
+                        && !(value.operands().get(0) instanceof Literal)
+                        && isSettled(value.operands().get(0)));
+    }
+
+    private static Optional<Column> subject(Expression condition, Predicate<Expression> constant) {
         boolean tests =
                 condition instanceof Call call && (call.function().isComparison() || call.is(ScalarFunction.IN));
         return tests
                         && condition.operands().get(0) instanceof Column column
-                        && condition.operands().stream().skip(1).allMatch(Literal.class::isInstance)
+                        && condition.operands().stream().skip(1).allMatch(constant)
                 ? Optional.of(column)
                 : Optional.empty();
     }

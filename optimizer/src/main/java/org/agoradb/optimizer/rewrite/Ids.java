@@ -18,4 +18,11 @@ public final class Ids {
     public int name() {
         return ++last;
     }
+
+    /** Goes on from here, apart from this one. */
+    public Ids fork() {
+        Ids fork = new Ids();
+        fork.last = last;
+        return fork;
+    }
 }

@@ -46,7 +46,7 @@ public final class Implications {
         List<Expression> implied = new ArrayList<>();
         for (Set<Column> equal : equalColumns(equalities)) {
             for (Expression comparison : comparisons) {
-                Comparisons.subject(comparison)
+                Comparisons.eventualSubject(comparison)
                         .filter(equal::contains)
                         .ifPresent(subject -> equal.stream()
                                 .filter(other -> !other.equals(subject))
@@ -64,7 +64,7 @@ public final class Implications {
                 .map(or -> Lists.map(
                         or.operands(),
                         branch -> Conditions.and(Conditions.conjuncts(branch).stream()
-                                .filter(part -> Comparisons.subject(part)
+                                .filter(part -> Comparisons.eventualSubject(part)
                                         .filter(columns::contains)
                                         .isPresent())
                                 .toList())))

@@ -34,18 +34,29 @@ public final class NarrowScans {
     private final TableDefinition table;
     private final Scan scan;
 
-    private NarrowScans(TableDefinition table, Scan scan) {
-        this.table = table;
+    private NarrowScans(Definitions definitions, Scan scan) {
+        this.table = definitions.table(scan.table()).orElseThrow();
         this.scan = scan;
     }
 
     public static Operator apply(Operator plan, Definitions definitions, Estimator estimator) {
-        return Rewriting.bottomUp(
-                plan,
-                operator -> operator instanceof Filter filter && filter.input() instanceof Scan scan
-                        ? new NarrowScans(definitions.table(scan.table()).orElseThrow(), scan)
-                                .filtered(filter.condition(), estimator)
-                        : operator);
+        return Rewriting.bottomUp(plan, operator -> of(operator, definitions, estimator));
+    }
+
+    /** For one operator, which is left alone unless it is a filter on a scan. */
+    public static Operator of(Operator operator, Definitions definitions, Estimator estimator) {
+        return operator instanceof Filter filter && filter.input() instanceof Scan scan
+                ? new NarrowScans(definitions, scan).filtered(filter.condition(), estimator)
+                : operator;
+    }
+
+    /** The same for a task's operator, whose fragments are settled. */
+    public static Operator indexed(Operator operator, Definitions definitions, Estimator estimator) {
+        return operator instanceof Filter filter && filter.input() instanceof Scan scan
+                ? new Filter(
+                        scan.withLookup(new NarrowScans(definitions, scan).lookup(filter.condition(), estimator)),
+                        filter.condition())
+                : operator;
     }
 
     private Operator filtered(Expression condition, Estimator estimator) {
@@ -56,21 +67,14 @@ public final class NarrowScans {
         if (fragments.isEmpty()) {
             return Rewriting.nothing(scan.columns());
         }
-        Optional<Scan.Lookup> lookup = table.indexes().stream()
+        return new Filter(scan.withFragments(fragments).withLookup(lookup(condition, estimator)), condition);
+    }
+
+    private Optional<Scan.Lookup> lookup(Expression condition, Estimator estimator) {
+        return table.indexes().stream()
                 .sorted(comparing(IndexDefinition::kind))
                 .flatMap(index -> lookup(index, Conditions.conjuncts(condition), estimator).stream())
                 .findFirst();
-        return new Filter(
-                new Scan(
-                        scan.table(),
-                        scan.version(),
-                        scan.name(),
-                        fragments,
-                        scan.columns(),
-                        scan.columnIds(),
-                        lookup,
-                        scan.asOf()),
-                condition);
     }
 
     private boolean isColumn(Expression expression, int id) {

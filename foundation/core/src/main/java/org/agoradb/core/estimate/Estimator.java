@@ -8,6 +8,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntToDoubleFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Conditions;
@@ -38,11 +39,18 @@ public final class Estimator {
     private static final double UNKNOWN_ROWS = 100;
 
     private final Statistics statistics;
+    private final UnaryOperator<Operator> filling;
     private final IdentityHashMap<Operator, Estimate> known = new IdentityHashMap<>();
     private final Map<Integer, With> definitions = new HashMap<>();
 
     public Estimator(Statistics statistics) {
+        this(statistics, filter -> filter);
+    }
+
+    /** {@code filling} gives a filter the values that its plan has left open. */
+    public Estimator(Statistics statistics, UnaryOperator<Operator> filling) {
         this.statistics = statistics;
+        this.filling = filling;
     }
 
     public double rows(Operator operator) {
@@ -88,7 +96,8 @@ public final class Estimator {
             return fresh(series, rows, i -> rows);
         } else if (operator instanceof Filter filter) {
             Estimate input = of(filter.input());
-            return thinned(input, input.rows() * Selectivity.of(filter.condition(), input));
+            Expression condition = ((Filter) filling.apply(filter)).condition();
+            return thinned(input, input.rows() * Selectivity.of(condition, input));
         } else if (operator instanceof Project project) {
             return renamed(of(project.input()), project.columns(), project.values());
         } else if (operator instanceof Join join) {

@@ -21,6 +21,7 @@ public final class Evaluator {
             ScalarFunction.CASE,
             ScalarFunction.CASE_OF,
             ScalarFunction.COALESCE,
+            ScalarFunction.PARAMETER,
             ScalarFunction.NOW,
             ScalarFunction.RANDOM,
             ScalarFunction.GEN_RANDOM_UUID,

@@ -37,18 +37,21 @@ public sealed interface Operator {
     /** Visits it and every operator beneath it, those of subqueries too. */
     default void forEach(Consumer<Operator> visitor) {
         visitor.accept(this);
-        map(new Mapping() {
-            @Override
-            public Operator input(Operator input) {
-                input.forEach(visitor);
-                return input;
-            }
+        for (Operator input : inputs()) {
+            input.forEach(visitor);
+        }
+        for (Expression expression : expressions()) {
+            forEachWithin(expression, visitor);
+        }
+    }
 
-            @Override
-            public Expression expression(Expression expression) {
-                return expression.map(this);
-            }
-        });
+    private static void forEachWithin(Expression expression, Consumer<Operator> visitor) {
+        if (expression instanceof Expression.Subquery subquery) {
+            subquery.plan().forEach(visitor);
+        }
+        for (Expression operand : expression.operands()) {
+            forEachWithin(operand, visitor);
+        }
     }
 
     /** The operators of one kind, among it and all beneath it. */
@@ -104,6 +107,10 @@ public sealed interface Operator {
             return new Scan(table, version, name, numbers, columns, columnIds, lookup, asOf);
         }
 
+        public Scan withLookup(Optional<Lookup> keys) {
+            return new Scan(table, version, name, fragments, columns, columnIds, keys, asOf);
+        }
+
         public Scan asOf(Instant time) {
             return new Scan(table, version, name, fragments, columns, columnIds, lookup, Optional.of(time));
         }
@@ -111,6 +118,11 @@ public sealed interface Operator {
         @Override
         public Operator map(Mapping mapping) {
             return new Scan(table, version, name, fragments, mapping.columns(columns), columnIds, lookup, asOf);
+        }
+
+        @Override
+        public List<Expression> expressions() {
+            return List.of();
         }
     }
 
@@ -125,6 +137,11 @@ public sealed interface Operator {
         @Override
         public Operator map(Mapping mapping) {
             return new Receive(exchange, mapping.columns(columns), rows, distinct);
+        }
+
+        @Override
+        public List<Expression> expressions() {
+            return List.of();
         }
     }
 
@@ -166,6 +183,11 @@ public sealed interface Operator {
         public Operator map(Mapping mapping) {
             return new Filter(mapping.input(input), mapping.expression(condition));
         }
+
+        @Override
+        public List<Expression> expressions() {
+            return List.of(condition);
+        }
     }
 
     /** Computes each column from its value. A column that is its own value passes through. */
@@ -182,6 +204,11 @@ public sealed interface Operator {
         @Override
         public Operator map(Mapping mapping) {
             return new Project(mapping.input(input), mapping.columns(columns), mapping.expressions(values));
+        }
+
+        @Override
+        public List<Expression> expressions() {
+            return values;
         }
     }
 
@@ -218,6 +245,11 @@ public sealed interface Operator {
         @Override
         public Operator map(Mapping mapping) {
             return new Join(kind, mapping.input(left), mapping.input(right), mapping.expression(condition));
+        }
+
+        @Override
+        public List<Expression> expressions() {
+            return List.of(condition);
         }
     }
 

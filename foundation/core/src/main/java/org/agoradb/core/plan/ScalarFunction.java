@@ -28,6 +28,8 @@ public enum ScalarFunction {
     LEAST,
     /** Raises the error whose SQLSTATE and message are its operands. */
     FAIL,
+    /** The statement's parameter of this index. It is filled in before a plan leaves its home site. */
+    PARAMETER,
 
     // Conversions to the call's type.
     CAST,

@@ -68,6 +68,10 @@ public record Task(
         }
     }
 
+    public Task withPlan(Operator other) {
+        return new Task(id, stride, other, inputs, output, holder, eligibility);
+    }
+
     /** The sites that hold what it scans. */
     public List<SiteId> holders() {
         return Stream.concat(holder.stream(), eligibility.copies().stream()).toList();

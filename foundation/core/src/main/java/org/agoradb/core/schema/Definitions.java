@@ -7,6 +7,9 @@ import org.agoradb.core.id.TableId;
 
 /** The catalog as the optimizer reads it. */
 public interface Definitions {
+    /** Equal for two states of the catalog if a plan that was made for one is right for the other, and about as good. */
+    long version();
+
     boolean hasSchema(String schema);
 
     Optional<Relation> relation(QualifiedName name);

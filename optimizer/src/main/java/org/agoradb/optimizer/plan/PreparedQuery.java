@@ -1,0 +1,124 @@
+package org.agoradb.optimizer.plan;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.google.common.base.Suppliers;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.agoradb.core.command.Query;
+import org.agoradb.core.estimate.Estimator;
+import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Operator;
+import org.agoradb.core.plan.Operator.Filter;
+import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.plan.StridedPlan;
+import org.agoradb.optimizer.Context;
+import org.agoradb.optimizer.Currency;
+import org.agoradb.optimizer.bind.Binding;
+import org.agoradb.optimizer.rewrite.Folding;
+import org.agoradb.optimizer.rewrite.Lists;
+import org.agoradb.optimizer.rewrite.NarrowScans;
+import org.agoradb.optimizer.rewrite.Rewriting;
+
+/**
+ * A query that is planned as far as it can be without its parameters and its time. Those decide only which fragments
+ * its scans read and about how many rows they give, so the rest is planned once for each such outcome.
+ */
+public final class PreparedQuery {
+    /** Row counts within this power of two share a plan. */
+    private static final int SIZE_STEP = 3;
+
+    /** The plans of one query for one outcome. */
+    public record Variant(PreparedQuery query, List<Reach> reaches) {}
+
+    /** What a scan comes to under its filter. */
+    record Reach(List<Integer> fragments, int size) {}
+
+    private final Context context;
+    private final Binding binding;
+    private final Currency currency;
+    private final List<Column> columns;
+    private final Operator simple;
+    private final Operator narrowed;
+    private final boolean open;
+    private final List<Filter> openScans;
+
+    /** {@code columns} is what the caller says of the plan's results. The binding must not be used again. */
+    public PreparedQuery(Context context, Binding binding, Currency currency, Operator bound, List<Column> columns) {
+        this.context = context;
+        this.binding = binding;
+        this.currency = currency;
+        this.columns = columns;
+        Planner planner = planner(binding);
+        simple = planner.simplified(bound);
+        narrowed = planner.narrowed(simple);
+        open = Occasion.isOpen(simple);
+        openScans = narrowed.all(Filter.class).stream()
+                .filter(filter -> filter.input() instanceof Scan && Occasion.isOpen(filter.condition()))
+                .toList();
+    }
+
+    public Query on(Occasion occasion, Cache<Variant, Query> variants) {
+        Estimator estimator = new Estimator(context.statistics());
+        List<Operator> filled =
+                Lists.map(openScans, filter -> NarrowScans.of(occasion.fill(filter), context.definitions(), estimator));
+        Variant variant = new Variant(this, Lists.map(filled, rows -> reach(rows, estimator)));
+        Query plans = variants.getIfPresent(variant);
+        if (plans == null) {
+            plans = arranged(variant, occasion);
+            variants.put(variant, plans);
+        }
+        return open ? filled(plans, occasion, estimator) : plans;
+    }
+
+    private static Reach reach(Operator rows, Estimator estimator) {
+        return rows instanceof Filter filter && filter.input() instanceof Scan scan
+                ? new Reach(scan.fragments(), Math.getExponent(estimator.rows(rows)) / SIZE_STEP)
+                : new Reach(List.of(), 0);
+    }
+
+    private Query arranged(Variant variant, Occasion occasion) {
+        Map<Operator, Operator> replacements = new HashMap<>();
+        for (int i = 0; i < openScans.size(); i++) {
+            Filter filter = openScans.get(i);
+            List<Integer> fragments = variant.reaches().get(i).fragments();
+            replacements.put(
+                    filter.input(),
+                    fragments.isEmpty()
+                            ? Rewriting.nothing(filter.columns())
+                            : ((Scan) filter.input()).withFragments(fragments));
+        }
+        Operator plan = Rewriting.bottomUp(
+                narrowed,
+                operator -> operator instanceof Scan ? replacements.getOrDefault(operator, operator) : operator);
+        Estimator estimator = new Estimator(context.statistics(), occasion::fill);
+        return new Planner(context, binding.fork(), Folding.TIMELESS, currency, estimator)
+                .arranged(simple, plan, columns);
+    }
+
+    private Query filled(Query plans, Occasion occasion, Estimator estimator) {
+        StridedPlan pushed = filled(plans.pushed(), occasion, estimator);
+        Supplier<Optional<StridedPlan>> gathered =
+                Suppliers.memoize(() -> plans.gathered().get().map(plan -> filled(plan, occasion, estimator)));
+        // A view stands in only for the same constants.
+        Supplier<Optional<StridedPlan>> viaView = Suppliers.memoize(() -> planner(binding.fork())
+                .viaView(
+                        Rewriting.bottomUp(simple, occasion::fill),
+                        gathered.get().orElse(pushed)));
+        return new Query(columns, pushed, gathered, viaView);
+    }
+
+    private StridedPlan filled(StridedPlan plan, Occasion occasion, Estimator estimator) {
+        return new StridedPlan(Lists.map(
+                plan.tasks(),
+                task -> task.withPlan(Rewriting.bottomUp(
+                        task.plan(),
+                        operator -> NarrowScans.indexed(occasion.fill(operator), context.definitions(), estimator)))));
+    }
+
+    private Planner planner(Binding own) {
+        return new Planner(context, own, Folding.TIMELESS, currency, new Estimator(context.statistics()));
+    }
+}
