@@ -31,6 +31,9 @@ public final class History {
             Instant startedAt,
             Duration promised,
             Duration delay,
+            Duration planning,
+            Duration auction,
+            Duration execution,
             long bytesShipped,
             Money charged,
             Money paid) {}
@@ -53,6 +56,9 @@ public final class History {
                 receipt.startedAt(),
                 receipt.promised(),
                 receipt.delay(),
+                receipt.planning(),
+                receipt.auction(),
+                receipt.execution(),
                 receipt.bytesShipped(),
                 charged,
                 bill.paid()));

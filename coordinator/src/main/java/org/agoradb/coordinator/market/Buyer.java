@@ -1,5 +1,6 @@
 package org.agoradb.coordinator.market;
 
+import java.time.Duration;
 import org.agoradb.coordinator.write.Writer;
 import org.agoradb.core.command.Query;
 import org.agoradb.core.error.AgoraException;
@@ -9,8 +10,8 @@ import org.agoradb.core.wire.Peers;
 public record Buyer(Auctioneer auctioneer, Peers peers, Books books) {
 
     /** Returns once the query has its first rows, or is known to have none. */
-    public Run buy(Query query, Terms terms, Writer session, Cancellation cancellation) {
-        Run run = new Run(auctioneer.origin(terms), terms, books, auctioneer.reputations());
+    public Run buy(Query query, Duration planning, Terms terms, Writer session, Cancellation cancellation) {
+        Run run = new Run(auctioneer.origin(terms), terms, planning, books, auctioneer.reputations());
         try {
             new Procurement(this, query, run, session, cancellation).complete();
             return run;

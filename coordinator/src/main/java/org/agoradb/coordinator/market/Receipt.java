@@ -1,9 +1,15 @@
 package org.agoradb.coordinator.market;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import org.agoradb.core.id.TaskId;
 import org.agoradb.core.market.Bid;
 import org.agoradb.core.market.Quote;
 import org.agoradb.core.plan.Task;
@@ -11,6 +17,8 @@ import org.agoradb.core.plan.Task;
 /**
  * What was bought for one query, and what came of it. A statement that writes may run several queries.
  *
+ * @param planning from the statement's text to its plan
+ * @param auction from the plan to the first award
  * @param promised the delay that was held against the curve; zero if nothing was bought
  * @param delay from the first award to the last row, less the time that the client held the rows back
  * @param quotes every bid and refusal
@@ -22,6 +30,8 @@ public record Receipt(
         Instant startedAt,
         State state,
         boolean ordered,
+        Duration planning,
+        Duration auction,
         Duration promised,
         Duration delay,
         List<Quote> quotes,
@@ -46,6 +56,26 @@ public record Receipt(
 
     /** {@code delay} counts from the task's last input, less the time that its consumers held it back. */
     public record Report(Duration delay, long rows, long bytesSent) {}
+
+    /** How long the tasks computed, along the slowest path through the last attempt. The rest of the delay is exchange. */
+    public Duration execution() {
+        Map<TaskId, Duration> doneAfter = new HashMap<>();
+        for (Award award : awards) {
+            Duration inputs = award.task().inputs().stream()
+                    .flatMap(input -> input.producers().stream())
+                    .map(producer -> doneAfter.getOrDefault(producer, Duration.ZERO))
+                    .reduce(Duration.ZERO, Comparators::max);
+            doneAfter.put(
+                    award.task().id(),
+                    inputs.plus(award.report().map(Report::delay).orElse(Duration.ZERO)));
+        }
+        return awards.isEmpty()
+                ? Duration.ZERO
+                : Comparators.min(
+                        delay,
+                        requireNonNull(doneAfter.get(
+                                awards.get(awards.size() - 1).task().id())));
+    }
 
     public long bytesShipped() {
         return awards.stream()

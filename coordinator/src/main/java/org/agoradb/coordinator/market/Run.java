@@ -30,9 +30,11 @@ public final class Run implements Rows {
 
     private final Origin origin;
     private final Terms terms;
+    private final Duration planning;
     private final Books books;
     private final Reputations reputations;
     private final Instant startedAt = Instant.now().truncatedTo(ChronoUnit.MICROS);
+    private final long plannedAt = System.nanoTime();
     private final List<Quote> quotes = new ArrayList<>();
     private final List<Attempt> attempts = new ArrayList<>();
     private Duration promised = Duration.ZERO;
@@ -41,7 +43,8 @@ public final class Run implements Rows {
     private Iterator<Row> batch = Collections.emptyIterator();
     private @Nullable Receipt receipt;
 
-    Run(Origin origin, Terms terms, Books books, Reputations reputations) {
+    Run(Origin origin, Terms terms, Duration planning, Books books, Reputations reputations) {
+        this.planning = planning;
         this.origin = origin;
         this.terms = terms;
         this.books = books;
@@ -159,6 +162,8 @@ public final class Run implements Rows {
                 startedAt,
                 state,
                 ordered,
+                planning,
+                Duration.ofNanos((attempts.isEmpty() ? System.nanoTime() : firstAwardAt) - plannedAt),
                 promised,
                 Duration.ofNanos(delayNanos),
                 List.copyOf(quotes),

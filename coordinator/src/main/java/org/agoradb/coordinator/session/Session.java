@@ -12,6 +12,7 @@ import java.util.function.Function;
 import java.util.function.LongConsumer;
 import org.agoradb.coordinator.market.Auctioneer;
 import org.agoradb.coordinator.market.Cancellation;
+import org.agoradb.coordinator.market.Run;
 import org.agoradb.coordinator.market.Terms;
 import org.agoradb.coordinator.write.Queries;
 import org.agoradb.coordinator.write.Rows;
@@ -37,6 +38,9 @@ final class Session {
     private final Writer writer;
     private final Set<Cancellation> running = ConcurrentHashMap.newKeySet();
     private volatile @Nullable AgoraException ending;
+
+    /** How long the present statement took to plan. */
+    private Duration planning = Duration.ZERO;
 
     Session(Home home, String requester, Settings settings) {
         this.home = home;
@@ -124,8 +128,10 @@ final class Session {
         for (int plans = 1; ; plans++) {
             cancellation.check();
             try {
-                return home.plan(settings.schema(), now, market, currency, planner)
-                        .map(command -> carryOut(command, terms, cancellation));
+                long start = System.nanoTime();
+                Optional<Command> planned = home.plan(settings.schema(), now, market, currency, planner);
+                planning = Duration.ofNanos(System.nanoTime() - start);
+                return planned.map(command -> carryOut(command, terms, cancellation));
             } catch (AgoraException e) {
                 if (!e.is(Problem.STALE) || plans == MOST_PLANS) {
                     throw e;
@@ -145,7 +151,7 @@ final class Session {
         }
         writer.checkUsable();
         if (command instanceof Query query) {
-            return new Result.Table(query.columns(), home.buyer().buy(query, terms, writer, cancellation));
+            return new Result.Table(query.columns(), buy(query, terms, cancellation));
         } else if (command instanceof Command.Explain explain) {
             return explain(explain, terms, cancellation);
         } else if (command instanceof Command.ShowSetting show) {
@@ -162,6 +168,10 @@ final class Session {
         return Result.NOTHING;
     }
 
+    private Run buy(Query query, Terms terms, Cancellation cancellation) {
+        return home.buyer().buy(query, planning, terms, writer, cancellation);
+    }
+
     private Result explain(Command.Explain explain, Terms terms, Cancellation cancellation) {
         Query query = explain.query();
         Auctioneer auctioneer = home.buyer().auctioneer();
@@ -170,8 +180,7 @@ final class Session {
             case BIDS -> explanations.bids(auctioneer.rehearse(query, terms, false, cancellation));
             case FRONTIER -> explanations.frontier(auctioneer.rehearse(query, terms, true, cancellation));
             case ANALYZE ->
-                explanations.analysis(
-                        home.buyer().buy(query, terms, writer, cancellation).finish());
+                explanations.analysis(buy(query, terms, cancellation).finish());
         };
     }
 
@@ -179,7 +188,7 @@ final class Session {
         Written written = writer.apply(command, new Queries() {
             @Override
             public Rows run(Query query) {
-                return home.buyer().buy(query, terms, writer, cancellation);
+                return buy(query, terms, cancellation);
             }
 
             @Override

@@ -77,6 +77,10 @@ public final class BookTables {
                 .millis("promised_ms", query -> Optional.of(query.promised()))
                 .millis("delay_ms", query -> Optional.of(query.delay()))
                 .add("bytes_shipped", SqlType.BIGINT, History.Bought::bytesShipped)
+                .millis("planning_ms", query -> Optional.of(query.planning()))
+                .millis("auction_ms", query -> Optional.of(query.auction()))
+                .millis("execution_ms", query -> Optional.of(query.execution()))
+                .millis("exchange_ms", query -> Optional.of(query.delay().minus(query.execution())))
                 .table("queries", history::queries);
     }
 

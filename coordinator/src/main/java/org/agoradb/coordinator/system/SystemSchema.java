@@ -15,6 +15,11 @@ public record SystemSchema(Definitions catalog, List<SystemTable> tables) implem
     static final String NAME = "agora";
 
     @Override
+    public long version() {
+        return catalog.version();
+    }
+
+    @Override
     public boolean hasSchema(String schema) {
         return schema.equals(NAME) || catalog.hasSchema(schema);
     }

@@ -59,7 +59,17 @@ class BillTest {
                 Splitter.on(' ').splitToStream(awards).map(BillTest::award).toList();
 
         Bill bill = Bill.of(new Receipt(
-                "q", terms, Instant.EPOCH, state, false, Duration.ZERO, Duration.ofMillis(millis), List.of(), taken));
+                "q",
+                terms,
+                Instant.EPOCH,
+                state,
+                false,
+                Duration.ZERO,
+                Duration.ZERO,
+                Duration.ZERO,
+                Duration.ofMillis(millis),
+                List.of(),
+                taken));
 
         assertThat(bill.paid()).isEqualTo(Money.ofCredits(paid));
         assertThat(bill.charge()).isEqualTo(Money.ofCredits(charged));
