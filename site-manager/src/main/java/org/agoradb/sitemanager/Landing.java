@@ -1,45 +1,43 @@
 package org.agoradb.sitemanager;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.agoradb.core.plan.Column;
+import java.util.TreeMap;
+import org.agoradb.core.plan.Operator;
+import org.agoradb.core.plan.Operator.Join;
 import org.agoradb.core.plan.Operator.Receive;
-import org.agoradb.sitemanager.emit.DuckSql;
+import org.agoradb.sitemanager.emit.InputSql;
 import org.agoradb.sitemanager.engine.Workspace;
 import org.agoradb.sitemanager.exchange.Batch;
 import org.agoradb.sitemanager.exchange.Inlet;
 
 /**
- * Puts a task's inputs into temporary tables as they arrive. DuckDB can then read one twice, knows its size, and spills
- * it if it must.
+ * Holds a task's inputs until all have arrived. Small ones stay in their batches. Large ones go into temporary tables
+ * as they come, which DuckDB spills if it must.
  */
 final class Landing implements AutoCloseable {
     /** Batches are inserted once this much has gathered, since each statement costs a millisecond. */
     private static final long GATHERED_BYTES = 16 << 20;
 
+    /** No more than this stays in batches while the task waits and computes. */
+    private static final long KEPT_BYTES = 4 << 20;
+
     private final Workspace workspace;
+    private final Map<Integer, Receive> inputs = new TreeMap<>();
     private final Map<Integer, String> tables = new HashMap<>();
     private final Map<Integer, List<Batch>> gathered = new HashMap<>();
+    private final boolean ordersJoins;
     private long gatheredBytes;
 
-    Landing(Workspace workspace) {
+    Landing(Operator plan, Workspace workspace) {
         this.workspace = workspace;
-    }
-
-    String select(Receive receive) {
-        return "SELECT * FROM "
-                + tables.computeIfAbsent(receive.exchange(), unused -> workspace.temporary(declarations(receive)));
-    }
-
-    private static List<String> declarations(Receive receive) {
-        List<String> declarations = new ArrayList<>();
-        for (Column column : receive.columns()) {
-            declarations.add("c" + declarations.size() + " " + DuckSql.type(column.type()));
-        }
-        return declarations.isEmpty() ? List.of("dummy BOOLEAN") : declarations;
+        this.ordersJoins = plan.all(Join.class).size() > 1;
+        plan.all(Receive.class).forEach(receive -> inputs.putIfAbsent(receive.exchange(), receive));
     }
 
     /** Gives when the last input had arrived, in {@link System#nanoTime}. */
@@ -50,28 +48,53 @@ final class Landing implements AutoCloseable {
                     .add(batch);
             gatheredBytes += batch.bytes();
             if (gatheredBytes >= GATHERED_BYTES || workspace.isCrowded()) {
-                land();
+                List.copyOf(gathered.keySet()).forEach(this::land);
             }
         }
-        long arrived = System.nanoTime();
-        land();
-        return arrived;
+        return System.nanoTime();
     }
 
-    private void land() {
-        tables.forEach((exchange, table) -> {
-            List<Batch> batches = gathered.get(exchange);
-            if (batches != null) {
-                workspace.insert(table, batches);
+    /** Once all have arrived, hands them to the workspace, and gives what a query must begin with to read them. */
+    String definitions() {
+        List<String> definitions = new ArrayList<>();
+        long room = KEPT_BYTES;
+        for (Receive input : inputs.values()) {
+            List<Batch> batches = gathered.getOrDefault(input.exchange(), List.of());
+            long bytes = bytes(batches);
+            long rows = batches.stream().mapToLong(Batch::rows).sum();
+            // Only a table has the statistics by which DuckDB orders joins.
+            if (tables.containsKey(input.exchange()) || bytes > room || (ordersJoins && rows > InputSql.FEW_ROWS)) {
+                definitions.add(InputSql.inTable(input, land(input.exchange())));
+            } else {
+                room -= bytes;
+                gathered.remove(input.exchange());
+                String stream = batches.isEmpty() ? "" : workspace.lend(batches);
+                definitions.add(rows == 0 ? InputSql.empty(input) : InputSql.inStream(input, stream, rows));
             }
-        });
-        close();
+        }
+        return InputSql.with(definitions);
+    }
+
+    private String land(int exchange) {
+        String table = tables.computeIfAbsent(
+                exchange, unused -> workspace.temporary(InputSql.declarations(requireNonNull(inputs.get(exchange)))));
+        List<Batch> batches = gathered.get(exchange);
+        if (batches != null) {
+            workspace.insert(table, batches);
+            gatheredBytes -= bytes(batches);
+            gathered.remove(exchange);
+            batches.forEach(Batch::close);
+        }
+        return table;
+    }
+
+    private static long bytes(List<Batch> batches) {
+        return batches.stream().mapToLong(Batch::bytes).sum();
     }
 
     @Override
     public void close() {
         gathered.values().forEach(batches -> batches.forEach(Batch::close));
         gathered.clear();
-        gatheredBytes = 0;
     }
 }

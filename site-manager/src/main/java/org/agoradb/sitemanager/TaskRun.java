@@ -1,17 +1,20 @@
 package org.agoradb.sitemanager;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
 import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Project;
 import org.agoradb.core.plan.Operator.Receive;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.plan.Task;
 import org.agoradb.sitemanager.emit.DuckSql;
-import org.agoradb.sitemanager.emit.Sources;
 import org.agoradb.sitemanager.engine.Workspace;
 import org.agoradb.sitemanager.exchange.Batch;
 import org.agoradb.sitemanager.exchange.Inlet;
@@ -116,18 +119,35 @@ final class TaskRun {
 
     private Admission.Pass compute() {
         try (Workspace own = images.workspace();
-                Landing landing = new Landing(own)) {
+                Landing landing = new Landing(task.plan(), own)) {
             workspace = own;
             Scans scans = images.scans(own, snapshot, this::checkRunning);
             try {
-                String query = DuckSql.of(task.plan(), sources(scans, landing));
+                Map<Scan, String> selects = new HashMap<>();
+                Function<Scan, String> select = scan -> selects.computeIfAbsent(scan, scans::select);
+                String hopeful = DuckSql.hopeful(task.plan(), select);
                 long lastInput = landing.drain(inlet);
                 if (!task.inputs().isEmpty()) {
                     startedAt = lastInput;
                 }
+                String inputs = landing.definitions();
                 try (Admission.Pass pass = turn.apply(this::checkRunning)) {
                     checkRunning();
-                    own.query(query, Batch.rowsOf(task.plan().columns()), scans::confirm, batch -> send(batch, pass));
+                    Consumer<String> run = query -> own.query(
+                            inputs + query,
+                            Batch.rowsOf(task.plan().columns()),
+                            scans::confirm,
+                            batch -> send(batch, pass));
+                    try {
+                        run.accept(hopeful);
+                    } catch (AgoraException e) {
+                        String certain = DuckSql.of(task.plan(), select);
+                        if (!e.is(Problem.OUT_OF_RANGE) || rows > 0 || certain.equals(hopeful)) {
+                            throw e;
+                        }
+                        own.execute("ROLLBACK");
+                        run.accept(certain);
+                    }
                     pass.rest();
                     return pass;
                 }
@@ -135,20 +155,6 @@ final class TaskRun {
                 throw scans.explain(e);
             }
         }
-    }
-
-    private static Sources sources(Scans scans, Landing landing) {
-        return new Sources() {
-            @Override
-            public String scan(Scan scan) {
-                return scans.select(scan);
-            }
-
-            @Override
-            public String receive(Receive receive) {
-                return landing.select(receive);
-            }
-        };
     }
 
     private void send(Batch batch, Admission.Pass pass) {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.plan.Expression;
 import org.agoradb.core.plan.Expression.Call;
@@ -66,6 +67,21 @@ final class ArithmeticSql {
                         in.get(1),
                         call.function().symbol(),
                         DuckSql.type(call.operand(0).type()));
+    }
+
+    /** Whether DuckDB's own operator gives this decimal with the same places, unless it overflows. */
+    static boolean isNative(Call call) {
+        if (!call.type().is(SqlType.Kind.DECIMAL)
+                || !call.operands().stream().allMatch(operand -> operand.type().is(SqlType.Kind.DECIMAL))) {
+            return false;
+        }
+        IntStream places =
+                call.operands().stream().mapToInt(operand -> operand.type().scale());
+        return switch (call.function()) {
+            case ADD, SUBTRACT -> call.type().scale() == places.max().orElseThrow();
+            case MULTIPLY -> call.type().scale() == places.sum();
+            default -> false;
+        };
     }
 
     /** Null for what must go over the bridge. */

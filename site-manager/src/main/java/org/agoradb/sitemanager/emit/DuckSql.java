@@ -4,7 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
 import java.util.HexFormat;
+import java.util.function.Function;
 import org.agoradb.core.plan.Operator;
+import org.agoradb.core.plan.Operator.Aggregate;
+import org.agoradb.core.plan.Operator.Filter;
+import org.agoradb.core.plan.Operator.Project;
+import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.plan.Operator.Sort;
 import org.agoradb.core.type.SqlType;
 import org.jspecify.annotations.Nullable;
 
@@ -12,9 +18,31 @@ import org.jspecify.annotations.Nullable;
 public final class DuckSql {
     private DuckSql() {}
 
-    /** A statement whose columns are the plan's, by position and of exactly their {@link #type}. */
-    public static String of(Operator plan, Sources sources) {
-        Select select = new OperatorSql(sources).select(plan);
+    /**
+     * A statement whose columns are the plan's, by position and of exactly their {@link #type}. It reads exchanges as
+     * {@link InputSql} defines them.
+     *
+     * @param scans gives a {@code SELECT} of a scan's columns, or of any one if it has none
+     */
+    public static String of(Operator plan, Function<Scan, String> scans) {
+        return text(plan, new OperatorSql(scans, null).select(plan));
+    }
+
+    /**
+     * The same, but it may overflow where {@link #of} would not, and then does so before its first row. Sums and
+     * products of decimals seldom need the 128 bits that their types allow, and take half the time in 64.
+     */
+    public static String hopeful(Operator plan, Function<Scan, String> scans) {
+        Operator top = plan;
+        while (top instanceof Project || top instanceof Filter) {
+            top = top.inputs().get(0);
+        }
+        boolean waitsForAll = top instanceof Aggregate
+                || (top instanceof Sort sort && !sort.keys().isEmpty());
+        return text(plan, new OperatorSql(scans, waitsForAll ? top : null).select(plan));
+    }
+
+    private static String text(Operator plan, Select select) {
         // Left to DuckDB, a column's name is its whole expression, which may be longer than Arrow can carry.
         return select.text(plan.columns().stream()
                 .map(column -> cast(requireNonNull(select.values().get(column)), column.type()) + " AS result"));

@@ -57,6 +57,9 @@ final class ExpressionSql {
             return ArithmeticSql.wideComparison(call, this::sql);
         }
         List<String> operands = call.operands().stream().map(this::sql).toList();
+        if (operators.isNarrow() && ArithmeticSql.isNative(call)) {
+            return "(" + String.join(" " + call.function().symbol() + " ", operands) + ")";
+        }
         String own = own(call, operands);
         if (own == null) {
             return Bridge.call(call, operands);

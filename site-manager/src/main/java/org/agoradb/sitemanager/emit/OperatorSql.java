@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Operator;
@@ -22,23 +23,42 @@ import org.agoradb.core.plan.Operator.SetOperation;
 import org.agoradb.core.plan.Operator.Sort;
 import org.agoradb.core.plan.Operator.Window;
 import org.agoradb.core.plan.Operator.With;
+import org.jspecify.annotations.Nullable;
 
 /** Writes operators as nested {@code SELECT}s. */
 final class OperatorSql {
-    private final Sources sources;
+    private final Function<Scan, String> scans;
+    private final @Nullable Operator narrowed;
     private final ExpressionSql expressions = new ExpressionSql(this);
     private final MeasureSql measures = new MeasureSql(expressions);
     private int aliases;
 
-    OperatorSql(Sources sources) {
-        this.sources = sources;
+    private boolean narrow;
+
+    /** From {@code narrowed} down, decimals are computed in 64 bits where their operands are. */
+    OperatorSql(Function<Scan, String> scans, @Nullable Operator narrowed) {
+        this.scans = scans;
+        this.narrowed = narrowed;
     }
 
+    boolean isNarrow() {
+        return narrow;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
     Select select(Operator operator) {
+        boolean outer = narrow;
+        narrow |= operator == narrowed;
+        Select select = written(operator);
+        narrow = outer;
+        return select;
+    }
+
+    private Select written(Operator operator) {
         if (operator instanceof Scan scan) {
-            return named("(" + sources.scan(scan) + ")", scan.columns());
+            return named("(" + scans.apply(scan) + ")", scan.columns());
         } else if (operator instanceof Receive receive) {
-            return named("(" + sources.receive(receive) + ")", receive.columns());
+            return named(InputSql.name(receive), receive.columns());
         } else if (operator instanceof Constants constants) {
             return constants(constants);
         } else if (operator instanceof Series series) {

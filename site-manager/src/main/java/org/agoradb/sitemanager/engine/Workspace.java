@@ -5,7 +5,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -43,6 +45,8 @@ public final class Workspace implements AutoCloseable {
     private final DuckDBConnection connection;
     private final BufferAllocator memory;
 
+    private final Map<String, List<Batch>> lent = new HashMap<>();
+    private final List<ArrowArrayStream> streams = new ArrayList<>();
     private volatile boolean interrupted;
     private int names;
 
@@ -86,18 +90,38 @@ public final class Workspace implements AutoCloseable {
     /** Copies batches into a table, column for column. They stay the caller's. */
     public void insert(String table, List<Batch> batches) {
         String name = "s" + names++;
-        try (ArrowArrayStream stream = ArrowArrayStream.allocateNew(memory)) {
-            Data.exportArrayStream(memory, new BatchReader(batches, memory), stream);
-            try {
-                connection.registerArrowStream(name, stream);
-                execute("INSERT INTO " + table + " SELECT * FROM " + name);
-            } finally {
+        try {
+            register(name, batches);
+            execute("INSERT INTO " + table + " SELECT * FROM " + name);
+        } finally {
+            releaseStreams();
+        }
+    }
+
+    /** Takes over batches, and gives a name under which each later query can read them once, with no copy. */
+    public String lend(List<Batch> batches) {
+        String name = "s" + names++;
+        lent.put(name, batches);
+        return name;
+    }
+
+    private void register(String name, List<Batch> batches) {
+        ArrowArrayStream stream = ArrowArrayStream.allocateNew(memory);
+        streams.add(stream);
+        Data.exportArrayStream(memory, new BatchReader(batches, memory), stream);
+        connection.registerArrowStream(name, stream);
+    }
+
+    private void releaseStreams() {
+        for (ArrowArrayStream stream : streams) {
+            try (stream) {
                 // A scan takes the stream over and clears this; a statement that failed sooner has not.
                 if (stream.snapshot().release != 0) {
                     stream.release();
                 }
             }
         }
+        streams.clear();
     }
 
     /**
@@ -108,6 +132,7 @@ public final class Workspace implements AutoCloseable {
     public void query(String sql, int batchRows, Runnable begun, Consumer<Batch> consumer) {
         // DuckDB drops filters that a table's statistics make needless, which holds only within one transaction.
         execute("BEGIN");
+        lent.forEach(this::register);
         try (ResultSet result = open(sql);
                 ArrowReader reader =
                         (ArrowReader) result.unwrap(DuckDBResultSet.class).arrowExportStream(memory, batchRows)) {
@@ -133,7 +158,9 @@ public final class Workspace implements AutoCloseable {
             }
         }
         String name = "t" + names++;
-        execute("ROLLBACK; BEGIN; CREATE TEMPORARY TABLE " + name + " AS " + sql);
+        execute("ROLLBACK; BEGIN");
+        lent.forEach(this::register);
+        execute("CREATE TEMPORARY TABLE " + name + " AS " + sql);
         return select("FROM " + name);
     }
 
@@ -177,6 +204,9 @@ public final class Workspace implements AutoCloseable {
             connection.close();
         } catch (SQLException e) {
             throw translate(e);
+        } finally {
+            releaseStreams();
+            lent.values().forEach(batches -> batches.forEach(Batch::close));
         }
     }
 }
