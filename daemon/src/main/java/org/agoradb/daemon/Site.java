@@ -167,7 +167,7 @@ public final class Site implements AutoCloseable {
                         treasury.services())
                 .forEach(services::addAll);
         own(network::stopServing);
-        network.serve(clients, services);
+        network.serve(clients.service(), services);
         network.checkOwnHandshake();
         folder.writePid();
 

@@ -1,6 +1,7 @@
 package org.agoradb.jdbc;
 
 import com.google.common.primitives.Ints;
+import com.google.protobuf.ByteString;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -20,9 +21,12 @@ final class AgoraPreparedStatement extends ParameterSetters {
     /** What a value takes at the site, beyond its size on the wire. */
     private static final int VALUE_BYTES = 24;
 
+    /** A row of a batch, encoded while it is fresh in the processor's cache, and what it takes at the site. */
+    private record Entry(ByteString row, long bytes) {}
+
     private final String sql;
     private final List<@Nullable Value> values = new ArrayList<>();
-    private final List<Row> batch = new ArrayList<>();
+    private final List<Entry> batch = new ArrayList<>();
 
     AgoraPreparedStatement(AgoraConnection connection, String sql) {
         super(connection);
@@ -69,7 +73,8 @@ final class AgoraPreparedStatement extends ParameterSetters {
 
     @Override
     public void addBatch() throws SQLException {
-        batch.add(row());
+        Row row = row();
+        batch.add(new Entry(row.toByteString(), row.getSerializedSize() + VALUE_BYTES * (row.getValuesCount() + 2L)));
     }
 
     @Override
@@ -83,10 +88,9 @@ final class AgoraPreparedStatement extends ParameterSetters {
         int from = 0;
         long bytes = 0;
         for (int to = 1; to <= batch.size(); to++) {
-            Row row = batch.get(to - 1);
-            bytes += row.getSerializedSize() + VALUE_BYTES * (row.getValuesCount() + 2L);
+            bytes += batch.get(to - 1).bytes();
             if (bytes >= partBytes || to == batch.size()) {
-                runEach(sql, batch.subList(from, to), counts);
+                runEach(sql, batch.subList(from, to).stream().map(Entry::row).toList(), counts);
                 from = to;
                 bytes = 0;
             }

@@ -1,6 +1,8 @@
 package org.agoradb.jdbc;
 
 import com.google.common.primitives.Longs;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.UnknownFieldSet;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -96,10 +98,15 @@ class AgoraStatement extends PlainStatement {
         return false;
     }
 
-    final void runEach(String sql, List<Row> parameters, List<Long> counts) throws SQLException {
+    final void runEach(String sql, List<ByteString> parameters, List<Long> counts) throws SQLException {
+        // On the wire, an encoded row under the field's number is that field.
+        UnknownFieldSet.Field.Builder rows = UnknownFieldSet.Field.newBuilder();
+        parameters.forEach(rows::addLengthDelimited);
         Execution started = start(Instruction.Run.newBuilder()
                 .setSql(Parameters.checked(sql))
-                .addAllParameters(parameters)
+                .setUnknownFields(UnknownFieldSet.newBuilder()
+                        .addField(Instruction.Run.PARAMETERS_FIELD_NUMBER, rows.build())
+                        .build())
                 .setBatch(true));
         boolean mayCommit = connection.getAutoCommit();
         for (Outcome part = started.next(mayCommit); !part.hasEnd(); part = started.next(mayCommit)) {

@@ -2,22 +2,21 @@ package org.agoradb.coordinator.session;
 
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 import org.agoradb.core.config.Memory;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
-import org.agoradb.proto.Instruction;
-import org.agoradb.proto.Row;
 
 /** Lets clients' batches run side by side while they fit in half the heap, and has the rest wait their turn. */
 final class BatchQueue {
-    /** On its way to storage a value is an object in several forms, and its bytes are copied several times. */
-    private static final int BYTES_PER_VALUE = 200;
+    /** On its way to storage a value may be an object in several lists, and its bytes are copied several times. */
+    private static final int BYTES_PER_VALUE = 100;
 
     private static final int COPIES = 6;
 
-    /** One that waits is in one form only, so those that wait may weigh this many times what runs. */
-    private static final int WAITING_FACTOR = 2;
+    /** One that waits is only its bytes, so those that wait may weigh this many times what runs. */
+    private static final int WAITING_FACTOR = 4;
 
     private static final Duration LOOK_EVERY = Duration.ofMillis(50);
 
@@ -31,11 +30,9 @@ final class BatchQueue {
     }
 
     /** A batch that is larger than all the room runs alone. {@code check} may end the wait by throwing. */
-    void run(Instruction.Run batch, Runnable check, Runnable work) {
-        long values = batch.getParametersList().stream()
-                .mapToLong(Row::getValuesCount)
-                .sum();
-        long bytes = Math.min(room, values * BYTES_PER_VALUE + (long) batch.getSerializedSize() * COPIES);
+    void run(List<? extends List<?>> rows, long wireBytes, Runnable check, Runnable work) {
+        long values = rows.stream().mapToLong(List::size).sum();
+        long bytes = Math.min(room, values * BYTES_PER_VALUE + wireBytes * COPIES);
         enter(bytes, check);
         try {
             work.run();

@@ -1,5 +1,6 @@
 package org.agoradb.coordinator.session;
 
+import io.grpc.BindableService;
 import io.grpc.stub.StreamObserver;
 import java.time.Duration;
 import java.util.Comparator;
@@ -19,6 +20,7 @@ import org.agoradb.core.config.Memory;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.wire.Outlet;
+import org.agoradb.core.wire.UnparsedRows;
 import org.agoradb.proto.Instruction;
 import org.agoradb.proto.OpenSession;
 import org.agoradb.proto.Outcome;
@@ -55,6 +57,16 @@ public final class SqlService extends SqlGrpc.SqlImplBase {
         this.statements = statements;
         this.timer = timer;
         this.certifiedName = certifiedName;
+    }
+
+    /** What is to be served: this, with a batch's rows left as the bytes in which they came. */
+    public BindableService service() {
+        return UnparsedRows.serving(
+                this,
+                SqlGrpc.getExecuteMethod(),
+                Instruction.getDefaultInstance(),
+                Instruction.RUN_FIELD_NUMBER,
+                Instruction.Run.PARAMETERS_FIELD_NUMBER);
     }
 
     public synchronized void admitClients() {

@@ -14,6 +14,7 @@ import org.agoradb.core.type.SqlType;
 import org.agoradb.core.type.ValueText;
 import org.agoradb.core.wire.Outlet;
 import org.agoradb.core.wire.RowBatcher;
+import org.agoradb.core.wire.UnparsedRows;
 import org.agoradb.core.wire.ValueCodec;
 import org.agoradb.proto.Instruction;
 import org.agoradb.proto.Outcome;
@@ -68,11 +69,15 @@ final class StatementCall {
                 session.joinTransaction(cancellation);
             }
             lateFailure = session.lateFailure();
+            List<List<@Nullable Object>> parameters =
+                    UnparsedRows.in(request, Instruction.Run.PARAMETERS_FIELD_NUMBER, request.getParametersList());
             if (request.getBatch()) {
                 batches.run(
-                        request, cancellation::check, () -> runBatch(session, request.getSql(), parameters(request)));
+                        parameters,
+                        request.getSerializedSize(),
+                        cancellation::check,
+                        () -> runBatch(session, request.getSql(), parameters));
             } else {
-                List<List<@Nullable Object>> parameters = parameters(request);
                 send(session.execute(
                         request.getSql(), parameters.isEmpty() ? List.of() : parameters.get(0), cancellation));
             }
@@ -87,12 +92,6 @@ final class StatementCall {
         } finally {
             session.finish(cancellation);
         }
-    }
-
-    private static List<List<@Nullable Object>> parameters(Instruction.Run request) {
-        return request.getParametersList().stream()
-                .map(request.getBatch() ? ValueCodec::viewRow : ValueCodec::decodeRow)
-                .toList();
     }
 
     private void fail(Session session, AgoraException failure) {

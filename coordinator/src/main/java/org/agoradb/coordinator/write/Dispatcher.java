@@ -24,9 +24,7 @@ import org.agoradb.core.id.SiteId;
 import org.agoradb.core.schema.Fragment;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.time.Timestamp;
-import org.agoradb.core.wire.ValueCodec;
-import org.agoradb.proto.Row;
-import org.agoradb.proto.Value;
+import org.agoradb.core.wire.EncodedRow;
 import org.agoradb.storage.Edit;
 import org.agoradb.transactions.Answers;
 import org.agoradb.transactions.Transaction;
@@ -38,13 +36,10 @@ import org.jspecify.annotations.Nullable;
  * for the commit.
  */
 final class Dispatcher {
-    /** The memory for the steps that are being gathered, all sites together. As much again may be on its way. */
-    private static final long GATHERED_BYTES = 16 << 20;
+    /** The bytes of the steps that are being gathered, all sites together. As much again may be on its way. */
+    private static final long GATHERED_BYTES = 6 << 20;
 
     private static final long LEAST_STEP_BYTES = 256 << 10;
-
-    /** What an encoded value takes in memory, beyond its bytes, which are there twice while it is sent. */
-    private static final int VALUE_BYTES = 64;
 
     private static final int STEP_ROWS = 20_000;
     private static final int WIDEST_ROW_MIB = 32;
@@ -170,13 +165,13 @@ final class Dispatcher {
     }
 
     private void insert(TableDefinition table, Share share, Timestamp snapshot, List<@Nullable Object> values) {
-        Row row = ValueCodec.encodeRow(values);
-        requirePresent(table, row);
-        if (row.getSerializedSize() > WIDEST_ROW_MIB << 20) {
+        requirePresent(table, values);
+        EncodedRow row = EncodedRow.of(values);
+        int bytes = row.bytes().size();
+        if (bytes > WIDEST_ROW_MIB << 20) {
             throw Problem.PAST_LIMIT.with("a row can take at most " + WIDEST_ROW_MIB + " MiB");
         }
-        long weight = 2L * row.getSerializedSize() + (long) VALUE_BYTES * row.getValuesCount();
-        gather(table, share, snapshot, weight, edit -> edit.insertions().add(ValueCodec.viewRow(row)));
+        gather(table, share, snapshot, bytes, edit -> edit.insertions().add(row));
         if (share.nextRow != Edit.ANY_ROW) {
             share.nextRow++;
         }
@@ -221,10 +216,9 @@ final class Dispatcher {
         }
     }
 
-    private static void requirePresent(TableDefinition table, Row row) {
-        for (int i = 0; i < row.getValuesCount(); i++) {
-            if (row.getValues(i).getKindCase() == Value.KindCase.KIND_NOT_SET
-                    && table.columns().get(i).notNull()) {
+    private static void requirePresent(TableDefinition table, List<@Nullable Object> values) {
+        for (int i = 0; i < values.size(); i++) {
+            if (table.columns().get(i).notNull() && values.get(i) == null) {
                 throw Problem.NULL_VIOLATION.with(
                         table.columns().get(i).name(), table.name().name());
             }

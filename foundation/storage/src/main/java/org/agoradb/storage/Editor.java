@@ -115,13 +115,10 @@ final class Editor {
         for (int i = 0; i < keys.size(); i++) {
             List<@Nullable Object> row = rows.get(i);
             ByteString key = keys.get(i);
-            if (!format.mustBeUnique(row)) {
-                continue;
-            }
-            if (!seen.add(key)) {
+            if (!seen.add(key) && format.mustBeUnique(row)) {
                 throw format.duplicate(row);
             }
-            if (taken.isEmpty() || taken.get().contains(key)) {
+            if ((taken.isEmpty() || taken.get().contains(key)) && format.mustBeUnique(row)) {
                 versions.forEachWithKey(index, key, rival -> checkRival(rival, format, row));
             }
         }

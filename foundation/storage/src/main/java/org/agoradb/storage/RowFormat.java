@@ -6,8 +6,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.wire.EncodedRow;
 import org.agoradb.core.wire.ValueCodec;
 import org.agoradb.proto.Row;
 import org.agoradb.proto.Value;
@@ -36,7 +38,7 @@ final class RowFormat {
 
     byte[] encode(List<@Nullable Object> values) {
         if (inPlace) {
-            return ValueCodec.encodeRow(values).toByteArray();
+            return EncodedRow.of(values).bytes().toByteArray();
         }
         @Nullable Object[] placed = new Object[width];
         for (int i = 0; i < places.length; i++) {
@@ -46,12 +48,16 @@ final class RowFormat {
     }
 
     List<@Nullable Object> decode(byte[] stored) {
-        Row row = parse(stored);
-        List<@Nullable Object> values = new ArrayList<>(places.length);
-        for (int place : places) {
-            values.add(ValueCodec.decode(place < row.getValuesCount() ? row.getValues(place) : at(fills, place)));
+        try {
+            EncodedRow row = new EncodedRow(stored);
+            List<@Nullable Object> values = new ArrayList<>(places.length);
+            for (int place : places) {
+                values.add(place < row.size() ? row.get(place) : ValueCodec.decode(at(fills, place)));
+            }
+            return values;
+        } catch (AgoraException e) {
+            throw damaged(e);
         }
-        return values;
     }
 
     /** The fills of the columns with ids below {@code nextId}, some of them replaced. */
@@ -67,8 +73,12 @@ final class RowFormat {
         try {
             return Row.parseFrom(stored);
         } catch (InvalidProtocolBufferException e) {
-            throw Problem.STORAGE_FAILED.with("a stored row is damaged").causedBy(e);
+            throw damaged(e);
         }
+    }
+
+    private static AgoraException damaged(Exception cause) {
+        return Problem.STORAGE_FAILED.with("a stored row is damaged").causedBy(cause);
     }
 
     private static Value at(Row row, int place) {

@@ -11,7 +11,7 @@ import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TableId;
 import org.agoradb.core.time.Timestamp;
-import org.agoradb.core.wire.ValueCodec;
+import org.agoradb.core.wire.UnparsedRows;
 import org.agoradb.proto.AmendmentSpec;
 import org.agoradb.proto.CommitRecord;
 import org.agoradb.proto.FragmentRef;
@@ -64,9 +64,7 @@ final class Messages {
                     .setEpoch(edit.epoch())
                     .setFirstRow(edit.firstRow())
                     .addAllDeletions(edit.deletions())
-                    .addAllInsertions(edit.insertions().stream()
-                            .map(ValueCodec::encodeRow)
-                            .toList()));
+                    .setUnknownFields(UnparsedRows.asField(StepSpec.Edit.INSERTIONS_FIELD_NUMBER, edit.insertions())));
         }
         return spec.build();
     }
@@ -79,9 +77,7 @@ final class Messages {
                         Math.max(1, edit.getEpoch()),
                         edit.getFirstRow(),
                         edit.getDeletionsList(),
-                        edit.getInsertionsList().stream()
-                                .map(ValueCodec::viewRow)
-                                .toList()))
+                        UnparsedRows.in(edit, StepSpec.Edit.INSERTIONS_FIELD_NUMBER, edit.getInsertionsList())))
                 .toList();
         Optional<Amendment> amendment =
                 spec.hasAmendment() ? Optional.of(decode(spec.getAmendment())) : Optional.empty();

@@ -23,6 +23,9 @@ import org.agoradb.core.id.SiteId;
 import org.agoradb.core.time.HybridClock;
 import org.agoradb.core.time.Timestamp;
 import org.agoradb.core.wire.Peers;
+import org.agoradb.core.wire.UnparsedRows;
+import org.agoradb.proto.CommitmentGrpc;
+import org.agoradb.proto.StepSpec;
 import org.agoradb.storage.Edit;
 import org.agoradb.storage.Stamp;
 import org.agoradb.storage.Storage;
@@ -66,7 +69,12 @@ public final class Transactions implements AutoCloseable {
     }
 
     public List<BindableService> services() {
-        return List.of(new CommitmentService(participant, decisions));
+        return List.of(UnparsedRows.serving(
+                new CommitmentService(participant, decisions),
+                CommitmentGrpc.getPerformMethod(),
+                StepSpec.getDefaultInstance(),
+                StepSpec.EDITS_FIELD_NUMBER,
+                StepSpec.Edit.INSERTIONS_FIELD_NUMBER));
     }
 
     /** Starts to settle what is in doubt, now and from here on. */

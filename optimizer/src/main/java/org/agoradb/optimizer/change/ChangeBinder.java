@@ -20,7 +20,7 @@ import org.agoradb.core.plan.Operator.Join;
 import org.agoradb.core.plan.SetFunction;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.type.SqlType;
-import org.agoradb.core.wire.ValueCodec;
+import org.agoradb.core.wire.EncodedRow;
 import org.agoradb.optimizer.bind.Binding;
 import org.agoradb.optimizer.bind.ExpressionBinder;
 import org.agoradb.optimizer.bind.FromBinder;
@@ -68,11 +68,7 @@ public final class ChangeBinder {
                     && bind(batch.subList(0, 1)) instanceof Change first
                     && ReadyRows.are(batch, insert, target)) {
                 return new Change(
-                        first.table(),
-                        false,
-                        true,
-                        new RowSource.Known(Lists.map(batch, ValueCodec::encoded)),
-                        List.of());
+                        first.table(), false, true, new RowSource.Known(Lists.map(batch, EncodedRow::of)), List.of());
             }
             Supplier<NewRows> rows = () -> new NewRows(binding, target, insert, batch);
             NewRows trial = rows.get();

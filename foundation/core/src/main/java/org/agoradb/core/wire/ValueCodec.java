@@ -38,9 +38,6 @@ public final class ValueCodec {
     }
 
     public static Row encodeRow(List<? extends @Nullable Object> values) {
-        if (values instanceof EncodedRow encoded) {
-            return encoded.row();
-        }
         Row.Builder row = Row.newBuilder();
         for (Object value : values) {
             row.addValues(encode(value));
@@ -54,16 +51,6 @@ public final class ValueCodec {
             values.add(decode(value));
         }
         return values;
-    }
-
-    /** For a row of which few values are read, or each only once. It costs nothing to encode again. */
-    public static List<@Nullable Object> viewRow(Row row) {
-        return new EncodedRow(row);
-    }
-
-    /** The same values, encoded at most once however often they are sent. */
-    public static List<@Nullable Object> encoded(List<? extends @Nullable Object> values) {
-        return viewRow(encodeRow(values));
     }
 
     public static Value encode(@Nullable Object value) {
