@@ -49,7 +49,7 @@ final class Network implements Dialer, AutoCloseable {
     private static final int WINDOW_BYTES = 4 << 20;
 
     /** Every stream that is not being read fills its window, so a small site has smaller ones. */
-    private static final int WINDOWS_IN_MEMORY = 64;
+    private static final int WINDOWS_IN_MEMORY = 88;
 
     private static final int MOST_THREADS = 4096;
     private static final int KEEP_ALIVE_SECONDS = 10;
@@ -157,7 +157,8 @@ final class Network implements Dialer, AutoCloseable {
                         }
                     })
                     .intercept(new MemoryFailures())
-                    .addService(ServerInterceptors.intercept(forClients, new ClientNames()));
+                    .addService(ServerInterceptors.intercept(
+                            forClients, new ClientNames(), new BatchDoor(config.memory())));
             forSites.forEach(outer::addService);
             servers.add(outer.build().start());
         } catch (IOException | IllegalArgumentException e) {

@@ -135,7 +135,7 @@ final class TaskRun {
                     checkRunning();
                     Consumer<String> run = query -> own.query(
                             inputs + query,
-                            Batch.rowsOf(task.plan().columns()),
+                            own.batchRows(task.plan().columns()),
                             scans::confirm,
                             batch -> send(batch, pass));
                     try {

@@ -2,16 +2,22 @@ package org.agoradb.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.util.concurrent.Futures;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** Sites with the least memory that a site can have, of which DuckDB gets about 115 MB and batches about 29 MB. */
+/** Sites with the least memory that a site can have, of which DuckDB gets about 107 MB and batches about 29 MB. */
 class MemoryTest {
     /** Its rows come from both sites, so it waits on an exchange, on a delivery and in DuckDB at once. */
     private static final String ENDLESS = "SELECT n, k FROM t, generate_series(1, 100000000000) AS s(n)";
@@ -70,13 +76,36 @@ class MemoryTest {
     }
 
     @Test
+    void batchesThatDoNotFitTogetherTakeTurns() throws Exception {
+        client.run("CREATE TABLE loaded (v TEXT) AT site2");
+        Callable<Integer> load = () -> {
+            try (Client own = federation.connect(1);
+                    PreparedStatement insert = own.connection().prepareStatement("INSERT INTO loaded VALUES (?)")) {
+                insert.setString(1, "x".repeat(2500));
+                for (int row = 0; row < 2000; row++) {
+                    insert.addBatch();
+                }
+                return insert.executeBatch().length;
+            }
+        };
+        ExecutorService threads = Executors.newCachedThreadPool();
+        try {
+            assertThat(threads.invokeAll(Collections.nCopies(10, load)).stream().map(Futures::getUnchecked))
+                    .containsOnly(2000);
+        } finally {
+            threads.shutdown();
+        }
+        client.run("DROP TABLE loaded");
+    }
+
+    @Test
     void whatCannotSpillFailsAloneAsOutOfMemory() throws SQLException {
         assertThat(
                         client.failure(
                                 "SELECT length(string_agg(repeat('x', 1000) || n, '')) FROM generate_series(1, 1000000) AS s(n)"))
                 .startsWith("53200")
                 .contains("site.toml");
-        assertThat(client.failure("SELECT repeat('x', 100000) || k FROM t")).startsWith("53200");
+        assertThat(client.failure("SELECT repeat('x', 400000) || k FROM t")).startsWith("53200");
         assertThat(client.rows("SELECT count(*) FROM t")).containsExactly("1000");
     }
 

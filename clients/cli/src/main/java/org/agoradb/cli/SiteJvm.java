@@ -23,7 +23,7 @@ public final class SiteJvm {
         List<String> options = new ArrayList<>(List.of(
                 "-Xms" + Math.min(heap, FIRST_HEAP_MIB) + "m",
                 "-Xmx" + heap + "m",
-                "-XX:MaxDirectMemorySize=" + memory.network()));
+                "-XX:MaxDirectMemorySize=" + memory.direct()));
         options.addAll(new ClassArchive().options(memory.heap()));
         options.forEach(System.out::println);
     }

@@ -26,7 +26,7 @@ final class Call<Q, A> {
     private volatile @Nullable Supplier<SQLException> ending;
     private boolean abandoned;
 
-    Call(Channel channel, MethodDescriptor<Q, A> method) {
+    Call(Channel channel, MethodDescriptor<Q, A> method, Metadata headers) {
         call = channel.newCall(method, CallOptions.DEFAULT);
         call.start(
                 new ClientCall.Listener<>() {
@@ -41,7 +41,7 @@ final class Call<Q, A> {
                         answers.add(Optional.empty());
                     }
                 },
-                new Metadata());
+                headers);
         call.request(READ_AHEAD);
     }
 

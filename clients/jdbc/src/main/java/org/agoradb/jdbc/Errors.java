@@ -17,6 +17,9 @@ final class Errors {
     static final String OUTCOME_UNKNOWN = "08007";
     static final String CANCELLED = "57014";
 
+    /** How gRPC ends a call when there is no memory for a message. */
+    private static final String SEND_FAILED = "Server sendMessage() failed with Error";
+
     private static final Metadata.Key<Failure> TRAILER =
             Metadata.Key.of("agora-failure-bin", ProtoUtils.metadataMarshaller(Failure.getDefaultInstance()));
 
@@ -43,6 +46,9 @@ final class Errors {
         }
         if (status.getCode() == Status.Code.RESOURCE_EXHAUSTED) {
             return tooLarge();
+        }
+        if (SEND_FAILED.equals(status.getDescription())) {
+            return new SQLException("out of memory: the site has no room left to send rows", "53200");
         }
         Throwable cause = status.getCause();
         String reason = cause == null

@@ -6,6 +6,7 @@ import com.google.common.net.HostAndPort;
 import io.grpc.ChannelCredentials;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
+import io.grpc.Metadata;
 import io.grpc.TlsChannelCredentials;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
 import java.io.File;
@@ -28,6 +29,9 @@ import org.agoradb.proto.SqlGrpc;
 /** A session at the first of a URL's sites that answers. */
 final class Session {
     private static final int LARGEST_MESSAGE = 64 << 20;
+    private static final int LARGE_BATCH_BYTES = 256 << 10;
+    private static final Metadata.Key<String> BATCH_BYTES =
+            Metadata.Key.of("agora-batch-bytes", Metadata.ASCII_STRING_MARSHALLER);
     private static final Duration CONNECT_WITHIN = Duration.ofSeconds(20);
     private static final int KEEP_ALIVE_SECONDS = 20;
 
@@ -38,7 +42,7 @@ final class Session {
 
     private Session(ManagedChannel channel, Url url) throws SQLException {
         this.channel = channel;
-        lifeline = new Call<>(channel, SqlGrpc.getOpenMethod());
+        lifeline = new Call<>(channel, SqlGrpc.getOpenMethod(), new Metadata());
         lifeline.send(OpenSession.newBuilder()
                 .setUser(url.user())
                 .putAllSettings(url.settings())
@@ -79,7 +83,11 @@ final class Session {
         } else if (instruction.getSerializedSize() > largestInstruction) {
             throw Errors.pastMemory(largestInstruction);
         }
-        Call<Instruction, Outcome> call = new Call<>(channel, SqlGrpc.getExecuteMethod());
+        Metadata headers = new Metadata();
+        if (run.getBatch() && instruction.getSerializedSize() > LARGE_BATCH_BYTES) {
+            headers.put(BATCH_BYTES, Integer.toString(instruction.getSerializedSize()));
+        }
+        Call<Instruction, Outcome> call = new Call<>(channel, SqlGrpc.getExecuteMethod(), headers);
         call.send(instruction);
         return call;
     }

@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.plan.Column;
 import org.agoradb.core.type.SqlType;
 import org.agoradb.sitemanager.emit.DuckErrors;
 import org.agoradb.sitemanager.exchange.ArrowValues;
@@ -54,6 +55,10 @@ public final class Workspace implements AutoCloseable {
         this.engine = engine;
         this.connection = connection;
         this.memory = memory;
+    }
+
+    public int batchRows(List<Column> columns) {
+        return Batch.rowsOf(columns, memory);
     }
 
     public boolean isCrowded() {

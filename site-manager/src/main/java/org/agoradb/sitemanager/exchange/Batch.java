@@ -15,22 +15,30 @@ import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Rows in Arrow's columnar form. Whoever holds a batch must close it or hand it on. */
 public record Batch(Schema schema, ArrowRecordBatch columns) implements AutoCloseable {
-    private static final int USUAL_BYTES = 8 << 20;
+    private static final int MOST_BYTES = 8 << 20;
+
+    /** A query has a few batches under way at a site, and some dozens of queries are to fit side by side. */
+    private static final int BATCHES_IN_MEMORY = 96;
+
     private static final int MOST_ROWS = 32_768;
-    private static final int LEAST_ROWS = 1024;
+    private static final int LEAST_ROWS = 256;
 
     /** Text and bytes of no declared length could be of any, so they are allowed this much. */
     private static final int UNBOUNDED_BYTES = 4096;
 
     /** How many rows of these columns make a batch. DuckDB builds each whole, outside its own limit. */
-    public static int rowsOf(List<Column> columns) {
+    public static int rowsOf(List<Column> columns, BufferAllocator memory) {
         long width = 1;
         for (Column column : columns) {
             SqlType type = column.type();
             boolean varies = type.isText() || type.is(SqlType.Kind.BYTEA);
             width += !varies ? type.typicalBytes() : type.precision() == 0 ? UNBOUNDED_BYTES : type.precision();
         }
-        return (int) Math.max(LEAST_ROWS, Math.min(MOST_ROWS, USUAL_BYTES / width));
+        return (int) Math.max(LEAST_ROWS, Math.min(MOST_ROWS, usualBytes(memory) / width));
+    }
+
+    static long usualBytes(BufferAllocator memory) {
+        return Math.min(MOST_BYTES, memory.getLimit() / BATCHES_IN_MEMORY);
     }
 
     /** Whether batches are to be passed on one at a time rather than gathered, so that many tasks fit side by side. */

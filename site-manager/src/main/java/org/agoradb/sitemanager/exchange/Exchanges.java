@@ -80,7 +80,7 @@ public final class Exchanges {
             public void pull(Link link, StreamObserver<Parcel> observer) {
                 var call = (ServerCallStreamObserver<Parcel>) observer;
                 Outlet outlet = outlet(link);
-                call.setOnReadyThreshold(SEND_BUFFER_BYTES);
+                call.setOnReadyThreshold((int) Math.min(SEND_BUFFER_BYTES, Batch.usualBytes(memory) / 2));
                 call.setOnReadyHandler(outlet::wake);
                 call.setOnCancelHandler(outlet::close);
                 outlet.attach(new ParcelSender(call));

@@ -39,19 +39,29 @@ final class ParcelSender implements Sink {
             }
             if (!schemaSent) {
                 schemaSent = true;
-                call.onNext(Parcel.newBuilder()
+                send(Parcel.newBuilder()
                         .setSchema(ByteString.copyFrom(batch.schema().serializeAsMessage()))
                         .build());
             }
             ByteString rest = serialize(batch);
             long size = rest.size();
             for (; rest.size() > PARCEL_BYTES; rest = rest.substring(PARCEL_BYTES)) {
-                call.onNext(Parcel.newBuilder()
+                send(Parcel.newBuilder()
                         .setPart(rest.substring(0, PARCEL_BYTES))
                         .build());
             }
-            call.onNext(Parcel.newBuilder().setLastPart(rest).build());
+            send(Parcel.newBuilder().setLastPart(rest).build());
             return size;
+        }
+    }
+
+    private void send(Parcel parcel) {
+        try {
+            call.onNext(parcel);
+        } catch (OutOfMemoryError e) {
+            // gRPC has closed the call, and would refuse to close it again.
+            finished = true;
+            throw e;
         }
     }
 
@@ -69,7 +79,7 @@ final class ParcelSender implements Sink {
     public synchronized void end(long rows) {
         if (!finished) {
             finished = true;
-            call.onNext(Parcel.newBuilder().setRowCount(rows).build());
+            send(Parcel.newBuilder().setRowCount(rows).build());
             call.onCompleted();
         }
     }

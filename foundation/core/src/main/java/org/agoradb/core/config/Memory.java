@@ -50,9 +50,14 @@ public record Memory(long bytes) {
         return IDLE_HEAP + percent(20);
     }
 
-    /** For gRPC's buffers, which are the JVM's direct memory. */
+    /** For gRPC's buffers. Its windows and the turns of clients' batches are sized to fit. */
     public long network() {
         return percent(10);
+    }
+
+    /** The JVM's limit on those buffers, which lie in pooled chunks that are seldom full. Reaching it breaks a connection. */
+    public long direct() {
+        return percent(18);
     }
 
     /** For the Arrow batches between tasks. */
@@ -62,7 +67,7 @@ public record Memory(long bytes) {
 
     /** For DuckDB, which spills past it. */
     public long engine() {
-        return percent(48);
+        return percent(44);
     }
 
     private long percent(int share) {

@@ -19,6 +19,9 @@ public final class Failures {
     /** gRPC bounds a trailer at 8 KB, and a character may take three bytes. */
     private static final int LONGEST_TEXT = 800;
 
+    /** How gRPC ends a call when there is no memory for a message. */
+    private static final String SEND_FAILED = "Server sendMessage() failed with Error";
+
     private Failures() {}
 
     public static Failure encode(AgoraException failure) {
@@ -55,6 +58,9 @@ public final class Failures {
             return AgoraException.of(failure);
         }
         Status status = Status.fromThrowable(failure);
+        if (SEND_FAILED.equals(status.getDescription())) {
+            return AgoraException.outOfMemory("site " + site + " has no room left to send rows");
+        }
         return switch (status.getCode()) {
             case CANCELLED -> Problem.CANCELLED.with("a cancelled call to " + site);
             case DEADLINE_EXCEEDED -> Problem.UNREACHABLE.with(site, "it did not answer in time");
@@ -66,6 +72,7 @@ public final class Failures {
     /** The same for an award. Had the buyer cancelled it, the buyer would not be asking: so the other site is stopping. */
     public static AgoraException fromAward(StatusRuntimeException failure, SiteId site) {
         return failure.getStatus().getCode() == Status.Code.CANCELLED
+                        && !SEND_FAILED.equals(failure.getStatus().getDescription())
                 ? Problem.UNREACHABLE.with(site, "it stopped")
                 : fromStatus(failure, site);
     }

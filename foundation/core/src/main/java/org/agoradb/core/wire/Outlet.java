@@ -39,7 +39,14 @@ public final class Outlet<T> {
     /** Does nothing once the call has ended. */
     public synchronized void send(T message) {
         if (!ended) {
-            call.onNext(message);
+            try {
+                call.onNext(message);
+            } catch (OutOfMemoryError e) {
+                // gRPC has closed the call, and would refuse to close it again.
+                ended = true;
+                wake();
+                throw e;
+            }
         }
     }
 

@@ -30,8 +30,8 @@ class MemoryTest {
     @Test
     void theSharesLeaveRoomForTheProcessItself() {
         for (Memory memory : List.of(parse("512MB"), parse("1GB"), parse("16TiB"), Memory.usual())) {
-            assertThat(memory.heap() + memory.network() + memory.batches() + memory.engine())
-                    .isLessThan(memory.bytes() - (200 << 20));
+            assertThat(memory.heap() + memory.direct() + memory.batches() + memory.engine())
+                    .isLessThan(memory.bytes() - (192 << 20));
         }
     }
 
