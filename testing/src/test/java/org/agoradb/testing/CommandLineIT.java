@@ -201,6 +201,8 @@ class CommandLineIT {
                     .startsWith("53200");
             assertThat(client.failure("SELECT repeat('é€', 5000000) || n FROM generate_series(1, 1) s(n)"))
                     .contains("out of memory");
+            assertThat(client.failure("SELECT repeat('é€', 30000000 + n) FROM generate_series(1, 1) s(n)"))
+                    .startsWith("53200");
             insert.setString(1, "x".repeat(30_000_000));
             assertThat(Client.failureOf(insert::execute)).startsWith("53200");
             insert.setString(1, "x".repeat(30_000));

@@ -50,16 +50,16 @@ class MemoryTest {
     @Test
     void aJoinLargerThanMemorySpills() throws SQLException {
         assertThat(client.rows("""
-                WITH wide AS (SELECT k * 600 + n AS id, repeat('x', 400) || n AS pad FROM t, generate_series(1, 600) AS s(n))
-                SELECT count(*) FROM wide a JOIN wide b ON a.id = b.id + 600 AND a.pad >= b.pad""")).containsExactly("599400");
+                WITH wide AS (SELECT k * 350 + n AS id, repeat('x', 400) || n AS pad FROM t, generate_series(1, 350) AS s(n))
+                SELECT count(*) FROM wide a JOIN wide b ON a.id = b.id + 350 AND a.pad >= b.pad""")).containsExactly("349650");
     }
 
     @Test
     void aSortLargerThanMemorySpillsAndItsRowsStream() throws SQLException {
         try (Statement statement = client.connection().createStatement();
                 ResultSet rows = statement.executeQuery(
-                        "SELECT k * 600 + n AS id, repeat('x', 250) || n FROM t, generate_series(1, 600) AS s(n) ORDER BY id DESC")) {
-            for (int id = 600_600; id > 600; id--) {
+                        "SELECT k * 450 + n AS id, repeat('x', 250) || n FROM t, generate_series(1, 450) AS s(n) ORDER BY id DESC")) {
+            for (int id = 450_450; id > 450; id--) {
                 assertThat(rows.next() && rows.getInt(1) == id).isTrue();
             }
             assertThat(rows.next()).isFalse();

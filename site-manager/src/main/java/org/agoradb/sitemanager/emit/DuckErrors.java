@@ -50,6 +50,8 @@ public final class DuckErrors {
         String words = message.toLowerCase(Locale.ROOT);
         if (words.contains("division by zero")) {
             return Optional.of(Problem.DIVISION_BY_ZERO.with());
+        } else if (words.startsWith("java.lang.outofmemoryerror")) {
+            return Optional.of(AgoraException.outOfMemory("the site has no room left for a function's values"));
         } else if (words.contains("more than one row returned")) {
             return Optional.of(Problem.TOO_MANY_ROWS.with());
         } else if (words.contains("logarithm")) {
