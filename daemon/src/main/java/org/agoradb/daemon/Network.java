@@ -38,6 +38,7 @@ import org.agoradb.core.error.Problem;
 import org.agoradb.proto.Advertisements;
 import org.agoradb.proto.BrowseRequest;
 import org.agoradb.proto.ExchangeGrpc;
+import org.agoradb.proto.SqlGrpc;
 import org.agoradb.proto.YellowPagesGrpc;
 import org.agoradb.yellowpages.Dialer;
 import org.jspecify.annotations.Nullable;
@@ -149,9 +150,11 @@ final class Network implements Dialer, AutoCloseable {
                     .callExecutor(new ServerCallExecutorSupplier() {
                         @Override
                         public <Q, A> @Nullable Executor getExecutor(ServerCall<Q, A> call, Metadata headers) {
-                            // A pull never blocks, and a query makes dozens: waking a thread would be most of its cost.
-                            return ExchangeGrpc.SERVICE_NAME.equals(
-                                            call.getMethodDescriptor().getServiceName())
+                            // These never block, and waking a thread would be most of their cost.
+                            String method = call.getMethodDescriptor().getFullMethodName();
+                            return method.equals(ExchangeGrpc.getPullMethod().getFullMethodName())
+                                            || method.equals(
+                                                    SqlGrpc.getExecuteMethod().getFullMethodName())
                                     ? null
                                     : calls;
                         }

@@ -2,9 +2,11 @@ package org.agoradb.sitemanager;
 
 import com.google.common.collect.Iterables;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.agoradb.core.function.Evaluator;
 import org.agoradb.core.plan.Column;
@@ -24,6 +26,10 @@ import org.jspecify.annotations.Nullable;
  * this whole task, and most statements of a transaction are such.
  */
 final class KeyRead {
+    /** These compute only the operands that they need, as an earlier one may be there to keep a later from failing. */
+    private static final Set<ScalarFunction> LAZY =
+            EnumSet.of(ScalarFunction.AND, ScalarFunction.OR, ScalarFunction.CASE, ScalarFunction.COALESCE);
+
     private KeyRead() {}
 
     /** The plan's rows; empty if it takes more than that. */
@@ -55,7 +61,7 @@ final class KeyRead {
             return false;
         }
         return expression instanceof Call call
-                ? (Evaluator.knows(call.function()) || call.is(ScalarFunction.AND))
+                ? (Evaluator.knows(call.function()) || LAZY.contains(call.function()))
                         && call.operands().stream().allMatch(KeyRead::isSimple)
                 : expression instanceof Column || expression instanceof Literal;
     }
@@ -71,24 +77,45 @@ final class KeyRead {
         if (expression instanceof Column column) {
             return row.get(Iterables.indexOf(columns, candidate -> candidate.id() == column.id()));
         } else if (expression instanceof Call call) {
-            return call.is(ScalarFunction.AND)
-                    ? all(call.operands(), columns, row)
-                    : Evaluator.apply(call.function(), call.type(), values(call.operands(), columns, row));
+            Function<Expression, @Nullable Object> operand = part -> value(part, columns, row);
+            return switch (call.function()) {
+                case AND, OR -> connected(call.operands(), call.is(ScalarFunction.OR), operand);
+                case CASE -> chosen(call.operands(), operand);
+                case COALESCE -> first(call.operands(), operand);
+                default -> Evaluator.apply(call.function(), call.type(), values(call.operands(), columns, row));
+            };
         }
         return ((Literal) expression).value();
     }
 
-    /** It stops at the first that is false, which may be there to keep a later one from failing. */
-    private static @Nullable Boolean all(
-            List<Expression> conditions, List<Column> columns, List<@Nullable Object> row) {
+    private static @Nullable Boolean connected(
+            List<Expression> conditions, boolean decisive, Function<Expression, @Nullable Object> value) {
         boolean unknown = false;
         for (Expression condition : conditions) {
-            Object truth = value(condition, columns, row);
-            if (Objects.equals(truth, false)) {
-                return false;
+            Object truth = value.apply(condition);
+            if (Objects.equals(truth, decisive)) {
+                return decisive;
             }
             unknown |= truth == null;
         }
-        return unknown ? null : Boolean.TRUE;
+        return unknown ? null : Boolean.valueOf(!decisive);
+    }
+
+    private static @Nullable Object chosen(List<Expression> branches, Function<Expression, @Nullable Object> value) {
+        int next = 0;
+        while (next < branches.size() - 1 && !Objects.equals(value.apply(branches.get(next)), true)) {
+            next += 2;
+        }
+        return value.apply(branches.get(Math.min(next + 1, branches.size() - 1)));
+    }
+
+    private static @Nullable Object first(List<Expression> candidates, Function<Expression, @Nullable Object> value) {
+        for (Expression candidate : candidates) {
+            Object found = value.apply(candidate);
+            if (found != null) {
+                return found;
+            }
+        }
+        return null;
     }
 }

@@ -18,8 +18,16 @@ final class Shortcut {
 
     /** Whether a plan that has not been to auction lately has no use for one. */
     static boolean leavesNoChoice(StridedPlan plan, Terms terms) {
-        return terms.budget().isEmpty()
+        return (terms.budget().isEmpty() || readsByKey(plan))
                 && plan.tasks().stream().allMatch(task -> task.holders().size() == 1);
+    }
+
+    /** There is no cheaper place for that than its holder, and the order itself keeps to the budget. */
+    private static boolean readsByKey(StridedPlan plan) {
+        Task task = plan.last();
+        return plan.tasks().size() == 1
+                && task.work() == Task.Work.SCAN
+                && task.scans().stream().allMatch(scan -> scan.lookup().isPresent());
     }
 
     /** Whether a deal that is guessed from a recent auction should be ordered, when an auction takes so long. */
