@@ -20,7 +20,6 @@ import org.agoradb.core.time.Timestamp;
 import org.agoradb.core.wire.Bids;
 import org.agoradb.core.wire.Failures;
 import org.agoradb.core.wire.Outlet;
-import org.agoradb.core.wire.TaskCodec;
 import org.agoradb.proto.Contract;
 import org.agoradb.proto.Delivery;
 import org.agoradb.proto.MarketGrpc;
@@ -38,6 +37,7 @@ public final class Bidder extends MarketGrpc.MarketImplBase {
     private final Quotations quotations;
     private final Contracts contracts;
     private final Takeovers takeovers;
+    private final KnownTasks known = new KnownTasks();
     private final Tickets tickets = new Tickets(Ticker.systemTicker());
 
     public Bidder(Stock stock, Pricing pricing, Workshop workshop, Subcontracts subcontracts, FragmentSupply supply) {
@@ -48,7 +48,7 @@ public final class Bidder extends MarketGrpc.MarketImplBase {
                 new DelayModel(Ticker.systemTicker()),
                 pricing::capacity,
                 Runtime.getRuntime().availableProcessors());
-        this.quotations = new Quotations(stock.holdings(), estimates, pricing, workshop);
+        this.quotations = new Quotations(estimates, pricing, workshop);
         this.takeovers = new Takeovers(stock, supply, quotations);
         this.contracts = new Contracts(stock, quotations, estimates, pricing, workshop);
     }
@@ -102,7 +102,7 @@ public final class Bidder extends MarketGrpc.MarketImplBase {
         List<Task> own = new ArrayList<>();
         List<Quotes.Quote> ownQuotes = new ArrayList<>();
         boolean binding = !request.getAppraisal();
-        for (Task task : request.getTasksList().stream().map(TaskCodec::decode).toList()) {
+        for (Task task : request.getTasksList().stream().map(known::decode).toList()) {
             if (task.canRunAt(stock.self())) {
                 own.add(task);
                 ownQuotes.add(quotations.quote(
@@ -131,7 +131,7 @@ public final class Bidder extends MarketGrpc.MarketImplBase {
         List<Contracts.Commission> own = new ArrayList<>();
         List<Subcontracts.Part> handedOn = new ArrayList<>();
         for (Contract.Item item : contract.getItemsList()) {
-            Task task = TaskCodec.decode(item.getTask());
+            Task task = known.decode(item.getTask());
             if (item.hasOrder()) {
                 Contracts.Commission order = contracts.ordered(enquiry, item, task);
                 Optional<Subcontracts.Part> onward =

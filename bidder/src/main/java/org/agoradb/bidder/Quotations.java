@@ -10,26 +10,25 @@ import org.agoradb.core.estimate.Effort;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.plan.Task;
-import org.agoradb.core.schema.Statistics;
 import org.agoradb.core.wire.Bids;
 import org.agoradb.proto.Quotes;
 
 /** This site's own terms for tasks. */
 final class Quotations {
-    private final Statistics statistics;
+
     private final Estimates estimates;
     private final Pricing pricing;
     private final Workshop workshop;
 
-    Quotations(Statistics statistics, Estimates estimates, Pricing pricing, Workshop workshop) {
-        this.statistics = statistics;
+    Quotations(Estimates estimates, Pricing pricing, Workshop workshop) {
+
         this.estimates = estimates;
         this.pricing = pricing;
         this.workshop = workshop;
     }
 
     Effort effort(Task task) {
-        return Effort.of(task, statistics);
+        return workshop.effort(task);
     }
 
     /** A bid without a ticket, or a refusal. The policy hears of it only if it is {@code binding}. */

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.estimate.Effort;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
 import org.agoradb.core.market.Money;
@@ -25,6 +26,9 @@ public interface Workshop {
 
         void failed(AgoraException failure);
     }
+
+    /** Over this site's fragments as they are. */
+    Effort effort(Task task);
 
     /** Running and queued tasks for each core. */
     double load();

@@ -7,6 +7,7 @@ import org.agoradb.bidder.Workshop;
 import org.agoradb.bidder.pricing.Pricing;
 import org.agoradb.catalog.Holdings;
 import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.estimate.Effort;
 import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
@@ -38,6 +39,11 @@ record Premises(SiteId self, SiteManager manager, Holdings holdings, Pricing pri
     @Override
     public void delivered(Task task, SiteId buyer, Money price) {
         trader.meter().sold(task, buyer.equals(self) ? Money.ZERO : price);
+    }
+
+    @Override
+    public Effort effort(Task task) {
+        return manager.efforts().of(task);
     }
 
     @Override

@@ -122,7 +122,10 @@ public final class Site implements AutoCloseable {
         Broker broker = new Broker(directory, peers);
         Rivalries rivalries = new Rivalries(self, peers);
         Auctioneer auctioneer = new Auctioneer(
-                broker, new PriceBook(directory, Ticker.systemTicker()), rivalries, new Lots(yellowPages, catalog));
+                broker,
+                new PriceBook(directory, Ticker.systemTicker()),
+                rivalries,
+                new Lots(yellowPages, manager.throughputs(), catalog));
 
         Subcontracts subcontracts = new Subcontracts(
                 self, treasury.counter, new Wholesale(broker, peers, treasury.ledger), network.calls());

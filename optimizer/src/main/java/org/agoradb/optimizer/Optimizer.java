@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.agoradb.core.command.Command;
 import org.agoradb.core.command.Query;
+import org.agoradb.core.estimate.LinkQuality;
 import org.agoradb.core.id.QualifiedName;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TableId;
@@ -56,6 +57,7 @@ public final class Optimizer {
                         fragment -> FragmentStatistics.EMPTY,
                         site,
                         List.of(site),
+                        LinkQuality.NEAR,
                         "public",
                         Instant.EPOCH,
                         Optional.empty(),

@@ -11,6 +11,7 @@ import java.util.function.ToIntBiFunction;
 import org.agoradb.core.command.Command;
 import org.agoradb.core.command.Query;
 import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.estimate.LinkQuality;
 import org.agoradb.core.plan.Expression.Literal;
 import org.agoradb.core.plan.Operator;
 import org.agoradb.core.type.SqlType;
@@ -42,7 +43,12 @@ final class PlanCache {
 
     /** {@code types} has one for each parameter, and nothing for a NULL. */
     private record Shape(
-            String sql, List<Optional<SqlType>> types, String schema, Currency currency, long catalogVersion) {}
+            String sql,
+            List<Optional<SqlType>> types,
+            String schema,
+            Currency currency,
+            LinkQuality link,
+            long catalogVersion) {}
 
     /** {@code fixed} has the parameters whose values the plan depends on. */
     private record Prepared(PreparedQuery rows, Function<Query, Command> completion, Map<Integer, Literal> fixed) {
@@ -103,6 +109,7 @@ final class PlanCache {
                         parameters, value -> Optional.ofNullable(value.value()).map(present -> value.type())),
                 context.schema(),
                 context.currency(),
+                context.link(),
                 context.definitions().version());
         Occasion occasion = new Occasion(parameters, context.now());
         Prepared prepared = shapes.getIfPresent(shape);

@@ -12,6 +12,7 @@ import org.agoradb.core.command.Command;
 import org.agoradb.core.command.Definition;
 import org.agoradb.core.command.Query;
 import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.estimate.LinkQuality;
 import org.agoradb.core.id.QualifiedName;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TableId;
@@ -27,6 +28,8 @@ import org.agoradb.core.schema.ViewDefinition;
 /** A catalog made by the optimizer's own commands, with stated statistics, on three sites that do not exist. */
 final class Shop implements Definitions {
     private static final List<SiteId> SITES = List.of(new SiteId("site1"), new SiteId("site2"), new SiteId("site3"));
+
+    LinkQuality link = LinkQuality.NEAR;
 
     private final Optimizer optimizer = new Optimizer();
     private final Map<QualifiedName, Relation> relations = new HashMap<>();
@@ -71,7 +74,7 @@ final class Shop implements Definitions {
             columns.put(
                     column.id(),
                     new ColumnStatistics(
-                            Math.min(share, distinct[i]), 0, counted ? 1L : null, counted ? distinct[i] : null));
+                            Math.min(share, distinct[i]), 0, 0, counted ? 1L : null, counted ? distinct[i] : null));
         }
         statistics.put(table.id(), new FragmentStatistics(share, 0, columns));
     }
@@ -86,6 +89,7 @@ final class Shop implements Definitions {
                 fragment -> statistics.getOrDefault(fragment.table(), FragmentStatistics.EMPTY),
                 SITES.get(0),
                 SITES,
+                link,
                 "public",
                 Instant.EPOCH,
                 Optional.empty(),

@@ -19,11 +19,12 @@ import org.agoradb.catalog.Arrival;
 import org.agoradb.catalog.Holdings;
 import org.agoradb.core.config.Memory;
 import org.agoradb.core.error.Problem;
-import org.agoradb.core.estimate.Effort;
+import org.agoradb.core.estimate.Efforts;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.market.Capacity;
 import org.agoradb.core.plan.Task;
 import org.agoradb.core.wire.Peers;
+import org.agoradb.core.wire.Throughputs;
 import org.agoradb.sitemanager.exchange.Exchanges;
 import org.agoradb.sitemanager.exchange.Outlet;
 import org.agoradb.sitemanager.image.Images;
@@ -51,7 +52,7 @@ public final class SiteManager implements AutoCloseable {
     private final Images images;
     private final Upkeep upkeep;
     private final Exchanges exchanges;
-    private final Holdings holdings;
+    private final Efforts efforts;
     private final Admission admission;
     private final AtomicLong assignments = new AtomicLong();
     private final Map<TaskRun, Execution> running = new ConcurrentHashMap<>();
@@ -74,7 +75,7 @@ public final class SiteManager implements AutoCloseable {
         this.limits = limits;
         this.memory = new RootAllocator(limits.batches());
         this.scratch = storage.scratch();
-        this.holdings = holdings;
+        this.efforts = new Efforts(holdings);
         this.admission = new Admission(
                 () -> capacity.get().within(limits.engine()),
                 Runtime.getRuntime().availableProcessors());
@@ -94,7 +95,7 @@ public final class SiteManager implements AutoCloseable {
         long seniority = assignments.incrementAndGet();
         List<TaskRun> runs = assignment.tasks().stream()
                 .map(task -> {
-                    double held = Effort.of(task, holdings).bytesHeld();
+                    double held = efforts.of(task).bytesHeld();
                     Output output = output(task, assignment, listener);
                     return new TaskRun(
                             task,
@@ -124,6 +125,15 @@ public final class SiteManager implements AutoCloseable {
     /** Readies a fragment that is arriving for its first scan. */
     public void prepare(Arrival arrival) {
         images.prepare(arrival);
+    }
+
+    /** Of tasks over this site's fragments. */
+    public Efforts efforts() {
+        return efforts;
+    }
+
+    public Throughputs throughputs() {
+        return exchanges.throughputs();
     }
 
     public int runningTasks() {

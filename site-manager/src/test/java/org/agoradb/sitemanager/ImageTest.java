@@ -98,7 +98,7 @@ class ImageTest {
     void statisticsFollowTheRowsUnasked() {
         sites.insert(table, List.of(Arrays.asList(3L, null), List.of(4L, "b")));
         FragmentId fragment = new FragmentId(table.id(), 1);
-        FragmentStatistics.ColumnStatistics expected = new FragmentStatistics.ColumnStatistics(2, 1, "a", "b");
+        FragmentStatistics.ColumnStatistics expected = new FragmentStatistics.ColumnStatistics(2, 1, 0, "a", "b");
 
         Sites.await("site 2 learns them", () -> {
             sites.site(TWO).catalog().refresh();

@@ -2,7 +2,6 @@ package org.agoradb.coordinator.market;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,7 +16,7 @@ import org.agoradb.broker.Round;
 import org.agoradb.coordinator.choice.Deal;
 import org.agoradb.coordinator.choice.Offers;
 import org.agoradb.core.command.Query;
-import org.agoradb.core.estimate.Effort;
+import org.agoradb.core.estimate.LinkQuality;
 import org.agoradb.core.id.TaskId;
 import org.agoradb.core.market.Bid;
 import org.agoradb.core.market.Quote;
@@ -53,6 +52,11 @@ public final class Auctioneer {
     /** Prices rival plans for one query in one round. The greater a plan's merit, the better on these terms. */
     public List<Double> appraise(List<StridedPlan> plans, Terms terms, Cancellation cancellation) {
         return new Auction(solicit(origin(terms), plans, true, cancellation), terms).merits();
+    }
+
+    /** What plans should expect of the way between two sites. */
+    public LinkQuality usualLink() {
+        return lots.usualLink();
     }
 
     /** Names a new query. */
@@ -98,17 +102,20 @@ public final class Auctioneer {
         if (terms.protocol() == Terms.Protocol.BID) {
             return Optional.empty();
         }
-        IdentityHashMap<Task, Effort> efforts = new IdentityHashMap<>();
-        Function<Task, Effort> effort = task -> efforts.computeIfAbsent(task, lots::effort);
+
         boolean certain = terms.protocol() == Terms.Protocol.ORDER
                 || (Shortcut.leavesNoChoice(query.pushed(), terms)
                         && viaView(query, terms).isEmpty());
         if (!certain
                 && !query.pushed().tasks().stream()
-                        .allMatch(task -> prices.knows(terms.requester(), task, effort.apply(task)))) {
+                        .allMatch(task -> prices.knows(terms.requester(), task, lots.effort(task)))) {
             return Optional.empty();
         }
-        return hold(query, terms, false, plans -> entries(plans, prices.guess(terms.requester(), tasks(plans), effort)))
+        return hold(
+                        query,
+                        terms,
+                        false,
+                        plans -> entries(plans, prices.guess(terms.requester(), tasks(plans), lots::effort)))
                 .purchase()
                 .filter(guess -> certain || Shortcut.pays(guess, terms.budget(), Duration.ofNanos(roundNanos.get())));
     }

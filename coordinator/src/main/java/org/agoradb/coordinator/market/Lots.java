@@ -1,5 +1,6 @@
 package org.agoradb.coordinator.market;
 
+import com.google.common.base.Suppliers;
 import com.google.common.base.Ticker;
 import com.google.common.collect.Comparators;
 import java.time.Duration;
@@ -9,11 +10,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.agoradb.broker.Reputations;
 import org.agoradb.coordinator.choice.Lot;
 import org.agoradb.coordinator.choice.Offers;
 import org.agoradb.core.estimate.Effort;
+import org.agoradb.core.estimate.Efforts;
 import org.agoradb.core.estimate.Estimator;
+import org.agoradb.core.estimate.LinkQuality;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
 import org.agoradb.core.market.Bid;
@@ -21,20 +25,23 @@ import org.agoradb.core.plan.Operator.Receive;
 import org.agoradb.core.plan.StridedPlan;
 import org.agoradb.core.plan.Task;
 import org.agoradb.core.schema.Statistics;
+import org.agoradb.core.wire.Throughputs;
 import org.agoradb.yellowpages.YellowPages;
 
 /** Turns a round's bids into offers, by adding what the home site knows: sizes, links and who is habitually late. */
 public final class Lots {
-    /** What a link is taken to carry. Its latency is measured. */
-    private static final double BYTES_PER_SECOND = 125e6;
+    private static final Duration SURVEY_LIFE = Duration.ofSeconds(1);
 
     private final YellowPages yellowPages;
-    private final Statistics statistics;
+    private final Throughputs throughputs;
+    private final Efforts efforts;
+    private final Supplier<LinkQuality> usualLink = Suppliers.memoizeWithExpiration(this::survey, SURVEY_LIFE);
     private final Reputations reputations = new Reputations(Ticker.systemTicker());
 
-    public Lots(YellowPages yellowPages, Statistics statistics) {
+    public Lots(YellowPages yellowPages, Throughputs throughputs, Statistics statistics) {
         this.yellowPages = yellowPages;
-        this.statistics = statistics;
+        this.throughputs = throughputs;
+        this.efforts = new Efforts(statistics);
     }
 
     SiteId home() {
@@ -46,7 +53,31 @@ public final class Lots {
     }
 
     Effort effort(Task task) {
-        return Effort.of(task, statistics);
+        return efforts.of(task);
+    }
+
+    LinkQuality usualLink() {
+        return usualLink.get();
+    }
+
+    /** The median round trip and the median speed, over the other sites that are up. */
+    private LinkQuality survey() {
+        List<LinkQuality> links = yellowPages.directory().sitesUp().stream()
+                .filter(site -> !site.equals(home()))
+                .map(this::link)
+                .toList();
+        if (links.isEmpty()) {
+            return LinkQuality.NEAR;
+        }
+        List<Duration> trips =
+                links.stream().map(LinkQuality::roundTrip).sorted().toList();
+        List<Double> speeds =
+                links.stream().map(LinkQuality::bytesPerSecond).sorted().toList();
+        return new LinkQuality(trips.get(links.size() / 2), speeds.get(links.size() / 2)).rounded();
+    }
+
+    private LinkQuality link(SiteId site) {
+        return new LinkQuality(yellowPages.roundTrip(site), throughputs.bytesPerSecond(site));
     }
 
     /** Empty if some task has no bid. */
@@ -58,16 +89,24 @@ public final class Lots {
             if (expected.isEmpty()) {
                 return Optional.empty();
             }
-            double resultBytes = task.output().routes().isEmpty() ? new Estimator(statistics).bytes(task.plan()) : 0;
+            double resultBytes = task.output().routes().isEmpty() ? effort(task).bytesSent() : 0;
             lots.add(new Lot(task.id(), task.stride(), shipments(task), resultBytes, expected));
         }
-        Map<SiteId, Duration> trips = new HashMap<>();
-        Function<SiteId, Duration> trip = site -> trips.computeIfAbsent(site, yellowPages::roundTrip);
-        return Optional.of(
-                new Offers(lots, home(), (from, to, bytes) -> transfer(trip.apply(from), trip.apply(to), bytes)));
+        Map<SiteId, LinkQuality> links = new HashMap<>();
+        Function<SiteId, LinkQuality> link = site -> links.computeIfAbsent(site, this::link);
+        // Only the links from here are measured, so two other sites are taken to be as far apart as the farther is from
+        // here.
+        return Optional.of(new Offers(
+                lots,
+                home(),
+                (from, to, bytes) -> Comparators.max(
+                        link.apply(from).transfer(bytes), link.apply(to).transfer(bytes))));
     }
 
     private static List<Lot.Shipment> shipments(Task task) {
+        if (task.inputs().isEmpty()) {
+            return List.of();
+        }
         Map<Integer, Double> bytes = new HashMap<>();
         for (Receive receive : task.plan().all(Receive.class)) {
             bytes.put(receive.exchange(), receive.rows() * Estimator.width(receive.columns()));
@@ -79,10 +118,5 @@ public final class Lots {
                                 bytes.getOrDefault(input.exchange(), 0.0)
                                         / input.producers().size())))
                 .toList();
-    }
-
-    /** Only the links from here are measured, so two other sites are taken to be as far apart as the farther is from here. */
-    private static Duration transfer(Duration tripToSender, Duration tripToReceiver, double bytes) {
-        return Comparators.max(tripToSender, tripToReceiver).dividedBy(2).plus(Effort.delay(bytes / BYTES_PER_SECOND));
     }
 }

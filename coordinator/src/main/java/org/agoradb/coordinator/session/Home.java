@@ -38,6 +38,7 @@ public record Home(
                     catalog,
                     directory.self(),
                     directory.sitesUp(),
+                    buyer.auctioneer().usualLink(),
                     schema,
                     now,
                     market,

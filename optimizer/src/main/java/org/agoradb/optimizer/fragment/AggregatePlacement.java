@@ -5,13 +5,8 @@ import java.util.List;
 import java.util.Optional;
 import org.agoradb.core.estimate.Estimate;
 import org.agoradb.core.plan.Column;
-import org.agoradb.core.plan.Expression;
-import org.agoradb.core.plan.Expression.Call;
-import org.agoradb.core.plan.Expression.Literal;
 import org.agoradb.core.plan.Measure;
 import org.agoradb.core.plan.Operator.Aggregate;
-import org.agoradb.core.plan.Operator.Project;
-import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.plan.SetFunction;
 import org.agoradb.optimizer.rewrite.Ids;
 
@@ -63,31 +58,9 @@ final class AggregatePlacement {
     }
 
     private Piece inTwoSteps(Aggregate aggregate, Piece input, List<Column> alwaysGrouped) {
-        List<Measure> partial = new ArrayList<>();
-        List<Measure> merged = new ArrayList<>();
-        List<Expression> values = new ArrayList<>(aggregate.keys());
-        for (Measure measure : aggregate.measures()) {
-            boolean counts = measure.function() == SetFunction.COUNT;
-            Column total = counts ? ids.like(measure.column()) : measure.column();
-            if (measure.function() == SetFunction.GROUPING) {
-                merged.add(measure);
-            } else {
-                Column share = ids.like(measure.column());
-                partial.add(measure.withColumn(share));
-                merged.add(new Measure(total, merger(measure, aggregate, input).orElseThrow(), share));
-            }
-            // The grand total of a rollup may have no partial counts to add up.
-            values.add(
-                    counts
-                            ? new Call(ScalarFunction.COALESCE, total.type(), total, new Literal(total.type(), 0L))
-                            : total);
-        }
-        Piece shares = input.through(new Aggregate(input.whole(), aggregate.keys(), partial));
-        Piece totals = exchanges
-                .regroup(shares, alwaysGrouped)
-                .through(new Aggregate(shares.whole(), aggregate.keys(), aggregate.groupingSets(), merged));
-        return values.equals(aggregate.columns())
-                ? totals
-                : totals.through(new Project(totals.whole(), aggregate.columns(), values));
+        TwoSteps steps = TwoSteps.of(
+                aggregate, measure -> merger(measure, aggregate, input).orElseThrow(), ids);
+        Piece shares = input.through(new Aggregate(input.whole(), aggregate.keys(), steps.shares()));
+        return steps.finished(exchanges.regroup(shares, alwaysGrouped).through(steps.totalling(shares.whole())));
     }
 }

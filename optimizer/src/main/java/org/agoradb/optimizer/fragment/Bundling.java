@@ -46,8 +46,7 @@ final class Bundling {
     }
 
     static Piece apply(Piece consumer, Exchanges exchanges, Ids ids) {
-        List<Exchange> small = consumer.parts().values().stream()
-                .flatMap(part -> part.all(Receive.class).stream())
+        List<Exchange> small = consumer.all(Receive.class).stream()
                 .map(Receive::exchange)
                 .distinct()
                 .map(exchanges::get)
@@ -59,8 +58,7 @@ final class Bundling {
     }
 
     private static boolean onlyScans(Piece producer) {
-        return producer.parts().values().stream()
-                .flatMap(part -> part.all(Operator.class).stream())
+        return producer.all(Operator.class).stream()
                 .allMatch(operator -> operator instanceof Scan
                         || ((operator instanceof Filter || operator instanceof Project)
                                 && operator.expressions().stream().allMatch(Expression::isPure)));

@@ -9,7 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Function;
 import org.agoradb.core.estimate.Estimator;
+import org.agoradb.core.estimate.LinkQuality;
 import org.agoradb.core.plan.Expression.Subquery;
 import org.agoradb.core.plan.Mapping;
 import org.agoradb.core.plan.Operator;
@@ -50,18 +52,20 @@ public final class Fragmenter {
     /** By name, each definition that is computed once and sent to all that read it. */
     private final Map<Integer, Receive> shared = new HashMap<>();
 
-    public Fragmenter(Venues venues, Estimator estimator, Ids ids, Style style) {
+    public Fragmenter(Venues venues, Estimator estimator, LinkQuality link, Ids ids, Style style) {
         this.venues = venues;
         this.style = style;
         this.ids = ids;
-        exchanges = new Exchanges(estimator, ids);
+        exchanges = new Exchanges(estimator, link, ids);
         aggregates = new AggregatePlacement(exchanges, ids);
     }
 
     public StridedPlan cut(Operator plan, int firstTask) {
-        Piece result = exchanges.withColumn(place(plan));
-        return new Strides(exchanges, ids, venues)
-                .plan(result.isUndivided() ? result : exchanges.gather(result), firstTask);
+        Piece placed = exchanges.withColumn(place(plan));
+        Piece result = placed.isUndivided() ? placed : exchanges.gather(placed);
+        Function<Exchanges.Exchange, Piece> producers =
+                style == Style.PUSHED ? new Fusion(exchanges, result)::producer : Exchanges.Exchange::producer;
+        return new Strides(exchanges, producers, ids, venues).plan(result, firstTask);
     }
 
     private Piece place(Operator original) {
@@ -80,7 +84,10 @@ public final class Fragmenter {
         } else if (operator instanceof Join join) {
             return join(join);
         } else if (operator instanceof Aggregate aggregate) {
-            return aggregates.place(aggregate, input(aggregate.input()));
+            return EarlyAggregation.of(aggregate)
+                    .filter(early -> style == Style.PUSHED)
+                    .map(early -> early.place(sides(early.join()), exchanges, ids))
+                    .orElseGet(() -> aggregates.place(aggregate, input(aggregate.input())));
         } else if (operator instanceof Window window) {
             return exchanges.regroup(input(window.input()), window.partition()).through(window);
         } else if (operator instanceof Sort sort) {
@@ -126,16 +133,20 @@ public final class Fragmenter {
     }
 
     private Piece join(Join join) {
-        Piece left = input(join.left());
-        if (join.isLateral()) {
-            Operator dependent = portable(join.right());
-            Piece right = JoinPlacement.copied(dependent, Piece.anywhere(join.right(), dependent), left);
-            return new JoinPlacement(exchanges, join, left, right).slotBySlot(left, right);
+        if (!join.isLateral()) {
+            return sides(join).place();
         }
+        Piece left = input(join.left());
+        Operator dependent = portable(join.right());
+        Piece right = JoinPlacement.copied(dependent, Piece.anywhere(join.right(), dependent), left);
+        return new JoinPlacement(exchanges, ids, join, left, right).slotBySlot(left, right);
+    }
+
+    private JoinPlacement sides(Join join) {
+        Piece left = input(join.left());
         Piece right = input(join.right());
         return new JoinPlacement(
-                        exchanges, join, left, join.kind().keepsRightColumns() ? right : aggregates.thinned(right))
-                .place();
+                exchanges, ids, join, left, join.kind().keepsRightColumns() ? right : aggregates.thinned(right));
     }
 
     private Piece sort(Sort sort, Piece input) {

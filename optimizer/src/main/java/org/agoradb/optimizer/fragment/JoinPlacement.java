@@ -9,12 +9,18 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.agoradb.core.estimate.Spread;
 import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Conditions;
 import org.agoradb.core.plan.JoinKeys;
 import org.agoradb.core.plan.Operator;
+import org.agoradb.core.plan.Operator.Filter;
 import org.agoradb.core.plan.Operator.Join;
+import org.agoradb.optimizer.rewrite.Ids;
+import org.agoradb.optimizer.rewrite.Lists;
 import org.agoradb.optimizer.rewrite.Rewriting;
 
 /** Chooses where a join runs: beside both sides, beside one with the other sent over, or away from both. */
@@ -23,6 +29,7 @@ final class JoinPlacement {
     private static final double EXCHANGE_BYTES = 100_000;
 
     private final Exchanges exchanges;
+    private final Ids ids;
     private final Join join;
     private final Piece left;
     private final Piece right;
@@ -30,9 +37,11 @@ final class JoinPlacement {
     /** Each equality between a column of the left and one of the right. */
     private final List<List<Column>> pairs = new ArrayList<>();
 
-    private record Option(double bytes, Supplier<Piece> piece) {}
+    /** One way to bring the sides together, by how often each side's rows are sent and what that comes to. */
+    private record Option(double leftCopies, double rightCopies, double bytes, Supplier<Piece> piece) {}
 
-    JoinPlacement(Exchanges exchanges, Join join, Piece left, Piece right) {
+    JoinPlacement(Exchanges exchanges, Ids ids, Join join, Piece left, Piece right) {
+        this.ids = ids;
         this.exchanges = exchanges;
         this.join = join;
         this.left = left;
@@ -45,7 +54,45 @@ final class JoinPlacement {
         }
     }
 
+    Piece left() {
+        return left;
+    }
+
+    Piece right() {
+        return right;
+    }
+
+    /** Whether the best way sends any of the left side's rows, or of the right's. */
+    boolean ships(boolean leftSide) {
+        Option best = best();
+        return (leftSide ? best.leftCopies : best.rightCopies) > 0;
+    }
+
     Piece place() {
+        Option best = best();
+        KeysAhead keys = new KeysAhead(exchanges, ids);
+        Optional<Piece> fewerRight = join.kind() == Join.Kind.FULL
+                ? Optional.empty()
+                : keys.reduce(
+                        right, best.rightCopies, left, Lists.map(pairs, pair -> List.of(pair.get(1), pair.get(0))));
+        if (fewerRight.isPresent()) {
+            return new JoinPlacement(exchanges, ids, join, left, fewerRight.get())
+                    .best()
+                    .piece
+                    .get();
+        }
+        return (dropsUnmatchedLeft() ? keys.reduce(left, best.leftCopies, right, pairs) : Optional.<Piece>empty())
+                .map(fewer -> new JoinPlacement(exchanges, ids, join, fewer, right).best())
+                .orElse(best)
+                .piece
+                .get();
+    }
+
+    private boolean dropsUnmatchedLeft() {
+        return join.kind() == Join.Kind.INNER || join.kind() == Join.Kind.SEMI;
+    }
+
+    private Option best() {
         boolean together =
                 left.isUndivided() && left.parts().keySet().equals(right.parts().keySet());
         boolean alike = left.layout().equals(right.layout())
@@ -53,45 +100,82 @@ final class JoinPlacement {
                         .anyMatch(pair -> left.keys().contains(pair.get(0))
                                 && right.keys().contains(pair.get(1)));
         if (together || alike) {
-            return slotBySlot(left, alike ? right : copied(right.plan(), right, left));
+            return new Option(0, 0, 0, () -> slotBySlot(left, alike ? right : copied(right.plan(), right, left)));
         }
-        double leftBytes = exchanges.bytes(left);
-        double rightBytes = exchanges.bytes(right);
         List<Option> options = new ArrayList<>();
         // A side may be copied to several tasks only if none of its rows is kept for lack of a match, or kept once.
         if (left.isUndivided() || join.kind() != Join.Kind.FULL) {
-            options.add(new Option(rightBytes * left.parts().size(), () -> slotBySlot(left, broadcast(right, left))));
+            options.add(option(0, left.parts().size(), 0, () -> slotBySlot(left, broadcast(right, left))));
         }
         if (right.isUndivided() || join.kind() == Join.Kind.INNER) {
-            options.add(new Option(leftBytes * right.parts().size(), () -> slotBySlot(broadcast(left, right), right)));
+            options.add(option(right.parts().size(), 0, 0, () -> slotBySlot(broadcast(left, right), right)));
         }
         for (List<Column> pair : pairs) {
             if (left.layout().isRoutable() && left.keys().contains(pair.get(0))) {
-                options.add(new Option(
-                        rightBytes + EXCHANGE_BYTES,
-                        () -> slotBySlot(left, exchanges.route(right, pair.get(1), left.layout()))));
+                double copies = unevenness(false, pair.get(1), left.parts().size());
+                options.add(option(0, copies, 1, () -> slotBySlot(left, routed(false, pair.get(1), left.layout()))));
             }
             if (right.layout().isRoutable() && right.keys().contains(pair.get(1))) {
-                options.add(new Option(
-                        leftBytes + EXCHANGE_BYTES,
-                        () -> slotBySlot(exchanges.route(left, pair.get(0), right.layout()), right)));
+                double copies = unevenness(true, pair.get(0), right.parts().size());
+                options.add(option(copies, 0, 1, () -> slotBySlot(routed(true, pair.get(0), right.layout()), right)));
             }
         }
-        options.add(new Option(leftBytes + rightBytes + 2 * EXCHANGE_BYTES, () -> away(leftBytes + rightBytes)));
-        return Collections.min(options, comparingDouble(Option::bytes)).piece.get();
+        options.add(away());
+        return Collections.min(options, comparingDouble(Option::bytes));
     }
 
-    private Piece away(double bytes) {
-        if (pairs.isEmpty() || bytes < Exchanges.GATHERED_BYTES) {
-            return slotBySlot(exchanges.gather(left), exchanges.gather(right));
+    /** The side that is sent sets the join back a stride, which counts for more the longer the links are. */
+    private Option option(double leftCopies, double rightCopies, int repartitions, Supplier<Piece> piece) {
+        int depth = Math.max(depth(left, leftCopies), depth(right, rightCopies));
+        return new Option(
+                leftCopies,
+                rightCopies,
+                leftCopies * exchanges.bytes(left)
+                        + rightCopies * exchanges.bytes(right)
+                        + repartitions * EXCHANGE_BYTES
+                        + depth * exchanges.strideBytes(),
+                piece);
+    }
+
+    private int depth(Piece side, double copies) {
+        return exchanges.depth(side) + (copies > 0 && !side.isAnywhere() ? 1 : 0);
+    }
+
+    /** A repartition takes as long as its busiest consumer, so a common key counts as if all had that many rows. */
+    private double unevenness(boolean leftSide, Column key, int consumers) {
+        Spread spread = exchanges.estimate(leftSide ? left : right).spread(key);
+        return Math.max(1, consumers * (dropsNulls(leftSide) ? spread.topShare() : spread.busiestShare()));
+    }
+
+    private boolean dropsNulls(boolean leftSide) {
+        return leftSide ? dropsUnmatchedLeft() : join.kind() != Join.Kind.FULL;
+    }
+
+    /** NULL keys would all go to one task, where they match nothing. */
+    private Piece routed(boolean leftSide, Column key, Layout layout) {
+        Piece side = leftSide ? left : right;
+        boolean thins =
+                dropsNulls(leftSide) && exchanges.estimate(side).spread(key).isOftenNull();
+        return exchanges.route(
+                thins ? side.through(new Filter(side.whole(), Conditions.isNotNull(key))) : side, key, layout);
+    }
+
+    private Option away() {
+        if (pairs.isEmpty() || exchanges.bytes(left) + exchanges.bytes(right) < Exchanges.GATHERED_BYTES) {
+            return option(1, 1, 2, () -> slotBySlot(exchanges.gather(left), exchanges.gather(right)));
         }
-        List<Column> pair = Collections.max(
+        List<Column> pair = Collections.min(
                 pairs,
                 comparingDouble(candidate ->
-                        exchanges.estimate(left).spread(candidate.get(0)).distinct()));
+                        exchanges.estimate(left).spread(candidate.get(0)).busiestShare()));
         Layout layout =
                 Exchanges.free(Math.max(left.parts().size(), right.parts().size()));
-        return slotBySlot(exchanges.route(left, pair.get(0), layout), exchanges.route(right, pair.get(1), layout));
+        int slots = layout.ranges().size();
+        return option(
+                unevenness(true, pair.get(0), slots),
+                unevenness(false, pair.get(1), slots),
+                2,
+                () -> slotBySlot(routed(true, pair.get(0), layout), routed(false, pair.get(1), layout)));
     }
 
     private Piece broadcast(Piece side, Piece target) {

@@ -76,6 +76,13 @@ record Piece(Operator whole, Map<Slot, Operator> parts, Layout layout, Set<Colum
                 Set.of());
     }
 
+    /** The operators of one kind, in all its parts. */
+    <T extends Operator> List<T> all(Class<T> kind) {
+        List<T> found = new ArrayList<>();
+        parts.values().forEach(part -> found.addAll(part.all(kind)));
+        return found;
+    }
+
     boolean isUndivided() {
         return parts.size() == 1;
     }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Function;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
 import org.agoradb.core.plan.Eligibility;
@@ -27,27 +28,29 @@ final class Strides {
     private final Exchanges exchanges;
     private final Ids ids;
     private final Venues venues;
+    private final Function<Exchange, Piece> producers;
     private final Map<Integer, Integer> strideOf = new HashMap<>();
     private final List<Draft> drafts = new ArrayList<>();
 
     private record Draft(Exchange output, Slot slot, Operator plan, List<Integer> inputs, int stride) {}
 
-    Strides(Exchanges exchanges, Ids ids, Venues venues) {
+    /** {@code producers} gives the piece that is to make an exchange's rows. */
+    Strides(Exchanges exchanges, Function<Exchange, Piece> producers, Ids ids, Venues venues) {
+        this.producers = producers;
         this.venues = venues;
         this.exchanges = exchanges;
         this.ids = ids;
     }
 
     StridedPlan plan(Piece result, int firstTask) {
-        draft(new Exchange(0, result, OptionalInt.empty(), Layout.UNKNOWN));
+        draft(new Exchange(0, result, OptionalInt.empty(), Layout.UNKNOWN, 0));
         drafts.sort(comparing(Draft::stride));
-        Map<Integer, List<TaskId>> producers = new HashMap<>();
+        Map<Integer, List<TaskId>> senders = new HashMap<>();
         Map<Integer, List<Task.Route>> routes = new HashMap<>();
         for (int i = 0; i < drafts.size(); i++) {
             Draft draft = drafts.get(i);
             TaskId id = new TaskId(firstTask + i);
-            producers
-                    .computeIfAbsent(draft.output.id(), exchange -> new ArrayList<>())
+            senders.computeIfAbsent(draft.output.id(), exchange -> new ArrayList<>())
                     .add(id);
             for (Exchange input : Lists.map(draft.inputs, exchanges::get)) {
                 routes.computeIfAbsent(input.id(), exchange -> new ArrayList<>())
@@ -60,7 +63,7 @@ final class Strides {
         List<Task> tasks = new ArrayList<>();
         for (Draft draft : drafts) {
             List<Task.Input> inputs = Lists.map(
-                    draft.inputs, exchange -> new Task.Input(exchange, requireNonNull(producers.get(exchange))));
+                    draft.inputs, exchange -> new Task.Input(exchange, requireNonNull(senders.get(exchange))));
             Optional<SiteId> holder = draft.slot.holders().stream()
                     .findFirst()
                     .filter(site -> !draft.plan.all(Scan.class).isEmpty());
@@ -84,7 +87,7 @@ final class Strides {
     /** Drafts an exchange's producers, once, and gives the last of their strides. */
     private int draft(Exchange exchange) {
         if (!strideOf.containsKey(exchange.id())) {
-            Bundling.apply(exchange.producer(), exchanges, ids).parts().forEach((slot, plan) -> {
+            Bundling.apply(producers.apply(exchange), exchanges, ids).parts().forEach((slot, plan) -> {
                 List<Integer> inputs = plan.all(Receive.class).stream()
                         .map(Receive::exchange)
                         .distinct()

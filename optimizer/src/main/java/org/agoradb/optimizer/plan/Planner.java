@@ -14,6 +14,7 @@ import org.agoradb.core.command.Query;
 import org.agoradb.core.command.RowSource;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.estimate.Estimator;
+import org.agoradb.core.estimate.LinkQuality;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Expression;
 import org.agoradb.core.plan.Expression.Literal;
@@ -67,6 +68,7 @@ public final class Planner {
 
     private final StandIns standIns;
     private final Venues venues;
+    private final LinkQuality link;
 
     public Planner(Context context, Binding binding, Folding folding, Currency currency) {
         this(context, binding, folding, currency, new Estimator(context.statistics()));
@@ -75,6 +77,7 @@ public final class Planner {
     Planner(Context context, Binding binding, Folding folding, Currency currency, Estimator estimator) {
         this.definitions = context.definitions();
         this.market = context.market();
+        this.link = context.link();
         this.folding = folding;
         this.ids = binding.ids();
         this.venues = new Venues(definitions, currency, Set.of());
@@ -187,7 +190,8 @@ public final class Planner {
         List<Scan> scans = plan.all(Scan.class);
         boolean manyAndSmall = scans.size() >= MANY_SCANS
                 && scans.stream().mapToDouble(estimator::rows).sum() < FEW_ROWS;
-        return new Fragmenter(where, estimator, ids, manyAndSmall ? Fragmenter.Style.GATHERED : Fragmenter.Style.PUSHED)
+        return new Fragmenter(
+                        where, estimator, link, ids, manyAndSmall ? Fragmenter.Style.GATHERED : Fragmenter.Style.PUSHED)
                 .cut(plan, firstTask);
     }
 
@@ -196,8 +200,8 @@ public final class Planner {
                 .anyMatch(task -> task.holder().isPresent()
                         && (task.work() != Task.Work.SCAN || !task.inputs().isEmpty() || leavesOutACopy(task)));
         return differs
-                ? Optional.of(
-                        new Fragmenter(venues, estimator, ids, Fragmenter.Style.GATHERED).cut(plan, after(pushed)))
+                ? Optional.of(new Fragmenter(venues, estimator, link, ids, Fragmenter.Style.GATHERED)
+                        .cut(plan, after(pushed)))
                 : Optional.empty();
     }
 

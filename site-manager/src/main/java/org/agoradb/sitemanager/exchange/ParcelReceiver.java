@@ -2,6 +2,7 @@ package org.agoradb.sitemanager.exchange;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.protobuf.ByteString;
 import io.grpc.Context;
@@ -12,11 +13,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.wire.Failures;
-import org.agoradb.core.wire.Peers;
 import org.agoradb.proto.ExchangeGrpc;
 import org.agoradb.proto.Link;
 import org.agoradb.proto.Parcel;
@@ -29,7 +30,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A link's producer at another site: asks for parcels while the inlet has room, and puts their batches together. */
 final class ParcelReceiver implements ClientResponseObserver<Link, Parcel>, Inlet.Producer {
+    /** A smaller batch is over too soon to be timed. */
+    private static final int TIMED_BYTES = 64 << 10;
+
+    /** Hears how long the first batch took to follow its schema, which was sent just ahead of it. */
+    interface Gauge {
+        void measured(long bytes, Duration time);
+    }
+
     private final SiteId site;
+    private final Gauge gauge;
     private final BufferAllocator memory;
     private final Context.CancellableContext context = Context.ROOT.withCancellation();
     private final AtomicBoolean paused = new AtomicBoolean();
@@ -37,18 +47,18 @@ final class ParcelReceiver implements ClientResponseObserver<Link, Parcel>, Inle
     private @Nullable ClientCallStreamObserver<Link> call;
     private @Nullable Schema schema;
     private ByteString parts = ByteString.EMPTY;
+    private final Stopwatch firstBatch = Stopwatch.createUnstarted();
     private boolean ended;
 
-    ParcelReceiver(SiteId site, BufferAllocator memory, Function<Inlet.Producer, Sink> connect) {
+    ParcelReceiver(SiteId site, BufferAllocator memory, Gauge gauge, Function<Inlet.Producer, Sink> connect) {
+        this.gauge = gauge;
         this.site = site;
         this.memory = memory;
         this.sink = connect.apply(this);
     }
 
-    void pull(Peers peers, Link link) {
-        context.run(() -> ExchangeGrpc.newStub(peers.channel(site))
-                .withExecutor(MoreExecutors.directExecutor())
-                .pull(link, this));
+    void pull(ExchangeGrpc.ExchangeStub producer, Link link) {
+        context.run(() -> producer.withExecutor(MoreExecutors.directExecutor()).pull(link, this));
     }
 
     @Override
@@ -68,12 +78,19 @@ final class ParcelReceiver implements ClientResponseObserver<Link, Parcel>, Inle
 
     private void take(Parcel parcel) {
         switch (parcel.getContentCase()) {
-            case SCHEMA ->
+            case SCHEMA -> {
                 schema = Schema.deserializeMessage(
                         ByteBuffer.wrap(parcel.getSchema().toByteArray()));
+                firstBatch.reset().start();
+            }
             case PART -> parts = parts.concat(parcel.getPart());
             case LAST_PART -> {
-                sink.accept(deserialize(parts.concat(parcel.getLastPart())));
+                ByteString batch = parts.concat(parcel.getLastPart());
+                if (firstBatch.isRunning() && batch.size() >= TIMED_BYTES) {
+                    gauge.measured(batch.size(), firstBatch.elapsed());
+                }
+                firstBatch.reset();
+                sink.accept(deserialize(batch));
                 parts = ByteString.EMPTY;
             }
             case ROW_COUNT -> {

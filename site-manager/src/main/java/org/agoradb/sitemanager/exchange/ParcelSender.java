@@ -37,13 +37,13 @@ final class ParcelSender implements Sink {
             if (finished) {
                 return 0;
             }
+            ByteString rest = serialize(batch);
             if (!schemaSent) {
                 schemaSent = true;
                 send(Parcel.newBuilder()
                         .setSchema(ByteString.copyFrom(batch.schema().serializeAsMessage()))
                         .build());
             }
-            ByteString rest = serialize(batch);
             long size = rest.size();
             for (; rest.size() > PARCEL_BYTES; rest = rest.substring(PARCEL_BYTES)) {
                 send(Parcel.newBuilder()

@@ -20,15 +20,23 @@ record Measurer(Workspace workspace, Layout layout) {
     /** Wider values give no bounds: they would swell every site's catalog. */
     private static final int LONGEST_BOUND = 64;
 
-    /** For each column: distinct values, values, bytes, least and greatest. */
-    private static final int FIGURES = 5;
+    /** For each column: distinct values, values, bytes, least, greatest, and the sampled rows that have its commonest. */
+    private static final int FIGURES = 6;
+
+    private static final long SAMPLED_ROWS = 2000;
+
+    /** A value that the sample has no more often than this may have got there by chance. */
+    private static final long CHANCE = 20;
 
     FragmentStatistics measure(long expectedRows) {
+        long step = Math.max(1, expectedRows / SAMPLED_ROWS);
         List<String> figures = new ArrayList<>(List.of("count(*)"));
         List<SqlType> types = new ArrayList<>(List.of(SqlType.BIGINT));
         for (ColumnDefinition column : layout.table().columns()) {
             figures.addAll(figures(layout.read(column.id()), column.type(), expectedRows <= EXACT_ROWS));
-            types.addAll(List.of(SqlType.BIGINT, SqlType.BIGINT, SqlType.BIGINT, column.type(), column.type()));
+            figures.add(commonest(layout.read(column.id()), step));
+            types.addAll(List.of(
+                    SqlType.BIGINT, SqlType.BIGINT, SqlType.BIGINT, column.type(), column.type(), SqlType.BIGINT));
         }
         List<@Nullable Object> row = workspace
                 .rows(
@@ -42,7 +50,7 @@ record Measurer(Workspace workspace, Layout layout) {
         int first = 1;
         for (ColumnDefinition column : layout.table().columns()) {
             List<@Nullable Object> own = row.subList(first, first + FIGURES);
-            columns.put(column.id(), statistics(column, rows, own));
+            columns.put(column.id(), statistics(column, rows, own, step));
             bytes += number(own, 2);
             first += FIGURES;
         }
@@ -63,8 +71,13 @@ record Measurer(Workspace workspace, Layout layout) {
                 bound.replace("%s", "max(" + value + ")"));
     }
 
+    private static String commonest(String value, long step) {
+        return "coalesce(list_max(map_values(histogram(hash(" + value + ")) FILTER (hash(row_id) % " + step
+                + " = 0 AND " + value + " IS NOT NULL))), 0)::BIGINT";
+    }
+
     private FragmentStatistics.ColumnStatistics statistics(
-            ColumnDefinition column, long rows, List<@Nullable Object> figures) {
+            ColumnDefinition column, long rows, List<@Nullable Object> figures, long step) {
         long values = number(figures, 1);
         boolean unique = layout.table().indexes().stream()
                 .anyMatch(index -> index.isUnique() && index.columns().equals(List.of(column.id())));
@@ -72,7 +85,12 @@ record Measurer(Workspace workspace, Layout layout) {
         if (figures.get(3) instanceof Long least && figures.get(4) instanceof Long greatest) {
             distinct = (long) Math.min((double) distinct, (double) greatest - (double) least + 1);
         }
-        return new FragmentStatistics.ColumnStatistics(distinct, rows - values, figures.get(3), figures.get(4));
+        return new FragmentStatistics.ColumnStatistics(
+                distinct,
+                rows - values,
+                number(figures, 5) > CHANCE ? Math.min(values, number(figures, 5) * step) : 0,
+                figures.get(3),
+                figures.get(4));
     }
 
     private static long number(List<@Nullable Object> row, int position) {

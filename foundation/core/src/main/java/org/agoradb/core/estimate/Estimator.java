@@ -15,6 +15,7 @@ import org.agoradb.core.plan.Conditions;
 import org.agoradb.core.plan.Expression;
 import org.agoradb.core.plan.Expression.Literal;
 import org.agoradb.core.plan.JoinKeys;
+import org.agoradb.core.plan.Measure;
 import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Aggregate;
 import org.agoradb.core.plan.Operator.Constants;
@@ -29,6 +30,7 @@ import org.agoradb.core.plan.Operator.SetOperation;
 import org.agoradb.core.plan.Operator.Sort;
 import org.agoradb.core.plan.Operator.Window;
 import org.agoradb.core.plan.Operator.With;
+import org.agoradb.core.plan.SetFunction;
 import org.agoradb.core.schema.FragmentStatistics;
 import org.agoradb.core.schema.FragmentStatistics.ColumnStatistics;
 import org.agoradb.core.schema.Statistics;
@@ -37,6 +39,11 @@ import org.agoradb.core.schema.Statistics;
 public final class Estimator {
     /** The size taken for what no statistics describe: a series of unknown bounds, or a round of a recursion. */
     private static final double UNKNOWN_ROWS = 100;
+
+    /** How many different counts and sums are expected, for each row in an average group. */
+    private static final double COUNTS_PER_ROW = 4;
+
+    private static final double SUMS_PER_ROW = 100;
 
     private final Statistics statistics;
     private final UnaryOperator<Operator> filling;
@@ -109,7 +116,7 @@ public final class Estimator {
                     : aggregate.groupingSets().stream()
                             .mapToDouble(input::combinations)
                             .sum();
-            return thinned(input, groups);
+            return grouped(aggregate, input, groups);
         } else if (operator instanceof Window window) {
             return of(window.input());
         } else if (operator instanceof Sort sort) {
@@ -134,6 +141,34 @@ public final class Estimator {
                     i -> definition.spread(with.sources().get(i)).distinct());
         }
         return fresh(operator, UNKNOWN_ROWS, i -> UNKNOWN_ROWS);
+    }
+
+    /** Counts and sums crowd around their group's size, which tells how little a {@code HAVING} far from there keeps. */
+    private static Estimate grouped(Aggregate aggregate, Estimate input, double groups) {
+        Map<Column, Spread> spreads = new HashMap<>();
+        aggregate
+                .keys()
+                .forEach(key -> spreads.put(key, input.spread(key).evened().withAtMost(groups)));
+        double size = input.rows() / Math.max(1, groups);
+        Spread.Origin origin = origin(aggregate, groups);
+        for (Measure measure : aggregate.measures()) {
+            if (measure.function() == SetFunction.COUNT) {
+                spreads.put(measure.column(), Spread.of(Math.min(groups, COUNTS_PER_ROW * size), origin));
+            } else if (measure.function() == SetFunction.SUM) {
+                Spread term = input.spread(measure.arguments().get(0));
+                double sums = Math.max(1, Math.min(groups, SUMS_PER_ROW * size));
+                spreads.put(
+                        measure.column(),
+                        new Spread(
+                                sums,
+                                0,
+                                0,
+                                Math.min(term.least(), size * term.least()),
+                                size * term.greatest(),
+                                origin));
+            }
+        }
+        return new Estimate(groups, spreads);
     }
 
     private static double length(Series series) {

@@ -98,7 +98,7 @@ public final class Selectivity {
         double share = Math.min(1, Math.max(0, greatest - least) / width + 1 / spread.distinct());
         narrowed.put(
                 call.operand(0),
-                new Spread(Math.max(1, spread.distinct() * share), 0, least, greatest, spread.origin()));
+                new Spread(Math.max(1, spread.distinct() * share), 0, 0, least, greatest, spread.origin()));
         return share;
     }
 }

@@ -117,6 +117,7 @@ public final class SchemaCodec {
                         StatisticsSpec.Column.newBuilder()
                                 .setDistinct(column.distinct())
                                 .setNulls(column.nulls())
+                                .setCommonest(column.commonest())
                                 .setMin(ValueCodec.encode(column.min()))
                                 .setMax(ValueCodec.encode(column.max()))
                                 .build()));
@@ -131,6 +132,7 @@ public final class SchemaCodec {
                         new ColumnStatistics(
                                 column.getDistinct(),
                                 column.getNulls(),
+                                column.getCommonest(),
                                 ValueCodec.decode(column.getMin()),
                                 ValueCodec.decode(column.getMax()))));
         return new FragmentStatistics(spec.getRows(), spec.getBytes(), columns);
