@@ -11,6 +11,7 @@ import java.util.function.ToIntBiFunction;
 import org.agoradb.core.command.Command;
 import org.agoradb.core.command.Query;
 import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
 import org.agoradb.core.estimate.LinkQuality;
 import org.agoradb.core.plan.Expression.Literal;
 import org.agoradb.core.plan.Operator;
@@ -94,8 +95,12 @@ final class PlanCache {
             if (keeps) {
                 return prepared(sql, statement, parameters, context);
             }
-        } catch (AgoraException needsTheValues) {
-            // With them it either has a plan, or fails at the place where the mistake is.
+        } catch (AgoraException e) {
+            // With its values it either has a plan, or fails at the place where the mistake is. No limit depends on
+            // them.
+            if (e.is(Problem.PAST_LIMIT)) {
+                throw e;
+            }
         }
         return new Compilation(context, parameters).command(statement);
     }

@@ -70,7 +70,7 @@ class PlacementTest {
 
     @Test
     void repartitionsBothSidesWhenNeitherIsPlacedByTheKey() {
-        assertThat(shop.explain("SELECT count(*) FROM orders a JOIN orders b ON a.customer = b.customer"))
+        assertThat(shop.explain("SELECT count(a.id + b.total) FROM orders a JOIN orders b ON a.customer = b.customer"))
                 .contains("anywhere: join exchange 1, exchange 2", "Repartition by customer into exchange 2");
     }
 
@@ -104,7 +104,7 @@ class PlacementTest {
                 .collect(joining());
         assertThat(shop.tasks("SELECT count(*) FROM tiny t0" + joins))
                 .extracting(task -> task.scans().size())
-                .containsExactly(20, 20, 20, 0);
+                .containsExactly(3, 3, 3, 0);
     }
 
     @Test

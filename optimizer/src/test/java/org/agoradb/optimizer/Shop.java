@@ -30,6 +30,9 @@ final class Shop implements Definitions {
     private static final List<SiteId> SITES = List.of(new SiteId("site1"), new SiteId("site2"), new SiteId("site3"));
 
     LinkQuality link = LinkQuality.NEAR;
+    Instant now = Instant.EPOCH;
+
+    private long version;
 
     private final Optimizer optimizer = new Optimizer();
     private final Map<QualifiedName, Relation> relations = new HashMap<>();
@@ -66,6 +69,7 @@ final class Shop implements Definitions {
     void table(String definition, long rows, long... distinct) {
         TableDefinition table = ((Definition.CreateTable) command("CREATE TABLE " + definition)).table();
         relations.put(table.name(), table);
+        version++;
         long share = rows / table.placement().fragments().size();
         Map<Integer, ColumnStatistics> columns = new HashMap<>();
         for (int i = 0; i < distinct.length; i++) {
@@ -77,6 +81,20 @@ final class Shop implements Definitions {
                             Math.min(share, distinct[i]), 0, 0, counted ? 1L : null, counted ? distinct[i] : null));
         }
         statistics.put(table.id(), new FragmentStatistics(share, 0, columns));
+    }
+
+    /** Says that so many of a table's rows have one value, and so many NULL, in the column at a position. */
+    void skew(String table, int position, long commonest, long nulls) {
+        TableDefinition skewed = (TableDefinition) relations.get(new QualifiedName("public", table));
+        FragmentStatistics before = statistics.get(skewed.id());
+        Map<Integer, ColumnStatistics> columns = new HashMap<>(before.columns());
+        int fragments = skewed.placement().fragments().size();
+        columns.compute(
+                skewed.columns().get(position).id(),
+                (id, even) -> new ColumnStatistics(
+                        even.distinct(), nulls / fragments, commonest / fragments, even.min(), even.max()));
+        statistics.put(skewed.id(), new FragmentStatistics(before.rows(), 0, columns));
+        version++;
     }
 
     Command command(String sql, Object... parameters) {
@@ -91,7 +109,7 @@ final class Shop implements Definitions {
                 SITES,
                 link,
                 "public",
-                Instant.EPOCH,
+                now,
                 Optional.empty(),
                 Currency.CURRENT);
     }
@@ -114,7 +132,7 @@ final class Shop implements Definitions {
 
     @Override
     public long version() {
-        return relations.size();
+        return version;
     }
 
     @Override

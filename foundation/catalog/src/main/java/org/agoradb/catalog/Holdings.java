@@ -1,5 +1,6 @@
 package org.agoradb.catalog;
 
+import com.google.common.base.Suppliers;
 import com.google.protobuf.ByteString;
 import java.time.Duration;
 import java.util.Collection;
@@ -11,6 +12,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.FragmentId;
@@ -55,6 +57,9 @@ public final class Holdings implements Tables, Statistics {
     private final List<Consumer<Edit>> editListeners = new CopyOnWriteArrayList<>();
     private final long startedAt = System.nanoTime();
     private final Map<TableId, Long> refreshedAt = new ConcurrentHashMap<>();
+
+    /** Several chores go through these ten times a second. */
+    private volatile Supplier<List<TableDefinition>> heldTables = Suppliers.memoize(this::findHeldTables);
 
     /** The {@code founder} of a federation is the authority on its default schema. */
     public Holdings(SiteId self, Storage storage, boolean founder) {
@@ -173,6 +178,10 @@ public final class Holdings implements Tables, Statistics {
 
     /** The tables of which this site holds a fragment. */
     public List<TableDefinition> tables() {
+        return heldTables.get();
+    }
+
+    private List<TableDefinition> findHeldTables() {
         return relations.values().stream()
                 .filter(relation -> !relation.fragmentsAt(self).isEmpty())
                 .flatMap(relation -> relation.table().stream())
@@ -285,6 +294,7 @@ public final class Holdings implements Tables, Statistics {
             relationRecords.remove(id.toString());
             relations.remove(id);
         }
+        heldTables = Suppliers.memoize(this::findHeldTables);
     }
 
     void forgetAuthority(String schema) {

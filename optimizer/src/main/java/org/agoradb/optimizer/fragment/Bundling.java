@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Conditions;
@@ -30,7 +31,7 @@ import org.agoradb.optimizer.rewrite.Rewriting;
  * exchange cost milliseconds however few their rows, which is most of what a wide join of small tables would take.
  */
 final class Bundling {
-    private static final int FEWEST_TABLES = 4;
+    private static final int FEWEST_TASKS_SAVED = 3;
     private static final double MOST_ROWS = 1000;
 
     private final Exchanges exchanges;
@@ -54,7 +55,12 @@ final class Bundling {
                         && exchanges.estimate(exchange.producer()).rows() <= MOST_ROWS
                         && onlyScans(exchange.producer()))
                 .toList();
-        return small.size() < FEWEST_TABLES ? consumer : new Bundling(exchanges, ids).bundle(consumer, small);
+        List<Slot> tasks = small.stream()
+                .flatMap(exchange -> exchange.producer().parts().keySet().stream())
+                .toList();
+        return tasks.size() - Set.copyOf(tasks).size() < FEWEST_TASKS_SAVED
+                ? consumer
+                : new Bundling(exchanges, ids).bundle(consumer, small);
     }
 
     private static boolean onlyScans(Piece producer) {

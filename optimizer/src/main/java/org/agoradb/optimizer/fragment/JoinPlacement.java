@@ -113,11 +113,19 @@ final class JoinPlacement {
         for (List<Column> pair : pairs) {
             if (left.layout().isRoutable() && left.keys().contains(pair.get(0))) {
                 double copies = unevenness(false, pair.get(1), left.parts().size());
-                options.add(option(0, copies, 1, () -> slotBySlot(left, routed(false, pair.get(1), left.layout()))));
+                options.add(option(
+                        0,
+                        copies,
+                        EXCHANGE_BYTES + wayBack(right, pair),
+                        () -> slotBySlot(left, routed(false, pair.get(1), left.layout()))));
             }
             if (right.layout().isRoutable() && right.keys().contains(pair.get(1))) {
                 double copies = unevenness(true, pair.get(0), right.parts().size());
-                options.add(option(copies, 0, 1, () -> slotBySlot(routed(true, pair.get(0), right.layout()), right)));
+                options.add(option(
+                        copies,
+                        0,
+                        EXCHANGE_BYTES + wayBack(left, pair),
+                        () -> slotBySlot(routed(true, pair.get(0), right.layout()), right)));
             }
         }
         options.add(away());
@@ -125,16 +133,22 @@ final class JoinPlacement {
     }
 
     /** The side that is sent sets the join back a stride, which counts for more the longer the links are. */
-    private Option option(double leftCopies, double rightCopies, int repartitions, Supplier<Piece> piece) {
+    private Option option(double leftCopies, double rightCopies, double extraBytes, Supplier<Piece> piece) {
         int depth = Math.max(depth(left, leftCopies), depth(right, rightCopies));
         return new Option(
                 leftCopies,
                 rightCopies,
                 leftCopies * exchanges.bytes(left)
                         + rightCopies * exchanges.bytes(right)
-                        + repartitions * EXCHANGE_BYTES
+                        + extraBytes
                         + depth * exchanges.strideBytes(),
                 piece);
+    }
+
+    /** A side that still carries the key that divides it will most likely be joined on that next, back where it was. */
+    private double wayBack(Piece side, List<Column> pair) {
+        boolean carriesKey = !side.isUndivided() && !side.keys().isEmpty() && Collections.disjoint(side.keys(), pair);
+        return carriesKey && join.kind() == Join.Kind.INNER ? exchanges.bytes(Piece.anywhere(join, join)) / 2 : 0;
     }
 
     private int depth(Piece side, double copies) {
@@ -162,7 +176,7 @@ final class JoinPlacement {
 
     private Option away() {
         if (pairs.isEmpty() || exchanges.bytes(left) + exchanges.bytes(right) < Exchanges.GATHERED_BYTES) {
-            return option(1, 1, 2, () -> slotBySlot(exchanges.gather(left), exchanges.gather(right)));
+            return option(1, 1, 2 * EXCHANGE_BYTES, () -> slotBySlot(exchanges.gather(left), exchanges.gather(right)));
         }
         List<Column> pair = Collections.min(
                 pairs,
@@ -174,7 +188,7 @@ final class JoinPlacement {
         return option(
                 unevenness(true, pair.get(0), slots),
                 unevenness(false, pair.get(1), slots),
-                2,
+                2 * EXCHANGE_BYTES,
                 () -> slotBySlot(routed(true, pair.get(0), layout), routed(false, pair.get(1), layout)));
     }
 
