@@ -152,7 +152,7 @@ final class Network implements Dialer, AutoCloseable {
                         public <Q, A> @Nullable Executor getExecutor(ServerCall<Q, A> call, Metadata headers) {
                             // These never block, and waking a thread would be most of their cost.
                             String method = call.getMethodDescriptor().getFullMethodName();
-                            return method.equals(ExchangeGrpc.getPullMethod().getFullMethodName())
+                            return method.startsWith(ExchangeGrpc.SERVICE_NAME + "/")
                                             || method.equals(
                                                     SqlGrpc.getExecuteMethod().getFullMethodName())
                                     ? null

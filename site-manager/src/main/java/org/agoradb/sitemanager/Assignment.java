@@ -2,6 +2,7 @@ package org.agoradb.sitemanager;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.agoradb.core.id.SiteId;
@@ -28,10 +29,14 @@ public record Assignment(String query, Snapshot snapshot, List<Task> tasks, Map<
     }
 
     List<Exchanges.Source> sourcesOf(Task task) {
-        return task.inputs().stream()
-                .flatMap(input -> input.producers().stream()
-                        .map(producer -> new Exchanges.Source(
-                                requireNonNull(sites.get(producer)), link(input.exchange(), producer, task.id()))))
-                .toList();
+        List<Exchanges.Source> sources = new ArrayList<>();
+        for (Task.Input input : task.inputs()) {
+            double bytes = task.expectedBytes(input);
+            for (TaskId producer : input.producers()) {
+                sources.add(new Exchanges.Source(
+                        requireNonNull(sites.get(producer)), link(input.exchange(), producer, task.id()), bytes));
+            }
+        }
+        return sources;
     }
 }

@@ -5,6 +5,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.grpc.BindableService;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,6 +27,7 @@ import org.agoradb.core.plan.Task;
 import org.agoradb.core.wire.Peers;
 import org.agoradb.core.wire.Throughputs;
 import org.agoradb.sitemanager.exchange.Exchanges;
+import org.agoradb.sitemanager.exchange.Inlet;
 import org.agoradb.sitemanager.exchange.Outlet;
 import org.agoradb.sitemanager.image.Images;
 import org.agoradb.sitemanager.image.Upkeep;
@@ -93,6 +95,9 @@ public final class SiteManager implements AutoCloseable {
     /** Starts an assignment's tasks and returns at once. */
     public Execution start(Assignment assignment, TaskListener listener) {
         long seniority = assignments.incrementAndGet();
+        Iterator<Inlet> inlets = exchanges
+                .inlets(assignment.tasks().stream().map(assignment::sourcesOf).toList())
+                .iterator();
         List<TaskRun> runs = assignment.tasks().stream()
                 .map(task -> {
                     double held = efforts.of(task).bytesHeld();
@@ -101,7 +106,7 @@ public final class SiteManager implements AutoCloseable {
                             task,
                             assignment.snapshot(),
                             images,
-                            exchanges.inlet(assignment.sourcesOf(task)),
+                            inlets.next(),
                             held * LARGE_SHARE > limits.engine()
                                     ? new Backlog(output, taskThreads, () -> new BatchFile(scratch, limits, memory))
                                     : output,

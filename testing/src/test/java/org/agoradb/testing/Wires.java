@@ -55,7 +55,11 @@ final class Wires {
             @Override
             public <Q, A> ClientCall<Q, A> interceptCall(
                     MethodDescriptor<Q, A> method, CallOptions options, Channel next) {
-                return new Tapped<>(next.newCall(method, options), id(site), to);
+                return new Tapped<>(
+                        next.newCall(method, options),
+                        id(site),
+                        to,
+                        method.getType().clientSendsOneMessage());
             }
         });
     }
@@ -79,11 +83,13 @@ final class Wires {
     private final class Tapped<Q, A> extends ForwardingClientCall.SimpleForwardingClientCall<Q, A> {
         private final SiteId from;
         private final SiteId to;
+        private final boolean oneRequest;
         private volatile Q request;
         private volatile boolean lost;
 
-        Tapped(ClientCall<Q, A> call, SiteId from, SiteId to) {
+        Tapped(ClientCall<Q, A> call, SiteId from, SiteId to, boolean oneRequest) {
             super(call);
+            this.oneRequest = oneRequest;
             this.from = from;
             this.to = to;
         }
@@ -129,6 +135,10 @@ final class Wires {
             spring(moment, request, from, to);
             if (cut.contains(from) || cut.contains(to)) {
                 lost = true;
+                if (!oneRequest) {
+                    // It would never be half closed, and a real connection does not outlive a cut.
+                    cancel("the wire is cut", null);
+                }
             }
             return !lost;
         }

@@ -16,12 +16,10 @@ import org.agoradb.coordinator.choice.Lot;
 import org.agoradb.coordinator.choice.Offers;
 import org.agoradb.core.estimate.Effort;
 import org.agoradb.core.estimate.Efforts;
-import org.agoradb.core.estimate.Estimator;
 import org.agoradb.core.estimate.LinkQuality;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
 import org.agoradb.core.market.Bid;
-import org.agoradb.core.plan.Operator.Receive;
 import org.agoradb.core.plan.StridedPlan;
 import org.agoradb.core.plan.Task;
 import org.agoradb.core.schema.Statistics;
@@ -104,19 +102,11 @@ public final class Lots {
     }
 
     private static List<Lot.Shipment> shipments(Task task) {
-        if (task.inputs().isEmpty()) {
-            return List.of();
-        }
-        Map<Integer, Double> bytes = new HashMap<>();
-        for (Receive receive : task.plan().all(Receive.class)) {
-            bytes.put(receive.exchange(), receive.rows() * Estimator.width(receive.columns()));
-        }
         return task.inputs().stream()
-                .flatMap(input -> input.producers().stream()
-                        .map(producer -> new Lot.Shipment(
-                                producer,
-                                bytes.getOrDefault(input.exchange(), 0.0)
-                                        / input.producers().size())))
+                .flatMap(input -> {
+                    double bytes = task.expectedBytes(input);
+                    return input.producers().stream().map(producer -> new Lot.Shipment(producer, bytes));
+                })
                 .toList();
     }
 }

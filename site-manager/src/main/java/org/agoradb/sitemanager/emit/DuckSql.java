@@ -2,7 +2,9 @@ package org.agoradb.sitemanager.emit;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.CharMatcher;
 import com.google.protobuf.ByteString;
+import java.time.LocalDate;
 import java.util.HexFormat;
 import java.util.function.Function;
 import org.agoradb.core.plan.Operator;
@@ -16,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans, types and values in DuckDB's spelling. */
 public final class DuckSql {
+    private static final CharMatcher WORD = CharMatcher.inRange('a', 'z').or(CharMatcher.inRange('0', '9'));
+    private static final int LAST_PLAIN_YEAR = 9999;
+
     private DuckSql() {}
 
     /**
@@ -65,6 +70,8 @@ public final class DuckSql {
             return cast("NULL", type);
         } else if (value instanceof Boolean) {
             return value.toString();
+        } else if (value instanceof LocalDate date && date.getYear() >= 1 && date.getYear() <= LAST_PLAIN_YEAR) {
+            return cast(quoted(date.toString()), type);
         } else if (value instanceof ByteString bytes) {
             return "from_hex('" + HexFormat.of().formatHex(bytes.toByteArray()) + "')";
         }
@@ -72,7 +79,13 @@ public final class DuckSql {
     }
 
     static String cast(String sql, SqlType type) {
-        return "CAST(" + sql + " AS " + type(type) + ")";
+        // DuckDB's parser goes through every level of precedence again for what stands in brackets.
+        return isWord(sql) ? sql + "::" + type(type) : "CAST(" + sql + " AS " + type(type) + ")";
+    }
+
+    private static boolean isWord(String sql) {
+        int last = sql.length() - 1;
+        return sql.startsWith("'") ? sql.indexOf('\'', 1) == last : WORD.matchesAllOf(sql);
     }
 
     static String quoted(String text) {

@@ -1,5 +1,6 @@
 package org.agoradb.sitemanager.exchange;
 
+import com.google.common.util.concurrent.MoreExecutors;
 import io.grpc.BindableService;
 import io.grpc.Metadata;
 import io.grpc.ServerCall;
@@ -9,14 +10,17 @@ import io.grpc.ServerInterceptors;
 import io.grpc.stub.MetadataUtils;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.wire.Peers;
 import org.agoradb.core.wire.Throughputs;
+import org.agoradb.proto.Claims;
+import org.agoradb.proto.Envelope;
 import org.agoradb.proto.ExchangeGrpc;
 import org.agoradb.proto.Link;
 import org.agoradb.proto.Parcel;
@@ -34,13 +38,14 @@ public final class Exchanges {
     private static final Metadata.Key<String> COMPRESS =
             Metadata.Key.of("agora-compress", Metadata.ASCII_STRING_MARSHALLER);
 
-    /** A link, and the site at which its producer runs. */
-    public record Source(SiteId site, Link link) {}
+    /** A link, the site at which its producer runs, and how many bytes are expected of it. */
+    public record Source(SiteId site, Link link, double bytes) {}
 
     private final SiteId self;
     private final Peers peers;
     private final BufferAllocator memory;
     private final Throughputs throughputs = new Throughputs();
+    private final Map<SiteId, Trunk> trunks = new ConcurrentHashMap<>();
     private final Map<Link, Outlet> outlets = new ConcurrentHashMap<>();
 
     public Exchanges(SiteId self, Peers peers, BufferAllocator memory) {
@@ -53,23 +58,37 @@ public final class Exchanges {
         return outlets.computeIfAbsent(link, unused -> new Outlet(() -> outlets.remove(link)));
     }
 
-    /** Starts pulling from the sources. */
-    public Inlet inlet(List<Source> sources) {
-        Inlet inlet = new Inlet(sources.size(), memory);
-        try {
-            sources.forEach(source -> connect(source, inlet));
-        } catch (AgoraException e) {
-            inlet.fail(e);
+    /** Starts taking rows from each consumer's sources, with one message to each site for all its small links. */
+    public List<Inlet> inlets(List<List<Source>> consumers) {
+        Map<SiteId, List<ParcelReceiver>> small = new HashMap<>();
+        List<Inlet> inlets = new ArrayList<>();
+        for (List<Source> sources : consumers) {
+            Inlet inlet = new Inlet(sources.size(), memory);
+            inlets.add(inlet);
+            try {
+                for (Source source : sources) {
+                    if (source.site().equals(self)) {
+                        connectWithin(source, inlet);
+                    } else if (source.bytes() > EnvelopeSink.MOST_BYTES / 2.0 || isSlow(source.site())) {
+                        receiver(source, inlet).pull();
+                    } else {
+                        ParcelReceiver receiver = receiver(source, inlet);
+                        small.computeIfAbsent(source.site(), site -> new ArrayList<>())
+                                .add(receiver);
+                    }
+                }
+            } catch (AgoraException e) {
+                inlet.fail(e);
+            }
         }
-        return inlet;
+        small.forEach((site, links) -> trunks.compute(
+                        site, (same, trunk) -> trunk == null || trunk.hasEnded() ? new Trunk() : trunk)
+                .claim(stub(site), links));
+        return inlets;
     }
 
-    private void connect(Source source, Inlet inlet) {
+    private void connectWithin(Source source, Inlet inlet) {
         int exchange = source.link().getExchange();
-        if (!source.site().equals(self)) {
-            pull(source, producer -> inlet.sink(exchange, producer));
-            return;
-        }
         Outlet outlet = outlet(source.link());
         outlet.attach(inlet.sink(exchange, new Inlet.Producer() {
             @Override
@@ -84,17 +103,30 @@ public final class Exchanges {
         }));
     }
 
-    private void pull(Source source, Function<Inlet.Producer, Sink> connect) {
+    private ParcelReceiver receiver(Source source, Inlet inlet) {
         SiteId site = source.site();
-        ExchangeGrpc.ExchangeStub stub = ExchangeGrpc.newStub(peers.channel(site));
+        ExchangeGrpc.ExchangeStub stub = stub(site);
         ParcelReceiver.Gauge gauge = (bytes, time) -> throughputs.record(site, bytes, time);
-        if (throughputs.bytesPerSecond(site) < SLOW_BYTES_PER_SECOND) {
+        if (isSlow(site)) {
             Metadata headers = new Metadata();
             headers.put(COMPRESS, "gzip");
             stub = stub.withInterceptors(MetadataUtils.newAttachHeadersInterceptor(headers));
             gauge = (bytes, time) -> {};
         }
-        new ParcelReceiver(site, memory, gauge, connect).pull(stub, source.link());
+        return new ParcelReceiver(
+                source,
+                stub,
+                memory,
+                gauge,
+                producer -> inlet.sink(source.link().getExchange(), producer));
+    }
+
+    private ExchangeGrpc.ExchangeStub stub(SiteId site) {
+        return ExchangeGrpc.newStub(peers.channel(site)).withExecutor(MoreExecutors.directExecutor());
+    }
+
+    private boolean isSlow(SiteId site) {
+        return throughputs.bytesPerSecond(site) < SLOW_BYTES_PER_SECOND;
     }
 
     public Throughputs throughputs() {
@@ -129,6 +161,11 @@ public final class Exchanges {
                 call.setOnReadyHandler(outlet::wake);
                 call.setOnCancelHandler(outlet::close);
                 outlet.attach(new ParcelSender(call));
+            }
+
+            @Override
+            public StreamObserver<Claims> collect(StreamObserver<Envelope> observer) {
+                return new Dispatch((ServerCallStreamObserver<Envelope>) observer, Exchanges.this::outlet);
             }
         };
     }

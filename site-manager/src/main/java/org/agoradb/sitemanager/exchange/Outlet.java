@@ -24,6 +24,12 @@ public final class Outlet {
         Sink consumer = await(Sink::ready);
         if (consumer == null) {
             batch.close();
+        } else if (consumer instanceof EnvelopeSink envelope && !envelope.hasRoomFor(batch)) {
+            attach(null);
+            rows = 0;
+            bytesShipped = 0;
+            envelope.divert().forEach(this::send);
+            send(batch);
         } else {
             rows += batch.rows();
             bytesShipped += consumer.accept(batch);
@@ -62,7 +68,7 @@ public final class Outlet {
         return Duration.ofNanos(nanosHeldBack);
     }
 
-    synchronized void attach(Sink consumer) {
+    synchronized void attach(@Nullable Sink consumer) {
         sink = consumer;
         notifyAll();
     }

@@ -18,6 +18,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.wire.Failures;
+import org.agoradb.proto.Envelope;
 import org.agoradb.proto.ExchangeGrpc;
 import org.agoradb.proto.Link;
 import org.agoradb.proto.Parcel;
@@ -39,6 +40,8 @@ final class ParcelReceiver implements ClientResponseObserver<Link, Parcel>, Inle
     }
 
     private final SiteId site;
+    private final Link link;
+    private final ExchangeGrpc.ExchangeStub producer;
     private final Gauge gauge;
     private final BufferAllocator memory;
     private final Context.CancellableContext context = Context.ROOT.withCancellation();
@@ -50,15 +53,42 @@ final class ParcelReceiver implements ClientResponseObserver<Link, Parcel>, Inle
     private final Stopwatch firstBatch = Stopwatch.createUnstarted();
     private boolean ended;
 
-    ParcelReceiver(SiteId site, BufferAllocator memory, Gauge gauge, Function<Inlet.Producer, Sink> connect) {
+    ParcelReceiver(
+            Exchanges.Source source,
+            ExchangeGrpc.ExchangeStub producer,
+            BufferAllocator memory,
+            Gauge gauge,
+            Function<Inlet.Producer, Sink> connect) {
         this.gauge = gauge;
-        this.site = site;
+        this.site = source.site();
+        this.link = source.link();
+        this.producer = producer;
         this.memory = memory;
         this.sink = connect.apply(this);
     }
 
-    void pull(ExchangeGrpc.ExchangeStub producer, Link link) {
-        context.run(() -> producer.withExecutor(MoreExecutors.directExecutor()).pull(link, this));
+    Link link() {
+        return link;
+    }
+
+    void pull() {
+        context.run(() -> producer.pull(link, this));
+    }
+
+    /** Takes the answer to a claim. */
+    void open(Envelope envelope) {
+        if (envelope.hasFailure()) {
+            sink.fail(Failures.decode(envelope.getFailure()));
+        } else if (envelope.getParcelsCount() == 0) {
+            pull();
+        } else {
+            envelope.getParcelsList().forEach(this::take);
+            onCompleted();
+        }
+    }
+
+    void whenReleased(Runnable action) {
+        context.addListener(released -> action.run(), MoreExecutors.directExecutor());
     }
 
     @Override
@@ -69,14 +99,20 @@ final class ParcelReceiver implements ClientResponseObserver<Link, Parcel>, Inle
 
     @Override
     public void onNext(Parcel parcel) {
+        take(parcel);
+        paused.set(true);
+        resume();
+    }
+
+    private void take(Parcel parcel) {
         try {
-            take(parcel);
+            unpack(parcel);
         } catch (OutOfMemoryException | OutOfMemoryError e) {
             sink.fail(Batch.explain(e));
         }
     }
 
-    private void take(Parcel parcel) {
+    private void unpack(Parcel parcel) {
         switch (parcel.getContentCase()) {
             case SCHEMA -> {
                 schema = Schema.deserializeMessage(
@@ -86,7 +122,7 @@ final class ParcelReceiver implements ClientResponseObserver<Link, Parcel>, Inle
             case PART -> parts = parts.concat(parcel.getPart());
             case LAST_PART -> {
                 ByteString batch = parts.concat(parcel.getLastPart());
-                if (firstBatch.isRunning() && batch.size() >= TIMED_BYTES) {
+                if (call != null && firstBatch.isRunning() && batch.size() >= TIMED_BYTES) {
                     gauge.measured(batch.size(), firstBatch.elapsed());
                 }
                 firstBatch.reset();
@@ -99,8 +135,6 @@ final class ParcelReceiver implements ClientResponseObserver<Link, Parcel>, Inle
             }
             case CONTENT_NOT_SET -> {}
         }
-        paused.set(true);
-        resume();
     }
 
     private Batch deserialize(ByteString bytes) {
@@ -132,8 +166,10 @@ final class ParcelReceiver implements ClientResponseObserver<Link, Parcel>, Inle
 
     @Override
     public void onCompleted() {
-        onError(Status.UNAVAILABLE
-                .withDescription("its rows ended without a count")
-                .asException());
+        if (!ended) {
+            onError(Status.UNAVAILABLE
+                    .withDescription("its rows ended without a count")
+                    .asException());
+        }
     }
 }

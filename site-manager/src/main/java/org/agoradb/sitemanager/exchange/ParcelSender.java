@@ -40,9 +40,7 @@ final class ParcelSender implements Sink {
             ByteString rest = serialize(batch);
             if (!schemaSent) {
                 schemaSent = true;
-                send(Parcel.newBuilder()
-                        .setSchema(ByteString.copyFrom(batch.schema().serializeAsMessage()))
-                        .build());
+                send(schemaOf(batch));
             }
             long size = rest.size();
             for (; rest.size() > PARCEL_BYTES; rest = rest.substring(PARCEL_BYTES)) {
@@ -65,7 +63,13 @@ final class ParcelSender implements Sink {
         }
     }
 
-    private static ByteString serialize(Batch batch) {
+    static Parcel schemaOf(Batch batch) {
+        return Parcel.newBuilder()
+                .setSchema(ByteString.copyFrom(batch.schema().serializeAsMessage()))
+                .build();
+    }
+
+    static ByteString serialize(Batch batch) {
         ByteString.Output bytes = ByteString.newOutput(Math.toIntExact(batch.bytes() + HEADER_ALLOWANCE));
         try {
             MessageSerializer.serialize(new WriteChannel(Channels.newChannel(bytes)), batch.columns());

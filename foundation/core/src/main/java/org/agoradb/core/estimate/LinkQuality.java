@@ -10,7 +10,7 @@ public record LinkQuality(Duration roundTrip, double bytesPerSecond) {
     /** What starting a task and handing on its rows take, on top of the link. */
     private static final double STRIDE_SECONDS = 0.003;
 
-    private static final long NEAR_MILLIS = 4;
+    private static final long NEAR_MILLIS = 10;
 
     public Duration transfer(double bytes) {
         return roundTrip.dividedBy(2).plus(Effort.delay(bytes / bytesPerSecond));

@@ -5,10 +5,12 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
+import org.agoradb.core.estimate.Estimator;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
 import org.agoradb.core.plan.Operator.Aggregate;
 import org.agoradb.core.plan.Operator.Join;
+import org.agoradb.core.plan.Operator.Receive;
 import org.agoradb.core.plan.Operator.Recursion;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.plan.Operator.Series;
@@ -84,6 +86,18 @@ public record Task(
 
     public boolean canRunAt(SiteId site) {
         return permits(site) && (holder.isEmpty() || holders().contains(site));
+    }
+
+    /** What the planner expects from each producer of one of its inputs. */
+    public double expectedBytes(Input input) {
+        for (Receive receive : plan.all(Receive.class)) {
+            if (receive.exchange() == input.exchange()) {
+                return receive.rows()
+                        * Estimator.width(receive.columns())
+                        / input.producers().size();
+            }
+        }
+        return 0;
     }
 
     public List<Scan> scans() {
