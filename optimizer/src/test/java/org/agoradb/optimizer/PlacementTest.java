@@ -70,7 +70,9 @@ class PlacementTest {
 
     @Test
     void repartitionsBothSidesWhenNeitherIsPlacedByTheKey() {
-        assertThat(shop.explain("SELECT count(a.id + b.total) FROM orders a JOIN orders b ON a.customer = b.customer"))
+        assertThat(
+                        shop.explain(
+                                "SELECT count(a.total + b.total + b.id) FROM orders a JOIN orders b ON a.customer = b.customer"))
                 .contains("anywhere: join exchange 1, exchange 2", "Repartition by customer into exchange 2");
     }
 

@@ -62,8 +62,8 @@ class ShippingTest {
     @Test
     void broadcastsTheOtherSideRatherThanRepartitionASkewedOne() {
         shop.table("visit (id INT, guest INT) FRAGMENT BY HASH (id) INTO 3", 3_000_000, 3_000_000, 1_000_000);
-        shop.table("guest (id INT) FRAGMENT BY HASH (id) INTO 3", 2_400_000, 2_400_000);
-        String join = "SELECT v.id FROM visit v JOIN guest g ON g.id = v.guest";
+        shop.table("guest (id INT) FRAGMENT BY HASH (id) INTO 3", 1_500_000, 1_500_000);
+        String join = "SELECT g.id FROM visit v JOIN guest g ON g.id = v.guest";
         assertThat(shop.explain(join)).contains("Repartition by guest");
         shop.skew("visit", 1, 2_000_000, 0);
         assertThat(shop.explain(join)).contains("Broadcast").doesNotContain("Repartition");
@@ -72,7 +72,7 @@ class ShippingTest {
     @Test
     void shipsNoNullKeysToAJoinThatDropsThem() {
         shop.skew("orders", 1, 0, 15_000_000);
-        String join = "SELECT o.id, name FROM orders o %s JOIN customer c ON c.id = o.customer";
+        String join = "SELECT name FROM orders o %s JOIN customer c ON c.id = o.customer";
         assertThat(shop.explain(join.formatted("INNER"))).contains("Filter not(is_null(customer))");
         assertThat(shop.explain(join.formatted("FULL"))).doesNotContain("is_null");
     }

@@ -8,9 +8,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.agoradb.core.plan.Expression.Subquery;
 import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Join;
 import org.agoradb.core.plan.Operator.Receive;
+import org.agoradb.core.plan.Operator.Recursion;
+import org.agoradb.core.plan.Reads;
 import org.agoradb.sitemanager.emit.InputSql;
 import org.agoradb.sitemanager.engine.Workspace;
 import org.agoradb.sitemanager.exchange.Batch;
@@ -32,10 +35,12 @@ final class Landing implements AutoCloseable {
     private final Map<Integer, String> tables = new HashMap<>();
     private final Map<Integer, List<Batch>> gathered = new HashMap<>();
     private final boolean ordersJoins;
+    private final boolean correlates;
     private long gatheredBytes;
 
     Landing(Operator plan, Workspace workspace) {
         this.workspace = workspace;
+        this.correlates = plan.all(Operator.class).stream().anyMatch(Landing::correlates);
         this.ordersJoins = plan.all(Join.class).size() > 1;
         plan.all(Receive.class).forEach(receive -> inputs.putIfAbsent(receive.exchange(), receive));
     }
@@ -63,8 +68,11 @@ final class Landing implements AutoCloseable {
             long bytes = bytes(batches);
             long rows = batches.stream().mapToLong(Batch::rows).sum();
             // Only a table has the statistics by which DuckDB orders joins.
-            if (tables.containsKey(input.exchange()) || bytes > room || (ordersJoins && rows > InputSql.FEW_ROWS)) {
-                definitions.add(InputSql.inTable(input, land(input.exchange())));
+            if (tables.containsKey(input.exchange())
+                    || correlates
+                    || bytes > room
+                    || (ordersJoins && rows > InputSql.FEW_ROWS)) {
+                land(input.exchange());
             } else {
                 room -= bytes;
                 gathered.remove(input.exchange());
@@ -75,9 +83,19 @@ final class Landing implements AutoCloseable {
         return InputSql.with(definitions);
     }
 
-    private String land(int exchange) {
+    /** DuckDB can fail fatally when it decorrelates a query over a common table expression. */
+    private static boolean correlates(Operator operator) {
+        return operator instanceof Recursion
+                || (operator instanceof Join join && join.isLateral())
+                || operator.expressions().stream()
+                        .anyMatch(value -> value.contains(part -> part instanceof Subquery subquery
+                                && !Reads.outside(subquery.plan()).isEmpty()));
+    }
+
+    private void land(int exchange) {
+        Receive input = requireNonNull(inputs.get(exchange));
         String table = tables.computeIfAbsent(
-                exchange, unused -> workspace.temporary(InputSql.declarations(requireNonNull(inputs.get(exchange)))));
+                exchange, unused -> workspace.temporary(InputSql.name(input), InputSql.declarations(input)));
         List<Batch> batches = gathered.get(exchange);
         if (batches != null) {
             workspace.insert(table, batches);
@@ -85,7 +103,6 @@ final class Landing implements AutoCloseable {
             gathered.remove(exchange);
             batches.forEach(Batch::close);
         }
-        return table;
     }
 
     private static long bytes(List<Batch> batches) {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.protobuf.ByteString;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -41,6 +42,7 @@ import org.agoradb.core.type.HashRange;
 import org.agoradb.core.type.Interval;
 import org.agoradb.core.type.PartitionHash;
 import org.agoradb.core.type.SqlType;
+import org.agoradb.core.wire.Throughputs;
 import org.agoradb.sitemanager.engine.Engine;
 import org.agoradb.sitemanager.engine.Workspace;
 import org.agoradb.sitemanager.exchange.Batch;
@@ -169,6 +171,18 @@ class ExchangeTest {
                 .isEqualTo(rows.stream()
                         .filter(row -> half.contains(PartitionHash.of(row.get(0))))
                         .toList());
+    }
+
+    @Test
+    void rowsArriveWholeOverALinkThatWasFoundSlow() {
+        Throughputs links = sites.site(TWO).manager().throughputs();
+        for (int transfer = 0; transfer < 3; transfer++) {
+            links.record(ONE, 1000, Duration.ofSeconds(1));
+        }
+        manyBatchesArriveWhole();
+        assertThat(links.bytesPerSecond(ONE))
+                .as("compressed rows measure nothing")
+                .isEqualTo(1000);
     }
 
     @Test

@@ -15,7 +15,7 @@ public final class InputSql {
 
     private InputSql() {}
 
-    static String name(Receive input) {
+    public static String name(Receive input) {
         return "i" + input.exchange();
     }
 
@@ -28,10 +28,6 @@ public final class InputSql {
         return IntStream.range(0, types(input).size())
                 .mapToObj(i -> "c" + i + " " + DuckSql.type(types(input).get(i)))
                 .toList();
-    }
-
-    public static String inTable(Receive input, String table) {
-        return name(input) + " AS NOT MATERIALIZED (FROM " + table + ")";
     }
 
     public static String empty(Receive input) {

@@ -42,6 +42,7 @@ public final class Engine implements AutoCloseable {
         settings.setProperty("memory_limit", limits.engine() + "B");
         long threads = Math.min(Runtime.getRuntime().availableProcessors(), limits.engine() / BYTES_PER_THREAD);
         settings.setProperty("threads", Long.toString(Math.max(1, threads)));
+
         settings.setProperty("max_expression_depth", "4000");
         // Otherwise the root or the logarithm of a negative number is NaN, not an error.
         settings.setProperty("ieee_floating_point_ops", "false");

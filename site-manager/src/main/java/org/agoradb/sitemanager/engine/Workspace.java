@@ -79,7 +79,10 @@ public final class Workspace implements AutoCloseable {
 
     /** Creates a table that lasts as long as this workspace, and gives its name. */
     public String temporary(List<String> declarations) {
-        String name = "t" + names++;
+        return temporary("t" + names++, declarations);
+    }
+
+    public String temporary(String name, List<String> declarations) {
         execute("CREATE TEMPORARY TABLE " + name + " (" + String.join(", ", declarations) + ")");
         return name;
     }
