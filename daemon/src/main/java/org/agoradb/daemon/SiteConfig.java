@@ -6,6 +6,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.agoradb.core.config.Memory;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * The contents of {@code site.toml}.
  *
  * @param address where other sites reach this one
+ * @param cores how many of the machine's it works for; empty for all
  * @param join any site of the federation; null for the site that founds it
  */
 public record SiteConfig(
@@ -29,8 +31,10 @@ public record SiteConfig(
         @Nullable HostAndPort join,
         Duration retention,
         Memory memory,
+        OptionalInt cores,
         @Nullable Tls tls) {
     private static final Duration DEFAULT_RETENTION = Duration.ofMinutes(15);
+    private static final int MOST_CORES = 1024;
     private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9_]{0,62}");
     private static final Pattern HOST = Pattern.compile("[\\w.:%-]+");
 
@@ -44,13 +48,14 @@ public record SiteConfig(
                 join == null ? null : address(join, why -> Problem.BAD_CONFIG.with("--join", why)),
                 DEFAULT_RETENTION,
                 Memory.usual(),
+                OptionalInt.empty(),
                 null);
     }
 
     /** Paths in the text are relative to the file's folder. */
     static SiteConfig parse(Path file, String text) {
-        Section top =
-                Section.parse(file.toString(), text, "name", "listen", "address", "join", "retention", "memory", "tls");
+        Section top = Section.parse(
+                file.toString(), text, "name", "listen", "address", "join", "retention", "memory", "cores", "tls");
         HostAndPort listen = address(top.requiredText("listen"), why -> top.mistake("listen", why));
         Function<String, Optional<HostAndPort>> optional =
                 key -> top.text(key).map(value -> address(value, why -> top.mistake(key, why)));
@@ -63,6 +68,7 @@ public record SiteConfig(
                 top.text("memory")
                         .map(value -> Memory.parse(value, why -> top.mistake("memory", why)))
                         .orElseGet(Memory::usual),
+                cores(top),
                 top.section("tls", "certificate", "key", "authority")
                         .map(tls -> new Tls(
                                 path(file, tls, "certificate"), path(file, tls, "key"), path(file, tls, "authority")))
@@ -70,7 +76,11 @@ public record SiteConfig(
     }
 
     public SiteConfig withTls(Tls files) {
-        return new SiteConfig(name, listen, address, join, retention, memory, files);
+        return new SiteConfig(name, listen, address, join, retention, memory, cores, files);
+    }
+
+    public SiteConfig withCores(int share) {
+        return new SiteConfig(name, listen, address, join, retention, memory, OptionalInt.of(share), tls);
     }
 
     String toToml() {
@@ -95,6 +105,9 @@ public record SiteConfig(
                 # All the memory that its process may take. The default is 4GB, or half of a smaller machine.
                 # memory = "4GB"
 
+                # How many of the machine's cores it counts on. The default is all, which suits a site that has them to itself.
+                %s
+
                 # Mutual TLS from PEM files, named relative to this folder. The certificate must name the host
                 # of the site's address. Every site and client needs a certificate that the authority signed.
                 %s[tls]
@@ -105,6 +118,7 @@ public record SiteConfig(
                         name,
                         listen,
                         join == null ? "# join = \"db2.example.org:7401\"" : "join = \"" + join + "\"",
+                        cores.isPresent() ? "cores = " + cores.getAsInt() : "# cores = 4",
                         off,
                         off,
                         files.certificate(),
@@ -112,6 +126,15 @@ public record SiteConfig(
                         files.key(),
                         off,
                         files.authority());
+    }
+
+    private static OptionalInt cores(Section top) {
+        Optional<Double> cores = top.number("cores");
+        if (cores.filter(number -> !(number >= 1 && number <= MOST_CORES && number == Math.rint(number)))
+                .isPresent()) {
+            throw top.mistake("cores", "'cores' must be a whole number from 1 to " + MOST_CORES);
+        }
+        return cores.map(number -> OptionalInt.of(number.intValue())).orElse(OptionalInt.empty());
     }
 
     private static Duration retention(Section top, String text) {

@@ -69,7 +69,10 @@ final class LocalFederation {
         for (int number = 1; number <= shape.sites(); number++) {
             String name = "site" + number;
             String founder = number == 1 ? null : HOST + ":" + (shape.port() + 1);
-            SiteConfig config = SiteConfig.of(name, HOST + ":" + (shape.port() + number), founder);
+            // A task's thread spins while it waits for DuckDB's others, so sites that each count on all cores waste
+            // them.
+            SiteConfig config = SiteConfig.of(name, HOST + ":" + (shape.port() + number), founder)
+                    .withCores(Math.max(1, Runtime.getRuntime().availableProcessors() / shape.sites()));
             SiteFolder site = site(number);
             site.create(authority == null ? config : config.withTls(authority.issue(name, HOST, site.path())));
         }
