@@ -20,8 +20,10 @@ import org.agoradb.core.time.Timestamp;
 import org.agoradb.core.wire.Bids;
 import org.agoradb.core.wire.Failures;
 import org.agoradb.core.wire.Outlet;
+import org.agoradb.core.wire.TaskCodec;
 import org.agoradb.proto.Contract;
 import org.agoradb.proto.Delivery;
+import org.agoradb.proto.Fulfilment;
 import org.agoradb.proto.MarketGrpc;
 import org.agoradb.proto.Origin;
 import org.agoradb.proto.Quotes;
@@ -74,6 +76,28 @@ public final class Bidder extends MarketGrpc.MarketImplBase {
     }
 
     @Override
+    public StreamObserver<Contract> order(StreamObserver<Fulfilment> answers) {
+        Outlet<Fulfilment> buyer = new Outlet<>(answers);
+        return new StreamObserver<>() {
+            @Override
+            public void onNext(Contract order) {
+                buyer.send(
+                        Fulfilment.newBuilder().addAllDeliveries(fulfil(order)).build());
+            }
+
+            @Override
+            public void onError(Throwable failure) {
+                // Nothing runs between orders.
+            }
+
+            @Override
+            public void onCompleted() {
+                buyer.complete();
+            }
+        };
+    }
+
+    @Override
     public void compare(Rivals rivals, StreamObserver<Rivals.Heard> answer) {
         for (Rivals.Rival rival : rivals.getRivalsList()) {
             pricing.rivalled(
@@ -90,9 +114,7 @@ public final class Bidder extends MarketGrpc.MarketImplBase {
                 .setHome(stock.self().name())
                 .setRequester(requester)
                 .build();
-        return quotations
-                .quote(new Enquiry(own, List.of()), task, quotations.effort(task), new Stock.Supply.Fresh(), false)
-                .hasBid();
+        return quotations.accepts(new Enquiry(own, List.of()), task);
     }
 
     private Quotes quotes(RequestForBids request) {
@@ -124,6 +146,21 @@ public final class Bidder extends MarketGrpc.MarketImplBase {
                         : quote)
                 .forEach(quotes::addQuotes);
         return quotes.build();
+    }
+
+    private List<Delivery> fulfil(Contract contract) {
+        if (contract.getItemsCount() != 1 || !contract.getItems(0).hasOrder()) {
+            return List.of();
+        }
+        Enquiry enquiry = new Enquiry(contract.getOrigin(), contract.getContractorsList());
+        Contract.Item item = contract.getItems(0);
+        try {
+            return contracts.fulfil(
+                    enquiry, contract, contracts.ordered(enquiry, item, TaskCodec.decode(item.getTask())));
+        } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+            // Nothing has been sold. The award that follows waits where this could not, or reports the failure.
+            return List.of();
+        }
     }
 
     private void honour(Contract contract, Deliveries deliveries) {

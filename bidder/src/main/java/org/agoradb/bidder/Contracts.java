@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.agoradb.bidder.pricing.Pricing;
 import org.agoradb.core.error.AgoraException;
@@ -16,6 +17,7 @@ import org.agoradb.core.market.Money;
 import org.agoradb.core.plan.Task;
 import org.agoradb.core.wire.Bids;
 import org.agoradb.core.wire.RowBatcher;
+import org.agoradb.core.wire.ValueCodec;
 import org.agoradb.proto.Contract;
 import org.agoradb.proto.Delivery;
 import org.agoradb.proto.Quotes;
@@ -28,6 +30,9 @@ final class Contracts {
     private static final int TOLERATED_FACTOR = 2;
 
     private static final Duration TOLERATED_EXCESS = Duration.ofMillis(100);
+
+    /** A larger result needs the flow control of an award. */
+    private static final int MOST_BYTES_AT_ONCE = 64 << 10;
 
     /** A task, with the terms on which the site will run it or its reason for not doing so. */
     record Commission(Task task, Effort effort, Quotes.Quote answer) {}
@@ -79,12 +84,10 @@ final class Contracts {
     boolean start(Enquiry enquiry, Contract contract, List<Commission> commissions, Deliveries deliveries) {
         List<Task> tasks = commissions.stream().map(Commission::task).toList();
         Snapshot snapshot = Snapshot.decode(contract.getSnapshot());
-        List<Quotes.Quote> answers = contract.getUnconfirmed()
-                        && !stock.suits(tasks, snapshot.at(), enquiry.staleness())
-                ? tasks.stream()
-                        .map(task -> Bids.refusal(task.id().number(), "it has commits that the snapshot must not miss"))
-                        .toList()
-                : commissions.stream().map(Commission::answer).toList();
+        List<Quotes.Quote> answers =
+                contract.getUnconfirmed() && !stock.suits(tasks, snapshot.at(), enquiry.staleness())
+                        ? tasks.stream().map(Contracts::tooNew).toList()
+                        : commissions.stream().map(Commission::answer).toList();
         if (answers.stream().anyMatch(answer -> !answer.hasBid())) {
             deliveries.answer(answers);
             return false;
@@ -105,6 +108,56 @@ final class Contracts {
                 winners,
                 progress(enquiry, commissions, promises, deliveries)));
         return true;
+    }
+
+    /** All the deliveries of an order that is taken on and done here and now; none if it needs {@link #start}. */
+    List<Delivery> fulfil(Enquiry enquiry, Contract contract, Commission order) {
+        Task task = order.task();
+        Snapshot snapshot = Snapshot.decode(contract.getSnapshot());
+        if (!order.answer().hasBid() || !task.output().routes().isEmpty()) {
+            return List.of();
+        } else if (contract.getUnconfirmed() && !stock.suits(List.of(task), snapshot.at(), enquiry.staleness())) {
+            return List.of(answer(tooNew(task)));
+        }
+        long start = System.nanoTime();
+        Optional<Delivery.Rows> found = workshop.readByKey(task, snapshot)
+                .map(Contracts::encoded)
+                .filter(rows -> rows.getSerializedSize() <= MOST_BYTES_AT_ONCE);
+        if (found.isEmpty()) {
+            return List.of();
+        }
+        Duration took = Duration.ofNanos(System.nanoTime() - start);
+        estimates.learn(order.effort(), took);
+        pricing.awarded(enquiry.about(task.id()));
+        delivered(enquiry, order);
+        Delivery.Report.Builder report = Delivery.Report.newBuilder()
+                .setTask(task.id().number())
+                .setRows(found.get().getRowsCount())
+                .setBytesSent(
+                        enquiry.buyer().equals(stock.self()) ? 0 : found.get().getSerializedSize())
+                .setDelayNanos(took.toNanos());
+        return List.of(
+                answer(order.answer()),
+                Delivery.newBuilder().setRows(found.get()).build(),
+                Delivery.newBuilder().setReport(report).build());
+    }
+
+    private static Delivery answer(Quotes.Quote quote) {
+        return Delivery.newBuilder()
+                .setAnswer(Delivery.Answer.newBuilder().addQuotes(quote))
+                .build();
+    }
+
+    private static Delivery.Rows encoded(List<List<@Nullable Object>> rows) {
+        Delivery.Rows.Builder message = Delivery.Rows.newBuilder();
+        rows.forEach(row -> message.addRows(ValueCodec.encodeRow(row)));
+        return message.build();
+    }
+
+    private void delivered(Enquiry enquiry, Commission done) {
+        pricing.delivered(enquiry.about(done.task().id()));
+        workshop.delivered(
+                done.task(), enquiry.buyer(), new Money(done.answer().getBid().getCostMicros()));
     }
 
     private Workshop.Progress progress(
@@ -131,15 +184,12 @@ final class Contracts {
             @Override
             public void finished(Delivery.Report report, Duration alone) {
                 requireNonNull(promises.get(report.getTask())).kept(alone);
-                pricing.delivered(enquiry.about(new TaskId(report.getTask())));
+
                 Commission done = commissions.stream()
                         .filter(commission -> commission.task().id().number() == report.getTask())
                         .findFirst()
                         .orElseThrow();
-                workshop.delivered(
-                        done.task(),
-                        enquiry.buyer(),
-                        new Money(done.answer().getBid().getCostMicros()));
+                delivered(enquiry, done);
                 boolean last = done.task().output().routes().isEmpty();
                 deliveries.finished(
                         last
@@ -158,6 +208,10 @@ final class Contracts {
 
     private static boolean isPastKeeping(long promisedNanos, long expectedNanos) {
         return (expectedNanos - TOLERATED_EXCESS.toNanos()) / TOLERATED_FACTOR > promisedNanos;
+    }
+
+    private static Quotes.Quote tooNew(Task task) {
+        return Bids.refusal(task.id().number(), "it has commits that the snapshot must not miss");
     }
 
     private static Quotes.Quote tooBusy(Task task) {

@@ -7,10 +7,8 @@ import com.google.common.collect.EvictingQueue;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Queue;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.agoradb.core.estimate.Effort;
-import org.apache.commons.math3.stat.descriptive.rank.Median;
 import org.apache.commons.math3.stat.regression.OLSMultipleLinearRegression;
 
 /**
@@ -42,7 +40,7 @@ final class DelayModel {
     private final Queue<Sample> samples = EvictingQueue.create(SAMPLES_KEPT);
     private final Cache<Long, Queue<Double>> runs;
     private double[] slowness = {1, 1, 1, 1, 1};
-    private int unfitted;
+    private long unfitted;
 
     DelayModel(Ticker ticker) {
         runs = Caffeine.newBuilder()
@@ -59,11 +57,17 @@ final class DelayModel {
             return fitted(effort);
         }
         // A first run may have waited for code to load, so the fit has a vote until there are runs enough.
-        DoubleStream timed = ratios.stream().mapToDouble(ratio -> ratio * effort.standardSeconds());
-        double[] votes = (ratios.size() <= 2 ? DoubleStream.concat(timed, DoubleStream.of(fitted(effort))) : timed)
-                .map(Math::log)
-                .toArray();
-        return Math.exp(new Median().evaluate(votes));
+        double[] votes = new double[ratios.size() <= 2 ? ratios.size() + 1 : ratios.size()];
+        double standard = effort.standardSeconds();
+        int cast = 0;
+        for (double ratio : ratios) {
+            votes[cast++] = ratio * standard;
+        }
+        if (cast < votes.length) {
+            votes[cast] = fitted(effort);
+        }
+        Arrays.sort(votes);
+        return Math.sqrt(votes[(votes.length - 1) / 2] * votes[votes.length / 2]);
     }
 
     synchronized void learn(Effort effort, Duration alone) {
@@ -72,13 +76,15 @@ final class DelayModel {
         ratios.add(seconds / effort.standardSeconds());
         runs.put(effort.shape(), ratios);
         samples.add(new Sample(effort, seconds));
-        if (++unfitted == REFIT_EVERY) {
+        unfitted++;
+    }
+
+    /** The fit is made only when it is wanted, which it is not while tasks of known shapes repeat. */
+    private double fitted(Effort effort) {
+        if (unfitted >= REFIT_EVERY) {
             unfitted = 0;
             slowness = fit();
         }
-    }
-
-    private double fitted(Effort effort) {
         double[] phases = effort.phases();
         return IntStream.range(0, phases.length)
                 .mapToDouble(i -> phases[i] * slowness[i])

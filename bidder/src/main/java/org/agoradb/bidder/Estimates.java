@@ -24,6 +24,9 @@ final class Estimates {
     /** A task waits until few enough are ahead of it, and then shares the cores with the rest while they last. */
     Duration delay(Effort effort) {
         double own = model.seconds(effort);
+        if (promised.isEmpty()) {
+            return Effort.delay(own);
+        }
         int room = capacity.get().tasks();
         double[] ahead = promised.stream()
                 .mapToDouble(promise -> promise.seconds)
@@ -35,6 +38,11 @@ final class Estimates {
                 .map(other -> Math.min(own, other))
                 .sum();
         return Effort.delay(own + (waiting + sharing) / Math.min(room, cores));
+    }
+
+    /** Of a task that was over too soon to be promised. */
+    void learn(Effort effort, Duration alone) {
+        model.learn(effort, alone);
     }
 
     Promise promise(Effort effort) {

@@ -31,6 +31,11 @@ final class Quotations {
         return workshop.effort(task);
     }
 
+    /** Whether the policy has a price for the task. It does not hear of the question. */
+    boolean accepts(Enquiry enquiry, Task task) {
+        return pricing.price(job(enquiry, task, effort(task))) instanceof Price.Asked;
+    }
+
     /** A bid without a ticket, or a refusal. The policy hears of it only if it is {@code binding}. */
     Quotes.Quote quote(Enquiry enquiry, Task task, Effort effort, Stock.Supply supply, boolean binding) {
         if (supply instanceof Stock.Supply.Unfit unfit) {

@@ -3,6 +3,7 @@ package org.agoradb.bidder;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.estimate.Effort;
 import org.agoradb.core.id.SiteId;
@@ -35,6 +36,9 @@ public interface Workshop {
 
     /** Hears of a task that was delivered, at this price. */
     void delivered(Task task, SiteId buyer, Money price);
+
+    /** A task's rows, read on this thread; empty unless it only finds a few by key. It fails rather than wait. */
+    Optional<List<List<@Nullable Object>>> readByKey(Task task, Snapshot snapshot);
 
     /** Starts tasks without waiting for them, and gives the way to stop them. */
     Runnable start(String query, Snapshot snapshot, List<Task> tasks, Map<TaskId, SiteId> winners, Progress progress);

@@ -84,7 +84,7 @@ public final class PriceBook {
     public Round guess(String requester, List<Task> tasks, Function<Task, Effort> efforts) {
         Round round = new Round(tasks, true);
         Map<SiteId, Double> loads = loads();
-        new Candidates(directory).of(tasks, List.of()).forEach((site, own) -> {
+        candidates(tasks).forEach((site, own) -> {
             Double load = loads.get(site);
             for (Task task : own) {
                 if (load != null && task.canRunAt(site)) {
@@ -97,6 +97,11 @@ public final class PriceBook {
             }
         });
         return round;
+    }
+
+    private Map<SiteId, List<Task>> candidates(List<Task> tasks) {
+        List<SiteId> holders = tasks.size() == 1 ? tasks.get(0).holders() : List.of();
+        return holders.size() == 1 ? Map.of(holders.get(0), tasks) : new Candidates(directory).of(tasks, List.of());
     }
 
     private void note(Quote quote, Effort effort, Map<SiteId, Double> loads, Map<SiteId, Past> bySite) {

@@ -3,6 +3,7 @@ package org.agoradb.daemon;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.agoradb.bidder.Workshop;
 import org.agoradb.bidder.pricing.Pricing;
 import org.agoradb.catalog.Holdings;
@@ -31,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 record Premises(SiteId self, SiteManager manager, Holdings holdings, Pricing pricing, Trader trader)
         implements Workshop, Shopfront {
 
+    /** Asking is a system call, and every bid wants the load. */
+    private static final int CORES = Runtime.getRuntime().availableProcessors();
+
     @Override
     public boolean isContractor() {
         return pricing.margin().isPresent() || trader.acquisitions().buys();
@@ -48,7 +52,7 @@ record Premises(SiteId self, SiteManager manager, Holdings holdings, Pricing pri
 
     @Override
     public double load() {
-        return (double) manager.runningTasks() / Runtime.getRuntime().availableProcessors();
+        return (double) manager.runningTasks() / CORES;
     }
 
     @Override
@@ -68,6 +72,11 @@ record Premises(SiteId self, SiteManager manager, Holdings holdings, Pricing pri
             }
         }
         return held;
+    }
+
+    @Override
+    public Optional<List<List<@Nullable Object>>> readByKey(Task task, Snapshot snapshot) {
+        return manager.readByKey(task, snapshot);
     }
 
     @Override

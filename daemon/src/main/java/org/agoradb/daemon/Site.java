@@ -22,6 +22,7 @@ import org.agoradb.bidder.pricing.Counter;
 import org.agoradb.bidder.pricing.PolicyFile;
 import org.agoradb.bidder.pricing.Prepayments;
 import org.agoradb.broker.Broker;
+import org.agoradb.broker.OrderLines;
 import org.agoradb.broker.PriceBook;
 import org.agoradb.broker.Rivalries;
 import org.agoradb.catalog.Catalog;
@@ -148,7 +149,11 @@ public final class Site implements AutoCloseable {
                 optimizer,
                 catalog,
                 yellowPages,
-                new Buyer(auctioneer, peers, new MeteredBooks(treasury.cashier, trader.meter(), bidder)),
+                new Buyer(
+                        auctioneer,
+                        peers,
+                        new OrderLines(peers),
+                        new MeteredBooks(treasury.cashier, trader.meter(), bidder)),
                 systemTables,
                 () -> new Writer(transactions, catalog, fragments.reshaper()::reshape, storage.scratch()));
         ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(2, Pool.named(self + "-timer"));

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -30,11 +31,14 @@ import org.agoradb.sitemanager.exchange.Exchanges;
 import org.agoradb.sitemanager.exchange.Inlet;
 import org.agoradb.sitemanager.exchange.Outlet;
 import org.agoradb.sitemanager.image.Images;
+import org.agoradb.sitemanager.image.Lookups;
 import org.agoradb.sitemanager.image.Upkeep;
 import org.agoradb.storage.Storage;
+import org.agoradb.transactions.Snapshot;
 import org.agoradb.transactions.Transactions;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -125,6 +129,17 @@ public final class SiteManager implements AutoCloseable {
             });
         }
         return execution;
+    }
+
+    /**
+     * A task's rows, read on this thread; empty unless it only finds a few by key. Nothing could cancel a wait here, so
+     * a read that must wait fails instead.
+     */
+    public Optional<List<List<@Nullable Object>>> readByKey(Task task, Snapshot snapshot) {
+        Runnable impatience = () -> {
+            throw Problem.CANCELLED.with("a wait");
+        };
+        return KeyRead.of(task.plan(), new Lookups(images, snapshot, impatience)::rows);
     }
 
     /** Readies a fragment that is arriving for its first scan. */

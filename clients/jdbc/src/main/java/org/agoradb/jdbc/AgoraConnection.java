@@ -6,7 +6,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.concurrent.Executor;
 import org.agoradb.proto.Instruction;
-import org.agoradb.proto.Outcome;
 
 /** A connection: one session, and whether its statements commit by themselves. */
 final class AgoraConnection extends PlainConnection {
@@ -23,7 +22,7 @@ final class AgoraConnection extends PlainConnection {
         return session.largestInstruction();
     }
 
-    Call<Instruction, Outcome> start(Instruction.Run.Builder run) throws SQLException {
+    Execution start(Instruction.Run.Builder run) throws SQLException {
         checkOpen();
         return session.start(run.setInTransaction(!autoCommit));
     }

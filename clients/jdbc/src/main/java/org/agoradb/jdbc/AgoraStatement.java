@@ -7,9 +7,9 @@ import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.agoradb.proto.Instruction;
 import org.agoradb.proto.Outcome;
@@ -143,8 +143,7 @@ class AgoraStatement extends PlainStatement {
             throw Errors.misuse("the statement is closed");
         }
         discardResult();
-        Duration timeout = Duration.ofSeconds(timeoutSeconds);
-        Execution started = new Execution(connection.start(run.setTimeoutMillis(timeout.toMillis())), timeout);
+        Execution started = connection.start(run.setTimeoutMillis(TimeUnit.SECONDS.toMillis(timeoutSeconds)));
         execution = started;
         return started;
     }

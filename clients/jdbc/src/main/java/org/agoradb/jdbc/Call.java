@@ -17,7 +17,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A streaming call read by blocking. It asks for a message only as one is taken, so little is ever buffered. */
+/** A streaming call read by blocking. It asks for a message only as one is wanted, so little is ever buffered. */
 final class Call<Q, A> {
     private static final int READ_AHEAD = 2;
 
@@ -42,7 +42,7 @@ final class Call<Q, A> {
                     }
                 },
                 headers);
-        call.request(READ_AHEAD);
+        call.request(READ_AHEAD - 1);
     }
 
     synchronized void send(Q request) {
@@ -57,6 +57,8 @@ final class Call<Q, A> {
 
     /** The next answer. The protocol marks its own end, so a call that ends before this returns has failed. */
     A next(Duration patience) throws SQLException {
+        // Asking now, and not after taking one, shares a wake-up of the network's thread with the request.
+        call.request(1);
         Optional<A> answer;
         try {
             answer = answers.poll(patience.toMillis(), TimeUnit.MILLISECONDS);
@@ -73,7 +75,6 @@ final class Call<Q, A> {
             answers.add(answer);
             throw requireNonNull(ending).get();
         }
-        call.request(1);
         return answer.get();
     }
 

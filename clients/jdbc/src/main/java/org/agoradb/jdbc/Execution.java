@@ -2,6 +2,10 @@ package org.agoradb.jdbc;
 
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import java.util.function.Consumer;
 import org.agoradb.proto.Instruction;
 import org.agoradb.proto.Outcome;
 
@@ -14,9 +18,15 @@ final class Execution {
 
     private final Call<Instruction, Outcome> call;
     private final Duration patience;
-    private volatile boolean ended;
+    private final Consumer<Call<Instruction, Outcome>> reuse;
+    private final Queue<Outcome> parts = new ArrayDeque<>();
 
-    Execution(Call<Instruction, Outcome> call, Duration timeout) {
+    /** Guarded by this, so that no cancellation can reach the call once it is another statement's. */
+    private boolean ended;
+
+    /** {@code reuse} is given the call if the site leaves it open. */
+    Execution(Call<Instruction, Outcome> call, Duration timeout, Consumer<Call<Instruction, Outcome>> reuse) {
+        this.reuse = reuse;
         this.call = call;
         this.patience = timeout.isZero() ? FOR_EVER : timeout.plus(GRACE);
     }
@@ -28,13 +38,12 @@ final class Execution {
      */
     Outcome next(boolean mayCommit) throws SQLException {
         try {
-            Outcome outcome = call.next(patience);
-            if (outcome.hasEnd()) {
-                ended = true;
+            while (parts.isEmpty()) {
+                receive(call.next(patience));
             }
-            return outcome;
+            return parts.remove();
         } catch (SQLException e) {
-            ended = true;
+            close();
             if (mayCommit && e instanceof Errors.Disconnected) {
                 String message = "the connection was lost, so whether the statement took effect is unknown: ";
                 throw new SQLException(message + e.getMessage(), Errors.OUTCOME_UNKNOWN, e);
@@ -43,7 +52,19 @@ final class Execution {
         }
     }
 
-    void cancel() {
+    private synchronized void receive(Outcome message) {
+        for (Outcome part : message.hasBundle() ? message.getBundle().getPartsList() : List.of(message)) {
+            parts.add(part);
+            if (part.hasEnd() && !ended) {
+                ended = true;
+                if (part.getEnd().getStaysOpen()) {
+                    reuse.accept(call);
+                }
+            }
+        }
+    }
+
+    synchronized void cancel() {
         if (!ended) {
             call.send(Instruction.newBuilder()
                     .setCancel(Instruction.Cancel.getDefaultInstance())
@@ -51,7 +72,7 @@ final class Execution {
         }
     }
 
-    void close() {
+    synchronized void close() {
         if (!ended) {
             ended = true;
             call.abandon();

@@ -19,12 +19,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.agoradb.proto.Instruction;
 import org.agoradb.proto.OpenSession;
 import org.agoradb.proto.Outcome;
 import org.agoradb.proto.SessionOpened;
 import org.agoradb.proto.SqlGrpc;
+import org.jspecify.annotations.Nullable;
 
 /** A session at the first of a URL's sites that answers. */
 final class Session {
@@ -39,6 +41,9 @@ final class Session {
     private final Call<OpenSession, SessionOpened> lifeline;
     private final String id;
     private final long largestInstruction;
+
+    /** The call of a statement that has ended. Setting up another would cost more than a short statement does. */
+    private final AtomicReference<@Nullable Call<Instruction, Outcome>> spare = new AtomicReference<>();
 
     private Session(ManagedChannel channel, Url url) throws SQLException {
         this.channel = channel;
@@ -72,24 +77,42 @@ final class Session {
         throw new SQLException("cannot connect to " + String.join(" or ", reasons) + hint, Errors.CANNOT_CONNECT);
     }
 
-    Call<Instruction, Outcome> start(Instruction.Run.Builder run) throws SQLException {
+    Execution start(Instruction.Run.Builder run) throws SQLException {
         if (!isAlive()) {
             throw new SQLException("the connection to the site has been lost", Errors.CONNECTION_LOST);
         }
-        Instruction instruction =
-                Instruction.newBuilder().setRun(run.setSession(id)).build();
+        Instruction instruction = Instruction.newBuilder()
+                .setRun(run.setSession(id).setKeepOpen(true))
+                .build();
         if (instruction.getSerializedSize() > LARGEST_MESSAGE) {
             throw Errors.tooLarge();
         } else if (instruction.getSerializedSize() > largestInstruction) {
             throw Errors.pastMemory(largestInstruction);
         }
-        Metadata headers = new Metadata();
+        Call<Instruction, Outcome> call;
         if (run.getBatch() && instruction.getSerializedSize() > LARGE_BATCH_BYTES) {
+            // The site keeps room for it until its call ends.
+            Metadata headers = new Metadata();
             headers.put(BATCH_BYTES, Integer.toString(instruction.getSerializedSize()));
+            call = new Call<>(channel, SqlGrpc.getExecuteMethod(), headers);
+            instruction =
+                    Instruction.newBuilder().setRun(run.setKeepOpen(false)).build();
+        } else {
+            call = spareCall();
         }
-        Call<Instruction, Outcome> call = new Call<>(channel, SqlGrpc.getExecuteMethod(), headers);
         call.send(instruction);
-        return call;
+        return new Execution(call, Duration.ofMillis(run.getTimeoutMillis()), this::keep);
+    }
+
+    private Call<Instruction, Outcome> spareCall() {
+        Call<Instruction, Outcome> call = spare.getAndSet(null);
+        return call == null || call.hasEnded() ? new Call<>(channel, SqlGrpc.getExecuteMethod(), new Metadata()) : call;
+    }
+
+    private void keep(Call<Instruction, Outcome> call) {
+        if (!spare.compareAndSet(null, call)) {
+            call.abandon();
+        }
     }
 
     long largestInstruction() {

@@ -20,6 +20,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
+import org.agoradb.broker.OrderLines;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.estimate.Effort;
@@ -44,8 +45,8 @@ import org.jspecify.annotations.Nullable;
 final class Attempt {
     private static final int READ_AHEAD = 2;
 
-    /** A batch of rows, and the call to ask for another. With no call it only wakes the reader. */
-    private record Arrival(List<Row> rows, @Nullable ClientCall<Contract, Delivery> call) {}
+    /** A batch of rows, and the way to ask for another. Without that it only wakes the reader. */
+    private record Arrival(List<Row> rows, @Nullable Runnable more) {}
 
     private static final Arrival END = new Arrival(List.of(), null);
 
@@ -78,11 +79,27 @@ final class Attempt {
         scope.run(() -> {
             ClientCall<Contract, Delivery> call = channel.newCall(
                     MarketGrpc.getAwardMethod(), CallOptions.DEFAULT.withExecutor(MoreExecutors.directExecutor()));
-            call.start(new Watcher(site, call, mayDecline), new Metadata());
+            call.start(new Watcher(site, () -> call.request(1), mayDecline), new Metadata());
             call.request(READ_AHEAD);
             call.sendMessage(contract);
             call.halfClose();
         });
+    }
+
+    /** Has a site's only task answered and delivered in one message. Gives false if it must be awarded instead. */
+    boolean order(SiteId site, OrderLines lines, Contract contract, boolean mayDecline) {
+        List<Delivery> deliveries = lines.order(site, contract, scope);
+        if (deliveries.isEmpty()) {
+            return false;
+        }
+        Watcher watcher = new Watcher(site, () -> {}, mayDecline);
+        deliveries.forEach(watcher::onMessage);
+        watcher.onClose(Status.OK, new Metadata());
+        return true;
+    }
+
+    boolean isDelivered() {
+        return unreported.getCount() == 0;
     }
 
     /** Waits until every task is taken on, or one is declined. */
@@ -97,11 +114,11 @@ final class Attempt {
     /** The next batch of rows, or nothing once all have come. */
     Optional<List<Row>> take() {
         Arrival arrival = Uninterruptibles.takeUninterruptibly(arrivals);
-        if (arrival.call() == null) {
+        if (arrival.more() == null) {
             checkWhole();
             return Optional.empty();
         }
-        arrival.call().request(1);
+        arrival.more().run();
         received += arrival.rows().size();
         return Optional.of(arrival.rows());
     }
@@ -152,14 +169,14 @@ final class Attempt {
 
     private final class Watcher extends ClientCall.Listener<Delivery> {
         private final SiteId site;
-        private final ClientCall<Contract, Delivery> call;
+        private final Runnable more;
         private final boolean mayDecline;
         private final Map<TaskId, Bid> unfinished = new HashMap<>();
         private boolean heard;
 
-        Watcher(SiteId site, ClientCall<Contract, Delivery> call, boolean mayDecline) {
+        Watcher(SiteId site, Runnable more, boolean mayDecline) {
             this.site = site;
-            this.call = call;
+            this.more = more;
             this.mayDecline = mayDecline;
             purchase.plan().tasks().stream()
                     .map(purchase::winner)
@@ -174,7 +191,7 @@ final class Attempt {
                 hear(delivery.getAnswer());
             }
             if (delivery.hasRows()) {
-                arrivals.add(new Arrival(delivery.getRows().getRowsList(), call));
+                arrivals.add(new Arrival(delivery.getRows().getRowsList(), more));
                 return;
             }
             TaskId task = new TaskId(delivery.getReport().getTask());
@@ -185,7 +202,7 @@ final class Attempt {
                     arrivals.add(END);
                 }
             }
-            call.request(1);
+            more.run();
         }
 
         /** A site of a release that gives no answers takes its bids on by delivering. A bid may fall, but not rise. */

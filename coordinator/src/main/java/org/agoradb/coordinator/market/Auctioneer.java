@@ -103,9 +103,27 @@ public final class Auctioneer {
             return Optional.empty();
         }
 
-        boolean certain = terms.protocol() == Terms.Protocol.ORDER
-                || (Shortcut.leavesNoChoice(query.pushed(), terms)
-                        && viaView(query, terms).isEmpty());
+        boolean noChoice = Shortcut.leavesNoChoice(query.pushed(), terms)
+                && viaView(query, terms).isEmpty();
+        return (noChoice ? atHolder(query.pushed(), terms) : Optional.<Purchase>empty())
+                .or(() -> chosen(query, terms, noChoice || terms.protocol() == Terms.Protocol.ORDER));
+    }
+
+    /** A plan of one task that has one place to run needs no choosing, unless that is over the budget. */
+    private Optional<Purchase> atHolder(StridedPlan plan, Terms terms) {
+        if (plan.tasks().size() != 1) {
+            return Optional.empty();
+        }
+        Round round = prices.guess(terms.requester(), plan.tasks(), lots::effort);
+        List<Bid> bids = round.bids(plan.last().id());
+        return bids.isEmpty()
+                ? Optional.empty()
+                : Optional.of(lots.alone(plan.last(), bids.get(0)))
+                        .filter(deal -> terms.budget().map(deal::fits).orElse(true))
+                        .map(deal -> new Purchase(plan, round, deal));
+    }
+
+    private Optional<Purchase> chosen(Query query, Terms terms, boolean certain) {
         if (!certain
                 && !query.pushed().tasks().stream()
                         .allMatch(task -> prices.knows(terms.requester(), task, lots.effort(task)))) {
@@ -126,6 +144,12 @@ public final class Auctioneer {
             if (answers.get(task.id()) instanceof Bid bid) {
                 prices.noteOrder(terms.requester(), task, lots.effort(task), bid);
             }
+        }
+        Task last = order.plan().last();
+        if (order.plan().tasks().size() == 1
+                && answers.get(last.id()) instanceof Bid bid
+                && bid.subcontractors().isEmpty()) {
+            return Optional.of(lots.alone(last, bid));
         }
         return lots.offers(order.plan(), task -> answers.get(task) instanceof Bid bid ? List.of(bid) : List.of())
                 .map(Offers::fastest);

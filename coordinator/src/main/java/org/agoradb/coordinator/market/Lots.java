@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.agoradb.broker.Reputations;
+import org.agoradb.coordinator.choice.Deal;
 import org.agoradb.coordinator.choice.Lot;
 import org.agoradb.coordinator.choice.Offers;
 import org.agoradb.core.estimate.Effort;
@@ -76,6 +77,16 @@ public final class Lots {
 
     private LinkQuality link(SiteId site) {
         return new LinkQuality(yellowPages.roundTrip(site), throughputs.bytesPerSecond(site));
+    }
+
+    /** The deal for a plan's only task, run by the site that bid. */
+    Deal alone(Task task, Bid bid) {
+        Bid expected = reputations.expected(bid);
+        Duration transfer = bid.site().equals(home())
+                ? Duration.ZERO
+                : link(bid.site()).transfer(effort(task).bytesSent());
+        return new Deal(
+                Map.of(task.id(), expected), bid.cost(), expected.delay().plus(transfer));
     }
 
     /** Empty if some task has no bid. */

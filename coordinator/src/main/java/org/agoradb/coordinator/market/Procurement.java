@@ -140,9 +140,13 @@ final class Procurement {
         boolean mayDecline = run.attempts() < MOST_DECLINED;
         Attempt attempt = new Attempt(purchase, cancellation.branch());
         run.begin(attempt);
-        purchase.contracts(shared, terms.budget(), mayDecline)
-                .forEach((site, contract) -> attempt.award(
-                        site, buyer.peers().channel(site), contract, mayDecline || reading.unconfirmed()));
+        boolean mayRefuse = mayDecline || reading.unconfirmed();
+        boolean brief = purchase.round().isGuessed() && Shortcut.readsByKey(purchase.plan());
+        purchase.contracts(shared, terms.budget(), mayDecline).forEach((site, contract) -> {
+            if (!brief || !attempt.order(site, buyer.lines(), contract, mayRefuse)) {
+                attempt.award(site, buyer.peers().channel(site), contract, mayRefuse);
+            }
+        });
         return attempt;
     }
 

@@ -12,6 +12,7 @@ import org.agoradb.coordinator.choice.Deal;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.market.Bid;
 import org.agoradb.core.market.Budget;
+import org.agoradb.core.market.Quote;
 import org.agoradb.core.plan.StridedPlan;
 import org.agoradb.core.plan.Task;
 import org.agoradb.core.time.Timestamp;
@@ -27,7 +28,12 @@ public record Purchase(StridedPlan plan, Round round, Deal deal) {
     /** The bid as its site made it. */
     public Bid winner(Task task) {
         Bid taken = requireNonNull(deal.winners().get(task.id()));
-        return round.bids(task.id()).stream().filter(taken::isLike).findFirst().orElseThrow();
+        for (Quote quote : round.quotes(task.id())) {
+            if (quote instanceof Bid bid && taken.isLike(bid)) {
+                return bid;
+            }
+        }
+        throw new IllegalStateException("the deal has a bid that its round lacks");
     }
 
     /** The snapshot of the winner that lags most, which the whole query must then read. */
@@ -51,6 +57,7 @@ public record Purchase(StridedPlan plan, Round round, Deal deal) {
             Bid bid = winner(task);
             Contract.Item.Builder item = round.item(bid)
                     .setReplaceable(mayDecline
+                            && round.quotes(task.id()).size() > 1
                             && round.bids(task.id()).stream()
                                     .anyMatch(other -> !other.performer().equals(bid.performer())));
             if (round.isGuessed()) {

@@ -64,6 +64,11 @@ public final class Run implements Rows {
         return batch.hasNext() ? ValueCodec.decodeRow(batch.next()) : null;
     }
 
+    /** Whether all the rows are at this site, so that reading them waits for no task to compute. */
+    public boolean isDelivered() {
+        return attempts.get(attempts.size() - 1).isDelivered();
+    }
+
     /** Drops the rest of the rows. */
     public Receipt finish() {
         while (next() != null) {

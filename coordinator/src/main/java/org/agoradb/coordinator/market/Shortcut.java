@@ -23,7 +23,7 @@ final class Shortcut {
     }
 
     /** There is no cheaper place for that than its holder, and the order itself keeps to the budget. */
-    private static boolean readsByKey(StridedPlan plan) {
+    static boolean readsByKey(StridedPlan plan) {
         Task task = plan.last();
         return plan.tasks().size() == 1
                 && task.work() == Task.Work.SCAN

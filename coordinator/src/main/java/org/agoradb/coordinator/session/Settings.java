@@ -20,15 +20,23 @@ final class Settings {
     private final Map<Setting, String> values = new ConcurrentHashMap<>();
     private final Map<Setting, String> initial;
 
+    /** The values as a purchase needs them, for nobody and no statement. They are parsed once for each change. */
+    private volatile Terms parsed = parse();
+
     Settings(Map<String, String> openedWith) {
         openedWith.forEach(this::set);
         initial = Map.copyOf(values);
     }
 
     Terms terms(String requester, String statement) {
+        Terms set = parsed;
+        return new Terms(requester, statement, set.budget(), set.protocol(), set.selection(), set.staleness());
+    }
+
+    private Terms parse() {
         return new Terms(
-                requester,
-                statement,
+                "",
+                "",
                 unlessNone(Setting.BUDGET).map(Budget::parse),
                 Terms.Protocol.valueOf(Ascii.toUpperCase(get(Setting.PROTOCOL))),
                 Terms.Selection.valueOf(Ascii.toUpperCase(get(Setting.SELECTION))),
@@ -50,12 +58,14 @@ final class Settings {
     void set(String name, String value) {
         Setting setting = Setting.named(name);
         values.put(setting, setting.checked(value));
+        parsed = parse();
     }
 
     void reset(String name) {
         for (Setting setting : name.equals(ALL) ? List.of(Setting.values()) : List.of(Setting.named(name))) {
             values.put(setting, initial.getOrDefault(setting, setting.initial()));
         }
+        parsed = parse();
     }
 
     Result show(String name) {

@@ -14,6 +14,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.agoradb.core.config.Memory;
@@ -98,17 +99,21 @@ public final class SqlService extends SqlGrpc.SqlImplBase {
 
     @Override
     public StreamObserver<Instruction> execute(StreamObserver<Outcome> answer) {
-        StatementCall call = new StatementCall(new Outlet<>(answer), idleReaders, batches);
+        Outlet<Outcome> client = new Outlet<>(answer);
+        AtomicReference<@Nullable StatementCall> latest = new AtomicReference<>();
+        client.whenAbandoned(() -> Optional.ofNullable(latest.get()).ifPresent(StatementCall::abandon));
         return new StreamObserver<>() {
-            private boolean started;
-
             @Override
             public void onNext(Instruction instruction) {
+                StatementCall call = latest.get();
                 if (instruction.hasCancel()) {
-                    call.cancel("user request");
-                } else if (!started) {
-                    started = true;
-                    start(call, instruction.getRun());
+                    if (call != null) {
+                        call.cancel("user request");
+                    }
+                } else if (call == null || call.isOver()) {
+                    StatementCall next = new StatementCall(client, idleReaders, batches);
+                    latest.set(next);
+                    start(next, instruction.getRun());
                 }
             }
 
@@ -119,8 +124,8 @@ public final class SqlService extends SqlGrpc.SqlImplBase {
 
             @Override
             public void onCompleted() {
-                if (!started) {
-                    call.refuse(Problem.MALFORMED_MESSAGE.with("a call without a statement"));
+                if (latest.get() == null) {
+                    client.fail(Problem.MALFORMED_MESSAGE.with("a call without a statement"));
                 }
             }
         };

@@ -3,6 +3,7 @@ package org.agoradb.coordinator.session;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.agoradb.coordinator.market.Cancellation;
 import org.agoradb.coordinator.market.Run;
 import org.agoradb.coordinator.write.Rows;
@@ -34,14 +35,22 @@ final class StatementCall {
     private volatile boolean abandoned;
     private volatile Runnable lateFailure = () -> {};
 
+    /** Once it is, the call may be the next statement's, and a late cancellation must leave it alone. */
+    private final AtomicBoolean over = new AtomicBoolean();
+
     StatementCall(Outlet<Outcome> client, IdleReaders idleReaders, BatchQueue batches) {
         this.idleReaders = idleReaders;
         this.batches = batches;
         this.client = client;
-        client.whenAbandoned(() -> {
-            abandoned = true;
-            cancel("the client's going away");
-        });
+    }
+
+    boolean isOver() {
+        return over.get();
+    }
+
+    void abandon() {
+        abandoned = true;
+        cancel("the client's going away");
     }
 
     void cancel(String cause) {
@@ -51,7 +60,7 @@ final class StatementCall {
     /** A write is left to say for itself whether it took effect. A query may be waiting on a client that does not read. */
     private void end(AgoraException reason) {
         cancellation.cancel(reason);
-        if (streaming) {
+        if (streaming && over.compareAndSet(false, true)) {
             spoilUnlessAbandoned();
             client.fail(reason);
         }
@@ -62,6 +71,7 @@ final class StatementCall {
     }
 
     void run(Session session, Instruction.Run request) {
+        Reply reply = new Reply(client, request.getKeepOpen());
         session.begin(cancellation);
         try {
             idleReaders.makeRoom();
@@ -76,15 +86,16 @@ final class StatementCall {
                         parameters,
                         request.getSerializedSize(),
                         cancellation::check,
-                        () -> runBatch(session, request.getSql(), parameters));
+                        () -> runBatch(session, request.getSql(), parameters, reply));
             } else {
-                send(session.execute(
-                        request.getSql(), parameters.isEmpty() ? List.of() : parameters.get(0), cancellation));
+                send(
+                        session.execute(
+                                request.getSql(), parameters.isEmpty() ? List.of() : parameters.get(0), cancellation),
+                        reply);
             }
-            client.send(Outcome.newBuilder()
-                    .setEnd(Outcome.End.getDefaultInstance())
-                    .build());
-            client.complete();
+            if (over.compareAndSet(false, true)) {
+                reply.end();
+            }
         } catch (StackOverflowError e) {
             fail(session, Problem.PAST_LIMIT.with("the statement is nested too deeply"));
         } catch (RuntimeException | AssertionError | OutOfMemoryError e) {
@@ -116,20 +127,19 @@ final class StatementCall {
         }
     }
 
-    private void runBatch(Session session, String sql, List<List<@Nullable Object>> parameters) {
+    private void runBatch(Session session, String sql, List<List<@Nullable Object>> parameters, Reply reply) {
         Outcome.Counts.Builder counts = Outcome.Counts.newBuilder();
         try {
             session.executeBatch(sql, parameters, cancellation, counts::addCounts);
         } finally {
-            client.send(Outcome.newBuilder().setCounts(counts).build());
+            reply.add(Outcome.newBuilder().setCounts(counts));
+            reply.flush();
         }
     }
 
-    private void send(Result result) {
+    private void send(Result result, Reply reply) {
         if (result instanceof Result.Count count) {
-            client.send(Outcome.newBuilder()
-                    .setCounts(Outcome.Counts.newBuilder().addCounts(count.changed()))
-                    .build());
+            reply.add(Outcome.newBuilder().setCounts(Outcome.Counts.newBuilder().addCounts(count.changed())));
             return;
         }
         Result.Table table = (Result.Table) result;
@@ -139,13 +149,14 @@ final class StatementCall {
                     .forEach(column -> columns.addColumnsBuilder()
                             .setName(column.name())
                             .setType(ValueCodec.encodeType(column.type())));
-            client.send(Outcome.newBuilder().setColumns(columns).build());
+            reply.add(Outcome.newBuilder().setColumns(columns));
+            if (rows instanceof Run run && !run.isDelivered()) {
+                reply.flush();
+            }
             streaming = rows instanceof Run;
             RowBatcher batcher = new RowBatcher(batch -> {
                 idleReaders.await(client, this::end);
-                client.send(Outcome.newBuilder()
-                        .setRows(Outcome.Rows.newBuilder().addAllRows(batch))
-                        .build());
+                reply.add(Outcome.newBuilder().setRows(Outcome.Rows.newBuilder().addAllRows(batch)));
             });
             for (List<@Nullable Object> row = rows.next(); row != null; row = rows.next()) {
                 batcher.add(shown(row, table.columns()));

@@ -3,7 +3,6 @@ package org.agoradb.core.estimate;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.agoradb.core.plan.Expression;
@@ -78,7 +77,11 @@ public record Effort(
 
     /** All of its phases. */
     public double standardSeconds() {
-        return bounded(Arrays.stream(phases()).sum());
+        double seconds = 0;
+        for (double phase : phases()) {
+            seconds += phase;
+        }
+        return bounded(seconds);
     }
 
     /** What is sold as CPU time. Reading and sending are priced by the byte instead. */
