@@ -28,6 +28,11 @@ final class BatchDoor implements ServerInterceptor {
         room = new Semaphore(mostKib, true);
     }
 
+    /** Such a call must not start on a thread of the network, which the batches ahead of it need in order to finish. */
+    static boolean mayHold(Metadata headers) {
+        return headers.containsKey(BYTES);
+    }
+
     @Override
     public <Q, A> ServerCall.Listener<Q> interceptCall(
             ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {

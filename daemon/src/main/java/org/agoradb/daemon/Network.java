@@ -153,8 +153,9 @@ final class Network implements Dialer, AutoCloseable {
                             // These never block, and waking a thread would be most of their cost.
                             String method = call.getMethodDescriptor().getFullMethodName();
                             return method.startsWith(ExchangeGrpc.SERVICE_NAME + "/")
-                                            || method.equals(
-                                                    SqlGrpc.getExecuteMethod().getFullMethodName())
+                                            || (method.equals(SqlGrpc.getExecuteMethod()
+                                                            .getFullMethodName())
+                                                    && !BatchDoor.mayHold(headers))
                                     ? null
                                     : calls;
                         }
