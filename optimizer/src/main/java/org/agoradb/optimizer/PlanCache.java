@@ -1,8 +1,11 @@
 package org.agoradb.optimizer;
 
+import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.collect.Maps;
+import com.google.protobuf.ByteString;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +29,7 @@ import org.agoradb.optimizer.plan.PreparedQuery;
 import org.agoradb.optimizer.rewrite.Folding;
 import org.agoradb.optimizer.rewrite.Ids;
 import org.agoradb.optimizer.rewrite.Lists;
+import org.agoradb.optimizer.rewrite.Rewriting;
 import org.agoradb.optimizer.syntax.Selection;
 import org.agoradb.optimizer.syntax.Statement;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +44,10 @@ final class PlanCache {
 
     private static final int MOST_CHARACTERS = 500_000;
     private static final int LEAST_CHARACTERS = 250;
-    private static final int MOST_OPERATORS = 50_000;
+    private static final int MOST_TERMS = 200_000;
+
+    /** The most text that a kept plan takes in from its parameters. */
+    private static final int LONGEST_FIXED = 2000;
 
     /** {@code types} has one for each parameter, and nothing for a NULL. */
     private record Shape(
@@ -56,16 +63,26 @@ final class PlanCache {
         boolean suits(List<Literal> parameters) {
             return fixed.entrySet().stream().allMatch(entry -> entry.getValue().equals(parameters.get(entry.getKey())));
         }
+
+        long fixedLength() {
+            return fixed.values().stream()
+                    .map(Literal::value)
+                    .mapToLong(value -> value instanceof String text
+                            ? text.length()
+                            : value instanceof ByteString bytes ? bytes.size() : 0)
+                    .sum();
+        }
     }
 
     private final Cache<String, Statement> syntax = bounded(MOST_CHARACTERS, (sql, statement) -> weight(sql));
     private final Cache<String, Integer> parameterCounts = bounded(MOST_CHARACTERS, (sql, count) -> weight(sql));
-    private final Cache<Shape, Prepared> shapes = bounded(MOST_CHARACTERS, (shape, prepared) -> weight(shape.sql));
-    private final Cache<PreparedQuery.Variant, Query> variants = bounded(
-            MOST_OPERATORS,
-            (variant, query) -> query.pushed().tasks().stream()
-                    .mapToInt(task -> task.plan().all(Operator.class).size())
-                    .sum());
+    private final Cache<PreparedQuery.Variant, Query> variants = bounded(MOST_TERMS, (variant, query) -> terms(query));
+    private final Cache<Shape, Prepared> shapes = Caffeine.newBuilder()
+            .maximumWeight(MOST_CHARACTERS)
+            .<Shape, Prepared>weigher((shape, prepared) -> weight(shape.sql) + (int) prepared.fixedLength())
+            .<Shape, Prepared>removalListener((shape, gone, cause) -> forget(requireNonNull(gone).rows))
+            .executor(Runnable::run)
+            .build();
 
     int parameterCount(String sql) {
         return parameterCounts.get(sql, unknown -> new Parser(sql).parameterCount());
@@ -127,7 +144,7 @@ final class PlanCache {
                     new Ids(),
                     Binding.Purpose.PREPARE);
             prepared = prepare(statement, parameters, context, binding);
-            if (binding.readsSystemTable()) {
+            if (binding.readsSystemTable() || prepared.fixedLength() > LONGEST_FIXED) {
                 return prepared.completion.apply(prepared.rows.on(occasion, bounded(0, (variant, query) -> 1)));
             }
             shapes.put(shape, prepared);
@@ -154,6 +171,20 @@ final class PlanCache {
                         draft.rows().columns()),
                 draft.completion()::apply,
                 Maps.toMap(binding.fixed(), parameters::get));
+    }
+
+    private void forget(PreparedQuery query) {
+        variants.asMap().keySet().removeIf(variant -> variant.query().equals(query));
+    }
+
+    private static int terms(Query query) {
+        return query.pushed().tasks().stream()
+                .flatMap(task -> task.plan().all(Operator.class).stream())
+                .mapToInt(operator -> operator.columns().size()
+                        + operator.expressions().stream()
+                                .mapToInt(Rewriting::size)
+                                .sum())
+                .sum();
     }
 
     private static int weight(String sql) {

@@ -1,5 +1,5 @@
 /**
- * Turns SQL into a command, as a pure function of the statement and its {@code Context}.
+ * Turns SQL into a command, which depends only on the statement and its {@code Context}, and so can be kept.
  *
  * <pre>
  * text -parse-> syntax -bind-> plan -rewrite, order-> better plan -fragment-> tasks in strides

@@ -31,7 +31,10 @@ class PlanCacheTest {
                 "SELECT name FROM customer WHERE id IN (1, ?)",
                 "SELECT quantity FROM orders o JOIN line l ON l.orders = o.id WHERE o.id = ?",
                 "SELECT name FROM customer ORDER BY id LIMIT ?",
-                "SELECT id + ? FROM nation"
+                "SELECT id + ? FROM nation",
+                "SELECT CASE WHEN ? < 500 THEN id ELSE (SELECT max(id) FROM orders) END FROM customer",
+                "SELECT id FROM customer WHERE ? < 500 OR id IN (SELECT customer FROM orders)",
+                "SELECT id FROM customer WHERE ? < 500 AND id > (SELECT max(id) FROM orders)"
             })
     void aKeptPlanReadsWhatOneForTheSameConstantsWould(String sql) {
         Random random = new Random(1);

@@ -3,6 +3,7 @@ package org.agoradb.optimizer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.util.List;
 import org.agoradb.core.estimate.LinkQuality;
 import org.agoradb.core.plan.Task;
 import org.junit.jupiter.api.Test;
@@ -38,7 +39,9 @@ class ShippingTest {
         shop.table("client (id INT, a TEXT, b TEXT, c TEXT) FRAGMENT BY HASH (id) INTO 3", 3_000_000, 3_000_000);
         String grouped = "SELECT sum(%s) FROM client c JOIN orders o ON o.customer = c.id GROUP BY a, b, c";
         assertThat(firstWork(grouped.formatted("total * 2"))).isEqualTo(Task.Work.AGGREGATE);
-        assertThat(firstWork(grouped.formatted("100 / o.id"))).isEqualTo(Task.Work.SCAN);
+        for (String fallible : List.of("100 / o.id", "o.id * o.id", "total::smallint")) {
+            assertThat(firstWork(grouped.formatted(fallible))).as(fallible).isEqualTo(Task.Work.SCAN);
+        }
     }
 
     @Test

@@ -7,6 +7,7 @@ import java.util.Set;
 import org.agoradb.core.estimate.Estimate;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Expression.Call;
 import org.agoradb.core.plan.Expression.Literal;
 import org.agoradb.core.plan.Measure;
 import org.agoradb.core.plan.Operator;
@@ -15,7 +16,7 @@ import org.agoradb.core.plan.Operator.Join;
 import org.agoradb.core.plan.Operator.Project;
 import org.agoradb.core.plan.Reads;
 import org.agoradb.core.plan.SetFunction;
-import org.agoradb.optimizer.rewrite.Decorrelate;
+import org.agoradb.core.type.SqlType;
 import org.agoradb.optimizer.rewrite.Ids;
 import org.agoradb.optimizer.rewrite.Lists;
 import org.agoradb.optimizer.rewrite.Rewriting;
@@ -98,9 +99,29 @@ final class EarlyAggregation {
                 && aggregate.measures().stream().map(this::beneath).allMatch(measure -> {
                     List<Expression> arguments = measure.arguments();
                     return own.containsAll(Reads.of(arguments))
-                            && arguments.stream().noneMatch(argument -> argument.contains(Decorrelate::mayFail))
+                            && arguments.stream().noneMatch(argument -> argument.contains(EarlyAggregation::mayFail))
                             && (!padded || (!arguments.isEmpty() && arguments.get(0) instanceof Column));
                 });
+    }
+
+    /** A decimal's type has room for its sum or product, unless that would take more digits than there are. */
+    private static boolean mayFail(Expression expression) {
+        if (!(expression instanceof Call call)) {
+            return false;
+        }
+        SqlType type = call.type();
+        return switch (call.function()) {
+            case CASE, COALESCE, AND, OR, NOT, IS_NULL, IN -> false;
+            case ADD, SUBTRACT, MULTIPLY -> !type.is(SqlType.Kind.DECIMAL) || type.precision() == SqlType.MAX_DIGITS;
+            case CAST -> {
+                SqlType from = call.operand(0).type();
+                yield !(from.isExact()
+                        && type.isDecimal()
+                        && type.scale() >= from.scale()
+                        && type.precision() - type.scale() >= from.precision() - from.scale());
+            }
+            default -> !call.function().isComparison();
+        };
     }
 
     /** The columns of a side that the join and the groups need. */

@@ -6,14 +6,21 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.agoradb.core.command.Query;
+import org.agoradb.core.error.Problem;
 import org.agoradb.core.estimate.Estimator;
 import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Conditions;
+import org.agoradb.core.plan.Expression;
+import org.agoradb.core.plan.Expression.Subquery;
 import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Filter;
 import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.plan.Reads;
 import org.agoradb.core.plan.StridedPlan;
+import org.agoradb.core.type.SqlType;
 import org.agoradb.optimizer.Context;
 import org.agoradb.optimizer.Currency;
 import org.agoradb.optimizer.bind.Binding;
@@ -45,19 +52,41 @@ public final class PreparedQuery {
     private final boolean open;
     private final List<Filter> openScans;
 
-    /** {@code columns} is what the caller says of the plan's results. The binding must not be used again. */
+    /** {@code columns} is what the caller says of the plan's results.  */
     public PreparedQuery(Context context, Binding binding, Currency currency, Operator bound, List<Column> columns) {
         this.context = context;
-        this.binding = binding;
         this.currency = currency;
         this.columns = columns;
         Planner planner = planner(binding);
         simple = planner.simplified(bound);
+        if (couldLoseASubquery(simple)) {
+            throw Problem.NOT_SUPPORTED.with("leaving open what decides whether a subquery runs");
+        }
         narrowed = planner.narrowed(simple);
+        this.binding = binding.fork();
         open = Occasion.isOpen(simple);
         openScans = narrowed.all(Filter.class).stream()
                 .filter(filter -> filter.input() instanceof Scan && Occasion.isOpen(filter.condition()))
                 .toList();
+    }
+
+    /** Filling in would fold the subquery away, and leave its tasks running. */
+    private static boolean couldLoseASubquery(Operator plan) {
+        List<Expression> parts = plan.all(Operator.class).stream()
+                .flatMap(operator -> operator.expressions().stream())
+                .flatMap(expression -> Conditions.conjuncts(expression).stream())
+                .toList();
+        Predicate<Expression> queries = part -> part.contains(Subquery.class::isInstance);
+        return parts.stream().anyMatch(queries)
+                && parts.stream()
+                        .filter(Occasion::isOpen)
+                        .anyMatch(part -> queries.test(part) || part.contains(PreparedQuery::isDecidedOnceFilled));
+    }
+
+    private static boolean isDecidedOnceFilled(Expression part) {
+        return part.type().is(SqlType.Kind.BOOLEAN)
+                && Occasion.isOpen(part)
+                && Reads.of(part).isEmpty();
     }
 
     public Query on(Occasion occasion, Cache<Variant, Query> variants) {

@@ -204,8 +204,7 @@ public final class Decorrelate {
                                 new Literal(SqlType.BIGINT, 0L))));
     }
 
-    /** Whether a call could fail on some values, other than by overflow. */
-    public static boolean mayFail(Expression expression) {
+    private static boolean mayFail(Expression expression) {
         return expression instanceof Call call
                 && switch (call.function()) {
                     case ADD, SUBTRACT, MULTIPLY, NEGATE, ABS, CASE, COALESCE, AND, OR, NOT, IS_NULL, IN -> false;

@@ -1,6 +1,9 @@
 package org.agoradb.sitemanager.exchange;
 
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
 import java.util.function.Predicate;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
@@ -28,11 +31,22 @@ public final class Outlet {
             attach(null);
             rows = 0;
             bytesShipped = 0;
-            envelope.divert().forEach(this::send);
-            send(batch);
+            sendAll(envelope.divert(), batch);
         } else {
             rows += batch.rows();
             bytesShipped += consumer.accept(batch);
+        }
+    }
+
+    private void sendAll(List<Batch> earlier, Batch latest) {
+        Queue<Batch> unsent = new ArrayDeque<>(earlier);
+        unsent.add(latest);
+        try {
+            while (!unsent.isEmpty()) {
+                send(unsent.remove());
+            }
+        } finally {
+            unsent.forEach(Batch::close);
         }
     }
 

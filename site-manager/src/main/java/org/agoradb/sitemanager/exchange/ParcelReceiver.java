@@ -100,6 +100,10 @@ final class ParcelReceiver implements ClientResponseObserver<Link, Parcel>, Inle
     @Override
     public void onNext(Parcel parcel) {
         take(parcel);
+        if (!sink.ready()) {
+            // The wait for room says nothing of the link.
+            firstBatch.reset();
+        }
         paused.set(true);
         resume();
     }
