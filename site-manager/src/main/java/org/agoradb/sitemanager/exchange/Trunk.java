@@ -85,7 +85,7 @@ final class Trunk implements StreamObserver<Envelope> {
     /** A site of a release that has no such call is pulled from link by link. */
     private void abandonAll() {
         Throwable failure = requireNonNull(ending);
-        for (long claim : open.keySet()) {
+        for (long claim : List.copyOf(open.keySet())) {
             ParcelReceiver link = open.remove(claim);
             if (link != null && Status.fromThrowable(failure).getCode() == Status.Code.UNIMPLEMENTED) {
                 link.pull();
