@@ -124,7 +124,7 @@ public final class Subcontracts {
                 try {
                     relay(supplier, subcontract, own, deliveries);
                 } catch (StatusRuntimeException e) {
-                    deliveries.failed(Failures.fromAward(e, supplier));
+                    deliveries.failed(Failures.fromAwaitedCall(e, supplier));
                 } catch (RuntimeException e) {
                     deliveries.failed(e);
                 }

@@ -72,7 +72,7 @@ public final class OrderLines {
             if (!(e.getCause() instanceof StatusRuntimeException failure)) {
                 throw AgoraException.of(e);
             } else if (failure.getStatus().getCode() != Status.Code.UNIMPLEMENTED) {
-                throw Failures.fromAward(failure, site);
+                throw Failures.fromAwaitedCall(failure, site);
             }
             lackingSince.put(site, System.nanoTime());
             return List.of();

@@ -235,7 +235,7 @@ final class Attempt {
         @Override
         public void onClose(Status status, Metadata trailers) {
             if (!unfinished.isEmpty()) {
-                scope.cancel(Failures.fromAward(status.asRuntimeException(trailers), site));
+                scope.cancel(Failures.fromAwaitedCall(status.asRuntimeException(trailers), site));
             }
         }
     }

@@ -164,7 +164,7 @@ final class ParcelReceiver implements ClientResponseObserver<Link, Parcel>, Inle
     @Override
     public void onError(Throwable failure) {
         if (!ended) {
-            sink.fail(Failures.fromStatus(failure, site));
+            sink.fail(Failures.fromAwaitedCall(failure, site));
         }
     }
 

@@ -69,10 +69,10 @@ public final class Failures {
         };
     }
 
-    /** The same for an award. Had the buyer cancelled it, the buyer would not be asking: so the other site is stopping. */
-    public static AgoraException fromAward(StatusRuntimeException failure, SiteId site) {
-        return failure.getStatus().getCode() == Status.Code.CANCELLED
-                        && !SEND_FAILED.equals(failure.getStatus().getDescription())
+    /** The same for a call whose answer is still wanted. This site has not cancelled it, so the other is stopping. */
+    public static AgoraException fromAwaitedCall(Throwable failure, SiteId site) {
+        return Status.fromThrowable(failure).getCode() == Status.Code.CANCELLED
+                        && !SEND_FAILED.equals(Status.fromThrowable(failure).getDescription())
                 ? Problem.UNREACHABLE.with(site, "it stopped")
                 : fromStatus(failure, site);
     }
