@@ -2,6 +2,8 @@ package org.agoradb.broker;
 
 import static java.util.Objects.requireNonNull;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.grpc.CallOptions;
@@ -12,13 +14,12 @@ import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.BlockingDeque;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.LinkedBlockingDeque;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.wire.Failures;
@@ -34,14 +35,23 @@ import org.jspecify.annotations.Nullable;
  * A line carries one order at a time, so a slow one holds up no other.
  */
 public final class OrderLines {
-    private static final int MOST_IDLE_PER_SITE = 16;
+    /** To all sites together, since each keeps a call and its connection open at both ends. */
+    private static final int MOST_IDLE = 64;
+
+    private static final int MOST_LACKING = 1000;
 
     /** How long a site of a release without such lines is left alone, before it may have been upgraded. */
     private static final Duration ASK_AGAIN_AFTER = Duration.ofMinutes(1);
 
     private final Peers peers;
-    private final Map<SiteId, BlockingDeque<Line>> idle = new ConcurrentHashMap<>();
-    private final Map<SiteId, Long> lackingSince = new ConcurrentHashMap<>();
+    /** The last used comes first. */
+    private final Deque<Line> idle = new ArrayDeque<>();
+
+    private final Cache<SiteId, Boolean> lacking = Caffeine.newBuilder()
+            .maximumSize(MOST_LACKING)
+            .expireAfterWrite(ASK_AGAIN_AFTER)
+            .executor(Runnable::run)
+            .build();
 
     public OrderLines(Peers peers) {
         this.peers = peers;
@@ -49,23 +59,13 @@ public final class OrderLines {
 
     /** The order's deliveries; none if it must be awarded instead. Cancelling {@code scope} ends the wait. */
     public List<Delivery> order(SiteId site, Contract order, Context scope) {
-        Long since = lackingSince.get(site);
-        if (since != null && System.nanoTime() - since < ASK_AGAIN_AFTER.toNanos()) {
+        if (lacking.getIfPresent(site) != null) {
             return List.of();
         }
-        BlockingDeque<Line> lines = idle.computeIfAbsent(site, first -> new LinkedBlockingDeque<>(MOST_IDLE_PER_SITE));
-        Line line = lines.pollFirst();
-        while (line != null && line.isClosed()) {
-            line = lines.pollFirst();
-        }
-        if (line == null) {
-            line = new Line(peers.channel(site));
-        }
+        Line line = takeIdle(site).orElseGet(() -> new Line(site, peers.channel(site)));
         try {
             Fulfilment answer = line.ask(order, scope);
-            if (!lines.offerFirst(line)) {
-                line.close();
-            }
+            keep(line).ifPresent(Line::close);
             return answer.getDeliveriesList();
         } catch (ExecutionException e) {
             line.close();
@@ -74,17 +74,33 @@ public final class OrderLines {
             } else if (failure.getStatus().getCode() != Status.Code.UNIMPLEMENTED) {
                 throw Failures.fromAwaitedCall(failure, site);
             }
-            lackingSince.put(site, System.nanoTime());
+            lacking.put(site, true);
             return List.of();
         }
     }
 
+    private synchronized Optional<Line> takeIdle(SiteId site) {
+        idle.removeIf(Line::isClosed);
+        Optional<Line> line =
+                idle.stream().filter(each -> each.site.equals(site)).findFirst();
+        line.ifPresent(idle::remove);
+        return line;
+    }
+
+    /** Gives the line that has to make room. */
+    private synchronized Optional<Line> keep(Line line) {
+        idle.addFirst(line);
+        return idle.size() > MOST_IDLE ? Optional.of(idle.removeLast()) : Optional.empty();
+    }
+
     private static final class Line extends ClientCall.Listener<Fulfilment> {
+        private final SiteId site;
         private final ClientCall<Contract, Fulfilment> call;
         private volatile CompletableFuture<Fulfilment> awaited = new CompletableFuture<>();
         private volatile @Nullable StatusRuntimeException ending;
 
-        Line(Channel channel) {
+        Line(SiteId site, Channel channel) {
+            this.site = site;
             // It outlives the statement that opens it.
             Context outer = Context.ROOT.attach();
             try {

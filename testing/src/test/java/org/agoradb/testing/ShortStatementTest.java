@@ -10,16 +10,20 @@ import io.grpc.Server;
 import io.grpc.inprocess.InProcessChannelBuilder;
 import io.grpc.inprocess.InProcessServerBuilder;
 import io.grpc.stub.BlockingClientCall;
+import io.grpc.stub.StreamObserver;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.agoradb.broker.OrderLines;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.proto.Contract;
+import org.agoradb.proto.Fulfilment;
 import org.agoradb.proto.Instruction;
+import org.agoradb.proto.MarketGrpc;
 import org.agoradb.proto.OpenSession;
 import org.agoradb.proto.Outcome;
 import org.agoradb.proto.SqlGrpc;
@@ -121,6 +125,60 @@ class ShortStatementTest {
         } finally {
             channel.shutdownNow();
             older.shutdownNow();
+        }
+    }
+
+    @Test
+    void idleLinesAreFewHoweverManySitesHaveHadOrders() throws Exception {
+        AtomicInteger open = new AtomicInteger();
+        String name = InProcessServerBuilder.generateName();
+        Server holder = InProcessServerBuilder.forName(name)
+                .directExecutor()
+                .addService(new MarketGrpc.MarketImplBase() {
+                    @Override
+                    public StreamObserver<Contract> order(StreamObserver<Fulfilment> answers) {
+                        open.incrementAndGet();
+                        return new StreamObserver<>() {
+                            @Override
+                            public void onNext(Contract order) {
+                                answers.onNext(Fulfilment.getDefaultInstance());
+                            }
+
+                            @Override
+                            public void onError(Throwable failure) {
+                                open.decrementAndGet();
+                            }
+
+                            @Override
+                            public void onCompleted() {}
+                        };
+                    }
+                })
+                .build()
+                .start();
+        ManagedChannel channel = InProcessChannelBuilder.forName(name).build();
+        try {
+            OrderLines lines = new OrderLines(site -> channel);
+            for (int site = 0; site < 200; site++) {
+                lines.order(new SiteId("site" + site), Contract.getDefaultInstance(), Context.ROOT);
+            }
+
+            Eventually.holds(() -> assertThat(open).hasValue(64));
+        } finally {
+            channel.shutdownNow();
+            holder.shutdownNow();
+        }
+    }
+
+    @Test
+    void aLookupComputesWhatAScanDoes() throws SQLException {
+        String values = "SELECT n / 2, -n % 4, n * 1.50, CAST(n AS TEXT) || note, upper(substring(note FROM 2)), "
+                + "CASE WHEN n > 7 THEN 1 / (n - 7) END, CASE n WHEN 7 THEN 'seven' END, nullif(n, 7) > 1 OR n < 0, "
+                + "coalesce(nullif(n, 7), 0), n IN (1, NULL), note LIKE 's_o%', greatest(n, NULL, 3) FROM item WHERE ";
+        try (Client client = federation.connect(1)) {
+            for (int id = 6; id <= 8; id++) {
+                assertThat(client.rows(values + "id = " + id)).hasSize(1).isEqualTo(client.rows(values + "n = " + id));
+            }
         }
     }
 
