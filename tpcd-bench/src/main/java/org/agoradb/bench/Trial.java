@@ -47,7 +47,9 @@ final class Trial {
         } catch (SQLException e) {
             // Drivers have no common way to report a timeout, so the clock tells.
             boolean late = !timeout.isZero() && waited.elapsed().compareTo(timeout) >= 0;
-            verdict = late ? Verdict.TIMEOUT : Verdict.FAILED;
+            if (verdict != Verdict.WRONG) {
+                verdict = late ? Verdict.TIMEOUT : Verdict.FAILED;
+            }
             trouble = Optional.of(
                     late
                             ? "timed out after " + timeout.toSeconds() + " s"

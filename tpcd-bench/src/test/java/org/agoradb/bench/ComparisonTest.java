@@ -41,6 +41,17 @@ class ComparisonTest {
         assertThat(text(reversed)).containsPattern("total .* FAILED");
     }
 
+    @Test
+    void aWrongAnswerIsNotHiddenByALaterFailure() throws SQLException {
+        Series peer = series("erratic", ROW.replace("100", "200"), Duration.ZERO);
+        try (Connection broken = withLineitem("SELECT 1")) {
+            peer.trials().forEach(trial -> trial.run(broken, Duration.ZERO));
+        }
+
+        assertThat(beside(peer).holds()).isFalse();
+        assertThat(text(beside(peer))).containsPattern("q6 .* WRONG: erratic");
+    }
+
     private static Comparison beside(Series peer) throws SQLException {
         return new Comparison(series("agora", ROW, Duration.ZERO), series("duckdb", ROW, Duration.ZERO), List.of(peer));
     }
