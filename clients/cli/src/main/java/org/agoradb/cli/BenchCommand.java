@@ -25,16 +25,9 @@ final class BenchCommand {
     CommandSpec spec;
 
     @Command(description = "Times a bulk load of TPC-H beside the same batches into one plain Derby.")
-    int load(
-            @Option(
-                            names = "--scale",
-                            defaultValue = "0.1",
-                            converter = Scale.class,
-                            paramLabel = "S",
-                            description = "The scale factor. Default: ${DEFAULT-VALUE}.")
-                    TpchData data,
-            @Mixin MemoryOption memory)
+    int load(@Mixin ScaleOption scale, @Mixin MemoryOption memory)
             throws IOException, InterruptedException, SQLException {
+        TpchData data = scale.data;
         ScratchFederation federation = ScratchFederation.create();
         memory.applyTo(federation);
         LoadBenchmark benchmark;

@@ -43,14 +43,8 @@ final class TpchBenchCommand implements Callable<Integer> {
     @SuppressWarnings("NullAway.Init")
     CommandSpec spec;
 
-    @Option(
-            names = "--scale",
-            defaultValue = "0.1",
-            converter = Scale.class,
-            paramLabel = "S",
-            description = "The scale factor. Default: ${DEFAULT-VALUE}.")
-    @SuppressWarnings("NullAway.Init")
-    TpchData data;
+    @Mixin
+    ScaleOption scale = new ScaleOption();
 
     @Option(
             names = "--runs",
@@ -92,6 +86,7 @@ final class TpchBenchCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException, SQLException {
         TpchBenchmark.Method method = method();
+        TpchData data = scale.data;
         List<Engine> others = peers.reach();
         ScratchFederation federation = folder == null ? ScratchFederation.create() : ScratchFederation.createIn(folder);
         for (Engine peer : others) {
