@@ -26,5 +26,9 @@
       <groupId>org.tomlj</groupId>
       <artifactId>tomlj</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.agoradb.bidder.Bidder;
@@ -38,6 +37,7 @@ import org.agoradb.coordinator.system.FederationTables;
 import org.agoradb.coordinator.write.Writer;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.schema.SystemTable;
+import org.agoradb.core.thread.Chores;
 import org.agoradb.core.time.HybridClock;
 import org.agoradb.core.wire.Peers;
 import org.agoradb.fragmentmarket.Depot;
@@ -229,14 +229,7 @@ public final class Site implements AutoCloseable {
     }
 
     private void repeat(ScheduledExecutorService timer, Duration period, Runnable chore) {
-        Runnable guarded = () -> {
-            try {
-                chore.run();
-            } catch (RuntimeException | OutOfMemoryError e) {
-                LOG.error("A periodic chore failed, and will run again", e);
-            }
-        };
-        Future<?> schedule = timer.scheduleWithFixedDelay(guarded, 0, period.toMillis(), TimeUnit.MILLISECONDS);
+        Future<?> schedule = Chores.repeat(timer, Duration.ZERO, period, chore);
         own(() -> schedule.cancel(false));
     }
 }

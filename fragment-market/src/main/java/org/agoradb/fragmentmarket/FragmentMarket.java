@@ -1,6 +1,5 @@
 package org.agoradb.fragmentmarket;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.grpc.BindableService;
 import io.grpc.Context;
@@ -9,12 +8,11 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.TimeUnit;
 import org.agoradb.catalog.Catalog;
 import org.agoradb.catalog.Holdings;
 import org.agoradb.catalog.Reconciler;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.thread.Chores;
 import org.agoradb.sitemanager.SiteManager;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,9 +34,9 @@ public final class FragmentMarket implements AutoCloseable {
     private final Context.CancellableContext open = Context.ROOT.withCancellation();
 
     /** Not bounded: there is a thread for each feed, and one that was queued could hold up a hand-over. */
-    private final ExecutorService feeds = Executors.newCachedThreadPool(named("feed-%d"));
+    private final ExecutorService feeds = Executors.newCachedThreadPool(Chores.named("feed"));
 
-    private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(3, named("fragments-%d"));
+    private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(3, Chores.named("fragments"));
 
     public FragmentMarket(Depot depot, Catalog catalog, SiteManager manager) {
         Throttle throttle = new Throttle(() -> manager.runningTasks() > 0);
@@ -67,25 +65,9 @@ public final class FragmentMarket implements AutoCloseable {
     /** Asks whether any fragment changed hands while the site was down, and starts to refresh its lagging copies. */
     public void start() {
         reconciler.tick();
-        every(HOUSEKEEPING_TICK, reconciler::tick);
-        every(HOUSEKEEPING_TICK, holdings.arrivals()::sweep);
-        every(REFRESH_TICK, refresher::tick);
-    }
-
-    private void every(Duration period, Runnable chore) {
-        Runnable guarded = () -> {
-            try {
-                chore.run();
-            } catch (RuntimeException | OutOfMemoryError e) {
-                LOG.warn("Upkeep of fragments failed; trying again", e);
-            }
-        };
-        var unused =
-                chores.scheduleWithFixedDelay(guarded, period.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
-    }
-
-    private static ThreadFactory named(String format) {
-        return new ThreadFactoryBuilder().setNameFormat(format).setDaemon(true).build();
+        Chores.repeat(chores, HOUSEKEEPING_TICK, HOUSEKEEPING_TICK, reconciler::tick);
+        Chores.repeat(chores, HOUSEKEEPING_TICK, HOUSEKEEPING_TICK, holdings.arrivals()::sweep);
+        Chores.repeat(chores, REFRESH_TICK, REFRESH_TICK, refresher::tick);
     }
 
     @Override

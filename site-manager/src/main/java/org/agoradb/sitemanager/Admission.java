@@ -6,11 +6,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.PriorityQueue;
-import java.util.Queue;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
-import org.agoradb.core.error.Problem;
 import org.agoradb.core.market.Capacity;
+import org.agoradb.core.thread.Line;
 
 /**
  * Keeps the tasks that compute within the site's capacity, and queues the rest, the oldest award first.
@@ -22,13 +21,14 @@ import org.agoradb.core.market.Capacity;
 final class Admission {
     private static final Duration STALLED_AFTER = Duration.ofMillis(100);
 
-    /** How often a waiting task looks whether it was stopped, or another has stalled. */
+    /** How often a resting task looks whether it was stopped. */
     private static final Duration LOOK_EVERY = Duration.ofMillis(25);
 
     private final Supplier<Capacity> capacity;
     private final int cores;
     private final List<Pass> admitted = new ArrayList<>();
-    private final Queue<Pass> waiting = new PriorityQueue<>(Comparator.comparingLong(pass -> pass.seniority));
+    private final Line<Pass> waiting =
+            new Line<>(this, new PriorityQueue<>(Comparator.comparingLong(pass -> pass.seniority)));
 
     Admission(Supplier<Capacity> capacity, int cores) {
         this.capacity = capacity;
@@ -43,19 +43,7 @@ final class Admission {
      */
     synchronized Pass await(long seniority, double bytes, Runnable check) {
         Pass pass = new Pass(seniority, bytes, check);
-        waiting.add(pass);
-        try {
-            while (!pass.equals(waiting.peek()) || !hasRoomFor(pass)) {
-                check.run();
-                wait(LOOK_EVERY.toMillis());
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Problem.CANCELLED.with("an interrupt");
-        } finally {
-            waiting.remove(pass);
-            notifyAll();
-        }
+        waiting.await(pass, () -> hasRoomFor(pass), check);
         pass.begin(computing().size());
         admitted.add(pass);
         return pass;

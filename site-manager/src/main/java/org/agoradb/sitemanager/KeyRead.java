@@ -19,6 +19,9 @@ import org.agoradb.core.plan.Operator.Project;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.type.SqlType;
+import org.agoradb.sitemanager.image.Images;
+import org.agoradb.sitemanager.image.Lookups;
+import org.agoradb.transactions.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,8 +35,12 @@ final class KeyRead {
 
     private KeyRead() {}
 
-    /** The plan's rows; empty if it takes more than that. */
-    static Optional<List<List<@Nullable Object>>> of(
+    /** The plan's rows; empty if it takes more than that. {@code check} may end a wait by throwing. */
+    static Optional<List<List<@Nullable Object>>> of(Operator plan, Images images, Snapshot snapshot, Runnable check) {
+        return of(plan, new Lookups(images, snapshot, check)::rows);
+    }
+
+    private static Optional<List<List<@Nullable Object>>> of(
             Operator plan, Function<Scan, Optional<List<List<@Nullable Object>>>> byKey) {
         if (plan instanceof Scan scan) {
             return byKey.apply(scan);

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.agoradb.core.plan.Expression.Subquery;
 import org.agoradb.core.plan.Operator;
@@ -32,7 +34,7 @@ final class Landing implements AutoCloseable {
 
     private final Workspace workspace;
     private final Map<Integer, Receive> inputs = new TreeMap<>();
-    private final Map<Integer, String> tables = new HashMap<>();
+    private final Set<Integer> landed = new HashSet<>();
     private final Map<Integer, List<Batch>> gathered = new HashMap<>();
     private final boolean ordersJoins;
     private final boolean correlates;
@@ -68,7 +70,7 @@ final class Landing implements AutoCloseable {
             long bytes = bytes(batches);
             long rows = batches.stream().mapToLong(Batch::rows).sum();
             // Only a table has the statistics by which DuckDB orders joins.
-            if (tables.containsKey(input.exchange())
+            if (landed.contains(input.exchange())
                     || correlates
                     || bytes > room
                     || (ordersJoins && rows > InputSql.FEW_ROWS)) {
@@ -76,11 +78,18 @@ final class Landing implements AutoCloseable {
             } else {
                 room -= bytes;
                 gathered.remove(input.exchange());
-                String stream = batches.isEmpty() ? "" : workspace.lend(batches);
-                definitions.add(rows == 0 ? InputSql.empty(input) : InputSql.inStream(input, stream, rows));
+                definitions.add(kept(input, batches, rows));
             }
         }
         return InputSql.with(definitions);
+    }
+
+    private String kept(Receive input, List<Batch> batches, long rows) {
+        if (rows == 0) {
+            batches.forEach(Batch::close);
+            return InputSql.empty(input);
+        }
+        return InputSql.inStream(input, workspace.lend(batches), rows);
     }
 
     /** DuckDB can fail fatally when it decorrelates a query over a common table expression. */
@@ -94,8 +103,10 @@ final class Landing implements AutoCloseable {
 
     private void land(int exchange) {
         Receive input = requireNonNull(inputs.get(exchange));
-        String table = tables.computeIfAbsent(
-                exchange, unused -> workspace.temporary(InputSql.name(input), InputSql.declarations(input)));
+        String table = InputSql.name(input);
+        if (landed.add(exchange)) {
+            workspace.temporary(table, InputSql.declarations(input));
+        }
         List<Batch> batches = gathered.get(exchange);
         if (batches != null) {
             workspace.insert(table, batches);

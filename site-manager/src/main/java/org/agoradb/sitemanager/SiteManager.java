@@ -1,6 +1,5 @@
 package org.agoradb.sitemanager;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.grpc.BindableService;
 import java.nio.file.Path;
@@ -13,8 +12,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.agoradb.catalog.Arrival;
@@ -25,13 +22,13 @@ import org.agoradb.core.estimate.Efforts;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.market.Capacity;
 import org.agoradb.core.plan.Task;
+import org.agoradb.core.thread.Chores;
 import org.agoradb.core.wire.Peers;
 import org.agoradb.core.wire.Throughputs;
 import org.agoradb.sitemanager.exchange.Exchanges;
 import org.agoradb.sitemanager.exchange.Inlet;
 import org.agoradb.sitemanager.exchange.Outlet;
 import org.agoradb.sitemanager.image.Images;
-import org.agoradb.sitemanager.image.Lookups;
 import org.agoradb.sitemanager.image.Upkeep;
 import org.agoradb.storage.Storage;
 import org.agoradb.transactions.Snapshot;
@@ -64,9 +61,9 @@ public final class SiteManager implements AutoCloseable {
     private final Map<TaskRun, Execution> running = new ConcurrentHashMap<>();
 
     /** Not bounded, as every task must be there to take its inputs. {@link Admission} bounds those that compute. */
-    private final ExecutorService taskThreads = Executors.newCachedThreadPool(named("task-%d"));
+    private final ExecutorService taskThreads = Executors.newCachedThreadPool(Chores.named("task"));
 
-    private final ScheduledExecutorService background = Executors.newScheduledThreadPool(2, named("upkeep-%d"));
+    private final ScheduledExecutorService background = Executors.newScheduledThreadPool(2, Chores.named("upkeep"));
 
     /** {@code retention}, at least a second, is how long deleted row versions are kept. */
     public SiteManager(
@@ -88,8 +85,12 @@ public final class SiteManager implements AutoCloseable {
         this.images = new Images(storage, holdings, transactions, limits, memory);
         this.upkeep = new Upkeep(images, retention);
         this.exchanges = new Exchanges(self, peers, memory);
-        every(UPKEEP_PERIOD, upkeep::tick);
-        every(INTERRUPT_PERIOD, () -> running.keySet().forEach(TaskRun::interruptIfStopped));
+        Chores.repeat(background, UPKEEP_PERIOD, UPKEEP_PERIOD, upkeep::tick);
+        Chores.repeat(
+                background,
+                INTERRUPT_PERIOD,
+                INTERRUPT_PERIOD,
+                () -> running.keySet().forEach(TaskRun::interruptIfStopped));
     }
 
     public List<BindableService> services() {
@@ -139,7 +140,7 @@ public final class SiteManager implements AutoCloseable {
         Runnable impatience = () -> {
             throw Problem.CANCELLED.with("a wait");
         };
-        return KeyRead.of(task.plan(), new Lookups(images, snapshot, impatience)::rows);
+        return KeyRead.of(task.plan(), images, snapshot, impatience);
     }
 
     /** Readies a fragment that is arriving for its first scan. */
@@ -173,24 +174,6 @@ public final class SiteManager implements AutoCloseable {
                 .map(route -> exchanges.outlet(assignment.link(task.output().exchange(), task.id(), route.consumer())))
                 .toList();
         return new RoutedOutput(task, outlets, memory);
-    }
-
-    private void every(Duration period, Runnable work) {
-        var unused = background.scheduleWithFixedDelay(
-                () -> {
-                    try {
-                        work.run();
-                    } catch (RuntimeException | OutOfMemoryError e) {
-                        LOG.warn("Background work failed; trying again", e);
-                    }
-                },
-                period.toMillis(),
-                period.toMillis(),
-                TimeUnit.MILLISECONDS);
-    }
-
-    private static ThreadFactory named(String format) {
-        return new ThreadFactoryBuilder().setNameFormat(format).setDaemon(true).build();
     }
 
     @Override

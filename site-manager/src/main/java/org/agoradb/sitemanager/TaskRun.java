@@ -19,7 +19,6 @@ import org.agoradb.sitemanager.engine.Workspace;
 import org.agoradb.sitemanager.exchange.Batch;
 import org.agoradb.sitemanager.exchange.Inlet;
 import org.agoradb.sitemanager.image.Images;
-import org.agoradb.sitemanager.image.Lookups;
 import org.agoradb.sitemanager.image.Scans;
 import org.agoradb.transactions.Snapshot;
 import org.jspecify.annotations.Nullable;
@@ -108,8 +107,7 @@ final class TaskRun {
         if (!(output instanceof HomeOutput home)) {
             return false;
         }
-        Optional<List<List<@Nullable Object>>> found =
-                KeyRead.of(task.plan(), new Lookups(images, snapshot, this::checkRunning)::rows);
+        Optional<List<List<@Nullable Object>>> found = KeyRead.of(task.plan(), images, snapshot, this::checkRunning);
         found.filter(few -> !few.isEmpty()).ifPresent(few -> {
             rows = few.size();
             home.send(few);
@@ -141,8 +139,9 @@ final class TaskRun {
                     try {
                         run.accept(hopeful);
                     } catch (AgoraException e) {
-                        String certain = DuckSql.of(task.plan(), select);
-                        if (!e.is(Problem.OUT_OF_RANGE) || rows > 0 || certain.equals(hopeful)) {
+                        String certain =
+                                e.is(Problem.OUT_OF_RANGE) && rows == 0 ? DuckSql.of(task.plan(), select) : hopeful;
+                        if (certain.equals(hopeful)) {
                             throw e;
                         }
                         own.execute("ROLLBACK");

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import org.agoradb.core.id.Words;
 
 /** Empties a site with the statements that an operator could run. If it is interrupted, it can be run again. */
 public final class Drain {
@@ -65,8 +66,8 @@ public final class Drain {
             }
         }
         for (List<String> schema : rows("SELECT schema_name FROM agora.schemas WHERE authority = ?")) {
-            execute("ALTER SCHEMA " + quoted(schema.get(0)) + " MOVE TO "
-                    + quoted(otherSites().get(0)));
+            execute("ALTER SCHEMA " + Words.quoted(schema.get(0)) + " MOVE TO "
+                    + Words.quoted(otherSites().get(0)));
         }
         if (!restricted.isEmpty()) {
             throw new CommandFailure(
@@ -82,7 +83,7 @@ public final class Drain {
     }
 
     private static String table(List<String> held) {
-        return quoted(held.get(0)) + "." + quoted(held.get(1));
+        return Words.quoted(held.get(0)) + "." + Words.quoted(held.get(1));
     }
 
     /** A fragment keeps as many always-current holders as it had, if there are sites enough. */
@@ -100,13 +101,13 @@ public final class Drain {
         if (!held.lags() && !atFirstPermitted(alter + " COPY " + held.fragment() + " TO ", sites)) {
             progress.accept("No other site can take over this copy:");
         }
-        execute(alter + " DROP COPY OF " + held.fragment() + " AT " + quoted(site));
+        execute(alter + " DROP COPY OF " + held.fragment() + " AT " + Words.quoted(site));
     }
 
     private boolean atFirstPermitted(String statement, List<String> sites) throws SQLException {
         for (String candidate : sites) {
             try {
-                execute(statement + quoted(candidate));
+                execute(statement + Words.quoted(candidate));
                 return true;
             } catch (SQLException e) {
                 if (!RESTRICTED.equals(e.getSQLState())) {
@@ -147,9 +148,5 @@ public final class Drain {
             }
         }
         return rows;
-    }
-
-    private static String quoted(String name) {
-        return '"' + name.replace("\"", "\"\"") + '"';
     }
 }

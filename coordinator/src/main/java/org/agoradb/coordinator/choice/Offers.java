@@ -32,9 +32,11 @@ public final class Offers {
     /** The last of the {@code lots} is the one whose rows go to {@code home}. */
     public Offers(List<Lot> lots, SiteId home, Links links) {
         this.lots = lots;
-        this.strides = lots.stream()
-                .collect(groupingBy(Lot::stride, TreeMap::new, Collectors.toList()))
-                .values();
+        this.strides = lots.size() == 1
+                ? List.of(lots)
+                : lots.stream()
+                        .collect(groupingBy(Lot::stride, TreeMap::new, Collectors.toList()))
+                        .values();
         this.home = home;
         this.links = links;
     }

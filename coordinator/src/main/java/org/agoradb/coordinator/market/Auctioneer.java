@@ -146,9 +146,7 @@ public final class Auctioneer {
             }
         }
         Task last = order.plan().last();
-        if (order.plan().tasks().size() == 1
-                && answers.get(last.id()) instanceof Bid bid
-                && bid.subcontractors().isEmpty()) {
+        if (order.plan().tasks().size() == 1 && answers.get(last.id()) instanceof Bid bid) {
             return Optional.of(lots.alone(last, bid));
         }
         return lots.offers(order.plan(), task -> answers.get(task) instanceof Bid bid ? List.of(bid) : List.of())

@@ -79,37 +79,45 @@ public final class Lots {
         return new LinkQuality(yellowPages.roundTrip(site), throughputs.bytesPerSecond(site));
     }
 
-    /** The deal for a plan's only task, run by the site that bid. */
+    /** The deal for a plan's only task, which needs no choosing. */
     Deal alone(Task task, Bid bid) {
-        Bid expected = reputations.expected(bid);
-        Duration transfer = bid.site().equals(home())
-                ? Duration.ZERO
-                : link(bid.site()).transfer(effort(task).bytesSent());
-        return new Deal(
-                Map.of(task.id(), expected), bid.cost(), expected.delay().plus(transfer));
+        Lot lot = lot(task, List.of(bid));
+        return offers(List.of(lot)).evaluate(Map.of(task.id(), lot.bids().get(0)));
     }
 
     /** Empty if some task has no bid. */
     Optional<Offers> offers(StridedPlan plan, Function<TaskId, List<Bid>> bids) {
         List<Lot> lots = new ArrayList<>();
         for (Task task : plan.tasks()) {
-            List<Bid> expected =
-                    bids.apply(task.id()).stream().map(reputations::expected).toList();
-            if (expected.isEmpty()) {
+            List<Bid> made = bids.apply(task.id());
+            if (made.isEmpty()) {
                 return Optional.empty();
             }
-            double resultBytes = task.output().routes().isEmpty() ? effort(task).bytesSent() : 0;
-            lots.add(new Lot(task.id(), task.stride(), shipments(task), resultBytes, expected));
+            lots.add(lot(task, made));
         }
+        return Optional.of(offers(lots));
+    }
+
+    private Lot lot(Task task, List<Bid> bids) {
+        double resultBytes = task.output().routes().isEmpty() ? effort(task).bytesSent() : 0;
+        return new Lot(
+                task.id(),
+                task.stride(),
+                shipments(task),
+                resultBytes,
+                bids.stream().map(reputations::expected).toList());
+    }
+
+    private Offers offers(List<Lot> lots) {
         Map<SiteId, LinkQuality> links = new HashMap<>();
         Function<SiteId, LinkQuality> link = site -> links.computeIfAbsent(site, this::link);
         // Only the links from here are measured, so two other sites are taken to be as far apart as the farther is from
         // here.
-        return Optional.of(new Offers(
+        return new Offers(
                 lots,
                 home(),
                 (from, to, bytes) -> Comparators.max(
-                        link.apply(from).transfer(bytes), link.apply(to).transfer(bytes))));
+                        link.apply(from).transfer(bytes), link.apply(to).transfer(bytes)));
     }
 
     private static List<Lot.Shipment> shipments(Task task) {

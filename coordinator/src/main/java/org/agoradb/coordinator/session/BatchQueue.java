@@ -1,12 +1,10 @@
 package org.agoradb.coordinator.session;
 
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
-import java.util.Queue;
 import org.agoradb.core.config.Memory;
 import org.agoradb.core.error.AgoraException;
-import org.agoradb.core.error.Problem;
+import org.agoradb.core.thread.Line;
 
 /** Lets clients' batches run side by side while they fit in half the heap, and has the rest wait their turn. */
 final class BatchQueue {
@@ -18,10 +16,8 @@ final class BatchQueue {
     /** One that waits is only its bytes, so those that wait may weigh this many times what runs. */
     private static final int WAITING_FACTOR = 4;
 
-    private static final Duration LOOK_EVERY = Duration.ofMillis(50);
-
     private final long room;
-    private final Queue<Thread> turns = new ArrayDeque<>();
+    private final Line<Thread> turns = new Line<>(this, new ArrayDeque<>());
     private long running;
     private long waiting;
 
@@ -45,22 +41,12 @@ final class BatchQueue {
         if (waiting + bytes > room * WAITING_FACTOR) {
             throw AgoraException.outOfMemory("too many batches are waiting at this site");
         }
-        Thread self = Thread.currentThread();
         waiting += bytes;
-        turns.add(self);
         try {
-            while (!self.equals(turns.peek()) || running + bytes > room) {
-                check.run();
-                wait(LOOK_EVERY.toMillis());
-            }
+            turns.await(Thread.currentThread(), () -> running + bytes <= room, check);
             running += bytes;
-        } catch (InterruptedException e) {
-            self.interrupt();
-            throw Problem.CANCELLED.with("an interrupt");
         } finally {
             waiting -= bytes;
-            turns.remove(self);
-            notifyAll();
         }
     }
 

@@ -17,11 +17,18 @@ import org.agoradb.core.type.SqlType;
 final class Settings {
     private static final String ALL = "all";
 
+    private record Wishes(
+            Optional<Budget> budget, Terms.Protocol protocol, Terms.Selection selection, Duration staleness) {
+        Terms terms(String requester, String statement) {
+            return new Terms(requester, statement, budget, protocol, selection, staleness);
+        }
+    }
+
     private final Map<Setting, String> values = new ConcurrentHashMap<>();
     private final Map<Setting, String> initial;
 
-    /** The values as a purchase needs them, for nobody and no statement. They are parsed once for each change. */
-    private volatile Terms parsed = parse();
+    /** The values as a purchase needs them, parsed once for each change. */
+    private volatile Wishes parsed = parse();
 
     Settings(Map<String, String> openedWith) {
         openedWith.forEach(this::set);
@@ -29,14 +36,11 @@ final class Settings {
     }
 
     Terms terms(String requester, String statement) {
-        Terms set = parsed;
-        return new Terms(requester, statement, set.budget(), set.protocol(), set.selection(), set.staleness());
+        return parsed.terms(requester, statement);
     }
 
-    private Terms parse() {
-        return new Terms(
-                "",
-                "",
+    private Wishes parse() {
+        return new Wishes(
                 unlessNone(Setting.BUDGET).map(Budget::parse),
                 Terms.Protocol.valueOf(Ascii.toUpperCase(get(Setting.PROTOCOL))),
                 Terms.Selection.valueOf(Ascii.toUpperCase(get(Setting.SELECTION))),

@@ -1,6 +1,5 @@
 package org.agoradb.storage;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -15,6 +14,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.id.FragmentId;
+import org.agoradb.core.thread.Chores;
 
 /** Threads on which one large write's fragments are written side by side. */
 final class Lanes implements AutoCloseable {
@@ -22,9 +22,7 @@ final class Lanes implements AutoCloseable {
     private static final int LEAST_ROWS = 500;
 
     private final int most = Math.max(2, Runtime.getRuntime().availableProcessors());
-    private final ExecutorService threads = Executors.newFixedThreadPool(
-            most,
-            new ThreadFactoryBuilder().setNameFormat("lane-%d").setDaemon(true).build());
+    private final ExecutorService threads = Executors.newFixedThreadPool(most, Chores.named("lane"));
 
     /** Deals edits out in lanes of about equal work. A fragment's edits share a lane, and keep their order. */
     List<List<Edit>> divide(List<Edit> edits) {

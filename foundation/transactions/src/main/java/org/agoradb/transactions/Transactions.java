@@ -1,6 +1,5 @@
 package org.agoradb.transactions;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.grpc.BindableService;
 import java.time.Duration;
@@ -20,6 +19,7 @@ import java.util.function.Supplier;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.SiteId;
+import org.agoradb.core.thread.Chores;
 import org.agoradb.core.time.HybridClock;
 import org.agoradb.core.time.Timestamp;
 import org.agoradb.core.wire.Peers;
@@ -45,12 +45,7 @@ public final class Transactions implements AutoCloseable {
     private final Decisions decisions;
     private final List<Consumer<Edit>> editListeners = new CopyOnWriteArrayList<>();
     private final Participant participant;
-    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(
-            4,
-            new ThreadFactoryBuilder()
-                    .setNameFormat("transactions-%d")
-                    .setDaemon(true)
-                    .build());
+    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(4, Chores.named("transactions"));
 
     /** Takes up what was prepared or decided when the site last stopped. */
     public Transactions(

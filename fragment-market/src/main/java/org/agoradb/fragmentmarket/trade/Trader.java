@@ -1,7 +1,6 @@
 package org.agoradb.fragmentmarket.trade;
 
 import com.google.common.base.Stopwatch;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.grpc.BindableService;
 import java.time.Duration;
@@ -9,7 +8,6 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.agoradb.catalog.Catalog;
@@ -18,17 +16,15 @@ import org.agoradb.catalog.Relocation;
 import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.market.TradingTerms;
 import org.agoradb.core.schema.Fragment;
+import org.agoradb.core.thread.Chores;
 import org.agoradb.fragmentmarket.Depot;
 import org.agoradb.fragmentmarket.FragmentMarket;
 import org.agoradb.ledger.Ledger;
 import org.agoradb.proto.Deal;
 import org.agoradb.storage.Records;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A site's trading. Its rounds never overlap, so they have at most one transfer under way, beside the bookkeeping. */
 public final class Trader implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Trader.class);
     private static final Duration TICK = Duration.ofMillis(100);
     private static final Duration BOOKKEEPING = Duration.ofSeconds(2);
     private static final Duration SAVING = Duration.ofSeconds(30);
@@ -42,12 +38,7 @@ public final class Trader implements AutoCloseable {
     private final Settlements settlements;
     private final Receipts receipts;
     private final Stopwatch sinceRound = Stopwatch.createStarted();
-    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(
-            2,
-            new ThreadFactoryBuilder()
-                    .setNameFormat("trader-%d")
-                    .setDaemon(true)
-                    .build());
+    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(2, Chores.named("trader"));
 
     public Trader(Depot depot, Catalog catalog, FragmentMarket market, Ledger ledger, Supplier<TradingTerms> terms) {
         InstantSource clock = InstantSource.system();
@@ -94,12 +85,12 @@ public final class Trader implements AutoCloseable {
     }
 
     public void start() {
-        every(TICK, this::trade);
-        every(BOOKKEEPING, () -> {
+        Chores.repeat(threads, Duration.ZERO, TICK, this::trade);
+        Chores.repeat(threads, Duration.ZERO, BOOKKEEPING, () -> {
             takeStock();
             updates.pay();
         });
-        every(SAVING, shelf.history::save);
+        Chores.repeat(threads, Duration.ZERO, SAVING, shelf.history::save);
     }
 
     @Override
@@ -138,16 +129,5 @@ public final class Trader implements AutoCloseable {
                     ids.apply(done.made()));
             receipts.acknowledge(done.attachment());
         }
-    }
-
-    private void every(Duration period, Runnable chore) {
-        Runnable guarded = () -> {
-            try {
-                chore.run();
-            } catch (RuntimeException | OutOfMemoryError e) {
-                LOG.warn("Trading failed; trying again", e);
-            }
-        };
-        var unused = threads.scheduleWithFixedDelay(guarded, 0, period.toMillis(), TimeUnit.MILLISECONDS);
     }
 }

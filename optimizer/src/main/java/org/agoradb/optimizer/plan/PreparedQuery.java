@@ -91,9 +91,8 @@ public final class PreparedQuery {
 
     public Query on(Occasion occasion, Cache<Variant, Query> variants) {
         Estimator estimator = new Estimator(context.statistics());
-        List<Operator> filled =
-                Lists.map(openScans, filter -> NarrowScans.of(occasion.fill(filter), context.definitions(), estimator));
-        Variant variant = new Variant(this, Lists.map(filled, rows -> reach(rows, estimator)));
+        Variant variant =
+                new Variant(this, Lists.map(openScans, filter -> reach((Filter) occasion.fill(filter), estimator)));
         Query plans = variants.getIfPresent(variant);
         if (plans == null) {
             plans = arranged(variant, occasion);
@@ -102,10 +101,14 @@ public final class PreparedQuery {
         return open ? filled(plans, occasion, estimator) : plans;
     }
 
-    private static Reach reach(Operator rows, Estimator estimator) {
-        return rows instanceof Filter filter && filter.input() instanceof Scan scan
-                ? new Reach(scan.fragments(), Math.getExponent(estimator.rows(rows)) / SIZE_STEP)
-                : new Reach(List.of(), 0);
+    private Reach reach(Filter filter, Estimator estimator) {
+        Scan scan = (Scan) filter.input();
+        List<Integer> fragments = NarrowScans.fragments(scan, filter.condition(), context.definitions());
+        if (fragments.isEmpty()) {
+            return new Reach(fragments, 0);
+        }
+        double rows = estimator.rows(new Filter(scan.withFragments(fragments), filter.condition()));
+        return new Reach(fragments, Math.getExponent(rows) / SIZE_STEP);
     }
 
     private Query arranged(Variant variant, Occasion occasion) {

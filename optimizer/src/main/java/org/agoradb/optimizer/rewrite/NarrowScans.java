@@ -43,14 +43,18 @@ public final class NarrowScans {
         return Rewriting.bottomUp(plan, operator -> of(operator, definitions, estimator));
     }
 
-    /** For one operator, which is left alone unless it is a filter on a scan. */
-    public static Operator of(Operator operator, Definitions definitions, Estimator estimator) {
+    /** The fragments of a scan that may hold a row which meets the condition. */
+    public static List<Integer> fragments(Scan scan, Expression condition, Definitions definitions) {
+        return new NarrowScans(definitions, scan).fragments(condition);
+    }
+
+    private static Operator of(Operator operator, Definitions definitions, Estimator estimator) {
         return operator instanceof Filter filter && filter.input() instanceof Scan scan
                 ? new NarrowScans(definitions, scan).filtered(filter.condition(), estimator)
                 : operator;
     }
 
-    /** The same for a task's operator, whose fragments are settled. */
+    /** Names the index for a task's operator, whose fragments are settled, if it is a filter on a scan. */
     public static Operator indexed(Operator operator, Definitions definitions, Estimator estimator) {
         return operator instanceof Filter filter && filter.input() instanceof Scan scan
                 ? new Filter(
@@ -59,11 +63,15 @@ public final class NarrowScans {
                 : operator;
     }
 
-    private Operator filtered(Expression condition, Estimator estimator) {
-        List<Integer> fragments = table.placement().fragments().stream()
+    private List<Integer> fragments(Expression condition) {
+        return table.placement().fragments().stream()
                 .filter(fragment -> mayMeet(fragment, condition))
                 .map(Fragment::number)
                 .toList();
+    }
+
+    private Operator filtered(Expression condition, Estimator estimator) {
+        List<Integer> fragments = fragments(condition);
         if (fragments.isEmpty()) {
             return Rewriting.nothing(scan.columns());
         }

@@ -25,7 +25,8 @@ final class EnvelopeSink implements Sink {
         return true;
     }
 
-    synchronized boolean hasRoomFor(Batch batch) {
+    @Override
+    public synchronized boolean hasRoomFor(Batch batch) {
         return bytes + batch.bytes() <= MOST_BYTES;
     }
 
@@ -40,8 +41,9 @@ final class EnvelopeSink implements Sink {
         return batch.bytes();
     }
 
-    /** Tells the consumer to pull instead, and gives back the batches so far. */
-    synchronized List<Batch> divert() {
+    /** An empty envelope tells the consumer to pull instead. */
+    @Override
+    public synchronized List<Batch> divert() {
         List<Batch> batches = List.copyOf(held);
         held.clear();
         answer(Envelope.newBuilder());

@@ -1,5 +1,7 @@
 package org.agoradb.sitemanager.exchange;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.util.concurrent.MoreExecutors;
 import io.grpc.BindableService;
 import io.grpc.Metadata;
@@ -61,30 +63,39 @@ public final class Exchanges {
     /** Starts taking rows from each consumer's sources, with one message to each site for all its small links. */
     public List<Inlet> inlets(List<List<Source>> consumers) {
         Map<SiteId, List<ParcelReceiver>> small = new HashMap<>();
+        Map<SiteId, ExchangeGrpc.ExchangeStub> stubs = new HashMap<>();
         List<Inlet> inlets = new ArrayList<>();
         for (List<Source> sources : consumers) {
             Inlet inlet = new Inlet(sources.size(), memory);
             inlets.add(inlet);
             try {
-                for (Source source : sources) {
-                    if (source.site().equals(self)) {
-                        connectWithin(source, inlet);
-                    } else if (source.bytes() > EnvelopeSink.MOST_BYTES / 2.0 || isSlow(source.site())) {
-                        receiver(source, inlet).pull();
-                    } else {
-                        ParcelReceiver receiver = receiver(source, inlet);
-                        small.computeIfAbsent(source.site(), site -> new ArrayList<>())
-                                .add(receiver);
-                    }
-                }
+                sources.forEach(source -> connect(source, inlet, stubs, small));
             } catch (AgoraException e) {
                 inlet.fail(e);
             }
         }
         small.forEach((site, links) -> trunks.compute(
                         site, (same, trunk) -> trunk == null || trunk.hasEnded() ? new Trunk() : trunk)
-                .claim(stub(site), links));
+                .claim(requireNonNull(stubs.get(site)), links));
         return inlets;
+    }
+
+    /** A small link is only added to those of its site, for the caller to claim together. */
+    private void connect(
+            Source source,
+            Inlet inlet,
+            Map<SiteId, ExchangeGrpc.ExchangeStub> stubs,
+            Map<SiteId, List<ParcelReceiver>> small) {
+        if (source.site().equals(self)) {
+            connectWithin(source, inlet);
+            return;
+        }
+        ParcelReceiver receiver = receiver(source, inlet, stubs.computeIfAbsent(source.site(), this::stub));
+        if (source.bytes() > EnvelopeSink.MOST_BYTES / 2.0 || isSlow(source.site())) {
+            receiver.pull();
+        } else {
+            small.computeIfAbsent(source.site(), site -> new ArrayList<>()).add(receiver);
+        }
     }
 
     private void connectWithin(Source source, Inlet inlet) {
@@ -103,9 +114,9 @@ public final class Exchanges {
         }));
     }
 
-    private ParcelReceiver receiver(Source source, Inlet inlet) {
+    private ParcelReceiver receiver(Source source, Inlet inlet, ExchangeGrpc.ExchangeStub plain) {
         SiteId site = source.site();
-        ExchangeGrpc.ExchangeStub stub = stub(site);
+        ExchangeGrpc.ExchangeStub stub = plain;
         ParcelReceiver.Gauge gauge = (bytes, time) -> throughputs.record(site, bytes, time);
         if (isSlow(site)) {
             Metadata headers = new Metadata();

@@ -27,11 +27,11 @@ public final class Outlet {
         Sink consumer = await(Sink::ready);
         if (consumer == null) {
             batch.close();
-        } else if (consumer instanceof EnvelopeSink envelope && !envelope.hasRoomFor(batch)) {
+        } else if (!consumer.hasRoomFor(batch)) {
             attach(null);
             rows = 0;
             bytesShipped = 0;
-            sendAll(envelope.divert(), batch);
+            sendAll(consumer.divert(), batch);
         } else {
             rows += batch.rows();
             bytesShipped += consumer.accept(batch);
