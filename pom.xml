@@ -23,6 +23,7 @@
     <module>foundation/transactions</module>
     <module>foundation/catalog</module>
     <module>foundation/ledger</module>
+    <module>foundation/security</module>
     <module>optimizer</module>
     <module>site-manager</module>
     <module>fragment-market</module>
@@ -78,6 +79,11 @@
       <dependency>
         <groupId>org.agoradb</groupId>
         <artifactId>agora-ledger</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.agoradb</groupId>
+        <artifactId>agora-security</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -178,6 +184,16 @@
         <groupId>org.apache.calcite</groupId>
         <artifactId>calcite-core</artifactId>
         <version>1.42.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcpkix-jdk18on</artifactId>
+        <version>1.87</version>
+      </dependency>
+      <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcprov-jdk18on</artifactId>
+        <version>1.87</version>
       </dependency>
       <dependency>
         <groupId>com.github.ben-manes.caffeine</groupId>

@@ -23,7 +23,7 @@
     </dependency>
     <dependency>
       <groupId>org.agoradb</groupId>
-      <artifactId>agora-catalog</artifactId>
+      <artifactId>agora-security</artifactId>
     </dependency>
     <dependency>
       <groupId>org.agoradb</groupId>

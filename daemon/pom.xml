@@ -40,7 +40,6 @@
     <dependency>
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcpkix-jdk18on</artifactId>
-      <version>1.87</version>
     </dependency>
     <dependency>
       <groupId>io.grpc</groupId>

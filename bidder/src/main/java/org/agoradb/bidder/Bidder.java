@@ -171,8 +171,11 @@ public final class Bidder extends MarketGrpc.MarketImplBase {
             Task task = known.decode(item.getTask());
             if (item.hasOrder()) {
                 Contracts.Commission order = contracts.ordered(enquiry, item, task);
+                // Under a warrant, producers give their rows only to the site that it names.
+                boolean stays = order.answer().hasBid()
+                        || (contract.hasWarrant() && !task.inputs().isEmpty());
                 Optional<Subcontracts.Part> onward =
-                        order.answer().hasBid() ? Optional.empty() : subcontracts.forwarded(enquiry, item, task);
+                        stays ? Optional.empty() : subcontracts.forwarded(enquiry, item, task);
                 onward.ifPresentOrElse(handedOn::add, () -> own.add(order));
                 continue;
             }

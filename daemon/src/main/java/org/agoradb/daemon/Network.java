@@ -2,7 +2,6 @@ package org.agoradb.daemon;
 
 import com.google.common.base.Throwables;
 import com.google.common.net.HostAndPort;
-import io.grpc.BindableService;
 import io.grpc.Channel;
 import io.grpc.ChannelCredentials;
 import io.grpc.ConnectivityState;
@@ -13,8 +12,7 @@ import io.grpc.Metadata;
 import io.grpc.Server;
 import io.grpc.ServerCall;
 import io.grpc.ServerCallExecutorSupplier;
-import io.grpc.ServerCredentials;
-import io.grpc.ServerInterceptors;
+import io.grpc.ServerServiceDefinition;
 import io.grpc.StatusRuntimeException;
 import io.grpc.inprocess.InProcessChannelBuilder;
 import io.grpc.inprocess.InProcessServerBuilder;
@@ -29,22 +27,26 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.agoradb.core.error.Problem;
+import org.agoradb.daemon.identity.Credentials;
+import org.agoradb.daemon.identity.Tls;
 import org.agoradb.proto.Advertisements;
 import org.agoradb.proto.BrowseRequest;
 import org.agoradb.proto.ExchangeGrpc;
 import org.agoradb.proto.SqlGrpc;
 import org.agoradb.proto.YellowPagesGrpc;
-import org.agoradb.yellowpages.Dialer;
 import org.jspecify.annotations.Nullable;
 
 /** A site's servers and its channels to other sites. Calls to itself stay within the process. */
-final class Network implements Dialer, AutoCloseable {
+final class Network implements AutoCloseable {
     private static final int LARGEST_MESSAGE = 128 << 20;
     /** Fills 800 Mbit/s at a round trip of 40 ms. Left to find its own window, gRPC answers each burst with a ping. */
     private static final int WINDOW_BYTES = 4 << 20;
@@ -66,15 +68,16 @@ final class Network implements Dialer, AutoCloseable {
 
     private final SiteConfig config;
     private final InetSocketAddress listen;
-    private final ServerCredentials serverCredentials;
+    private final Optional<Credentials> credentials;
     private final ChannelCredentials channelCredentials;
     private final Pool calls;
     private final String innerName = InProcessServerBuilder.generateName();
     private final ManagedChannel inner;
     private final Map<String, ManagedChannel> channels = new ConcurrentHashMap<>();
+    private final Queue<ManagedChannel> retired = new ConcurrentLinkedQueue<>();
     private final List<Server> servers = new ArrayList<>();
 
-    Network(SiteConfig config, Path configFile) throws IOException {
+    Network(SiteConfig config, Path configFile) {
         this.config = config;
         listen = new InetSocketAddress(
                 resolve(config.listen(), configFile), config.listen().getPort());
@@ -91,8 +94,8 @@ final class Network implements Dialer, AutoCloseable {
             throw Problem.BAD_CONFIG.with(
                     configFile, "other sites cannot reach " + config.listen() + ", so the site needs an 'address'");
         }
-        serverCredentials = tls == null ? InsecureServerCredentials.create() : tls.forServer();
-        channelCredentials = tls == null ? InsecureChannelCredentials.create() : tls.forChannels();
+        credentials = Optional.ofNullable(tls).map(files -> new Credentials(config.name(), files));
+        channelCredentials = credentials.map(Credentials::forChannels).orElseGet(InsecureChannelCredentials::create);
         calls = new Pool(config.name() + "-call", MOST_THREADS);
         inner = InProcessChannelBuilder.forName(innerName)
                 .executor(calls)
@@ -105,13 +108,16 @@ final class Network implements Dialer, AutoCloseable {
         return calls;
     }
 
+    Optional<Credentials> credentials() {
+        return credentials;
+    }
+
     Channel toSelf() {
         return inner;
     }
 
     /** It makes a new channel, since {@code enterIdle} can throw in another thread that is just starting a call. */
-    @Override
-    public void redial(String address) {
+    void redial(String address) {
         ManagedChannel channel = channels.get(address);
         if (channel != null
                 && channel.getState(false) == ConnectivityState.TRANSIENT_FAILURE
@@ -120,8 +126,19 @@ final class Network implements Dialer, AutoCloseable {
         }
     }
 
-    @Override
-    public Channel to(String address) {
+    /** Lets the calls that are under way finish on the connections that they have. */
+    void reconnect() {
+        channels.keySet()
+                .forEach(
+                        address -> Optional.ofNullable(channels.remove(address)).ifPresent(this::retire));
+    }
+
+    private void retire(ManagedChannel channel) {
+        retired.removeIf(ManagedChannel::isTerminated);
+        retired.add(channel.shutdown());
+    }
+
+    Channel to(String address) {
         return channels.computeIfAbsent(address, unused -> {
             HostAndPort site = HostAndPort.fromString(address);
             return NettyChannelBuilder.forAddress(site.getHost(), site.getPort(), channelCredentials)
@@ -134,13 +151,15 @@ final class Network implements Dialer, AutoCloseable {
         });
     }
 
-    void serve(BindableService forClients, List<BindableService> forSites) throws IOException {
+    void serve(List<ServerServiceDefinition> forOthers, List<ServerServiceDefinition> forItself, Turnstile turnstile)
+            throws IOException {
         InProcessServerBuilder within =
                 InProcessServerBuilder.forName(innerName).executor(calls).intercept(new MemoryFailures());
-        forSites.forEach(within::addService);
-        servers.add(within.build().start());
+        servers.add(within.addServices(forItself).build().start());
         try {
-            NettyServerBuilder outer = NettyServerBuilder.forAddress(listen, serverCredentials)
+            NettyServerBuilder outer = NettyServerBuilder.forAddress(
+                            listen,
+                            credentials.map(Credentials::forServer).orElseGet(InsecureServerCredentials::create))
                     .directExecutor()
                     .maxInboundMessageSize(LARGEST_MESSAGE)
                     .keepAliveTime(KEEP_ALIVE_SECONDS, TimeUnit.SECONDS)
@@ -161,9 +180,10 @@ final class Network implements Dialer, AutoCloseable {
                         }
                     })
                     .intercept(new MemoryFailures())
-                    .addService(ServerInterceptors.intercept(
-                            forClients, new ClientNames(), new BatchDoor(config.memory())));
-            forSites.forEach(outer::addService);
+                    .intercept(new BatchDoor(config.memory()))
+                    .intercept(turnstile)
+                    .addTransportFilter(turnstile)
+                    .addServices(forOthers);
             servers.add(outer.build().start());
         } catch (IOException | IllegalArgumentException e) {
             String reason =
@@ -211,6 +231,7 @@ final class Network implements Dialer, AutoCloseable {
     @Override
     public void close() {
         List<ManagedChannel> all = new ArrayList<>(channels.values());
+        all.addAll(retired);
         all.add(inner);
         all.forEach(ManagedChannel::shutdownNow);
         try {

@@ -31,7 +31,9 @@ import org.agoradb.coordinator.market.Buyer;
 import org.agoradb.coordinator.market.Lots;
 import org.agoradb.coordinator.session.Home;
 import org.agoradb.coordinator.session.SqlService;
+import org.agoradb.coordinator.session.TrustFollower;
 import org.agoradb.coordinator.session.ViewRefresher;
+import org.agoradb.coordinator.system.AccessTables;
 import org.agoradb.coordinator.system.Disclosures;
 import org.agoradb.coordinator.system.FederationTables;
 import org.agoradb.coordinator.write.Writer;
@@ -40,13 +42,17 @@ import org.agoradb.core.schema.SystemTable;
 import org.agoradb.core.thread.Chores;
 import org.agoradb.core.time.HybridClock;
 import org.agoradb.core.wire.Peers;
+import org.agoradb.daemon.identity.Renewal;
 import org.agoradb.fragmentmarket.Depot;
 import org.agoradb.fragmentmarket.FragmentMarket;
 import org.agoradb.fragmentmarket.trade.Trader;
 import org.agoradb.ledger.Clerk;
 import org.agoradb.optimizer.Optimizer;
+import org.agoradb.security.Keepers;
+import org.agoradb.security.Leases;
 import org.agoradb.sitemanager.SiteManager;
 import org.agoradb.storage.Storage;
+import org.agoradb.transactions.Answers;
 import org.agoradb.transactions.Transactions;
 import org.agoradb.yellowpages.Directory;
 import org.agoradb.yellowpages.YellowPages;
@@ -56,7 +62,7 @@ import org.slf4j.LoggerFactory;
 /** One site, wired together and serving. It closes its parts in the reverse of the order in which it opened them. */
 public final class Site implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Site.class);
-    private static final int MOST_STATEMENTS = 256;
+    private static final int MOST_STATEMENTS = 512;
 
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
 
@@ -92,7 +98,8 @@ public final class Site implements AutoCloseable {
                 config.join() != null,
                 storage.records("yellow-pages"),
                 Ticker.systemTicker());
-        Peers peers = links.apply(site -> site.equals(self) ? network.toSelf() : network.to(directory.address(site)));
+        Defences defences = new Defences(folder, config, network, storage, wall);
+        Peers peers = defences.peers(directory::address, links);
 
         Treasury treasury = own(new Treasury(prices, storage, folder.requests(), directory, peers));
         HybridClock clock = new HybridClock(wall, storage.clockCeiling());
@@ -109,6 +116,7 @@ public final class Site implements AutoCloseable {
                 config.memory(),
                 treasury.counter::capacity));
         Depot depot = new Depot(self, storage, holdings, transactions, peers);
+        Sentries sentries = new Sentries(defences, depot, catalog, directory::sitesUp);
         FragmentMarket fragments = own(new FragmentMarket(depot, catalog, manager));
         Trader trader = own(new Trader(
                 depot, catalog, fragments, treasury.ledger, () -> prices.get().trading()));
@@ -118,7 +126,7 @@ public final class Site implements AutoCloseable {
                 peers,
                 directory::sitesUp);
         Premises premises = new Premises(self, manager, holdings, treasury.counter, trader);
-        YellowPages yellowPages = new YellowPages(directory, network, premises);
+        YellowPages yellowPages = new YellowPages(directory, defences.dialer(), premises);
 
         Broker broker = new Broker(directory, peers);
         Rivalries rivalries = new Rivalries(self, peers);
@@ -144,7 +152,8 @@ public final class Site implements AutoCloseable {
         systemTables.add(FederationTables.fragments(catalog));
         systemTables.add(FederationTables.schemas(catalog));
         systemTables.add(FederationTables.transactions(transactions.oversight()));
-        systemTables.add(FederationTables.definitions(catalog, systemTables));
+        systemTables.addAll(AccessTables.of(defences.roster, catalog));
+        systemTables.add(FederationTables.definitions(catalog, defences.roster, systemTables));
         Home home = new Home(
                 optimizer,
                 catalog,
@@ -155,18 +164,20 @@ public final class Site implements AutoCloseable {
                         new OrderLines(peers),
                         new MeteredBooks(treasury.cashier, trader.meter(), bidder)),
                 systemTables,
-                () -> new Writer(transactions, catalog, fragments.reshaper()::reshape, storage.scratch()));
+                requester ->
+                        new Writer(requester, transactions, catalog, fragments.reshaper()::reshape, storage.scratch()),
+                sentries.warden);
         ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(2, Pool.named(self + "-timer"));
         timer.setRemoveOnCancelPolicy(true);
         own(timer::shutdown);
         Pool statements = own(new Pool(self + "-statement", MOST_STATEMENTS));
-        SqlService clients = new SqlService(home, statements, timer, config.memory(), ClientNames::current);
+        SqlService clients = new SqlService(home, statements, timer, config.memory(), defences.porter());
 
         List<BindableService> services = new ArrayList<>();
         services.add(yellowPages.service());
         services.add(trader.service());
         services.add(disclosures);
-        services.add(bidder);
+        services.addAll(sentries.services(bidder));
         Stream.of(
                         transactions.services(),
                         catalog.services(),
@@ -175,7 +186,7 @@ public final class Site implements AutoCloseable {
                         treasury.services())
                 .forEach(services::addAll);
         own(network::stopServing);
-        network.serve(clients.service(), services);
+        defences.serve(clients.service(), services, sentries.checkpoint);
         network.checkOwnHandshake();
         folder.writePid();
 
@@ -184,6 +195,7 @@ public final class Site implements AutoCloseable {
         }
         yellowPages.announce();
         own(yellowPages::leave);
+        Answers.await(sentries.keepers.poll());
         transactions.start();
         fragments.start();
         trader.start();
@@ -193,6 +205,13 @@ public final class Site implements AutoCloseable {
         repeat(treasury.chores, Clerk.ROUND, treasury.clerk::settle);
         repeat(treasury.chores, Counter.SAVE, treasury.counter::save);
         repeat(treasury.chores, Prepayments.ROUND, treasury.prepayments::buy);
+        repeat(timer, LiveConfig.POLL, defences::reread);
+        repeat(timer, Keepers.POLL, () -> {
+            var unused = sentries.keepers.poll();
+        });
+        repeat(timer, Leases.TICK, sentries.leases::renew);
+        repeat(timer, Renewal.PERIOD, () -> network.calls().execute(() -> defences.renewCertificate(peers)));
+        repeat(timer, TrustFollower.TICK, new TrustFollower(home, holdings, statements)::tick);
         ViewRefresher views = new ViewRefresher(home, holdings, statements);
         own(views::stop);
         repeat(timer, ViewRefresher.TICK, views::tick);

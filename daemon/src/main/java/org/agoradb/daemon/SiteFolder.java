@@ -18,6 +18,7 @@ import org.agoradb.core.config.FileErrors;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.time.Timestamp;
 import org.agoradb.core.type.Micros;
+import org.agoradb.daemon.identity.Invitations;
 import org.agoradb.storage.Storage;
 
 /** A site's files. While it runs, its process holds a lock here, which even {@code kill -9} releases. */
@@ -29,16 +30,20 @@ public record SiteFolder(Path path) {
         return Files.exists(configFile());
     }
 
-    public void create(SiteConfig config) throws IOException {
+    public void requireVacant() {
         if (exists()) {
             throw Problem.BAD_CONFIG.with(path, "it already holds a site");
         }
+    }
+
+    public void create(SiteConfig config) throws IOException {
+        requireVacant();
         Files.createDirectories(path);
         if (!Files.exists(pricing())) {
             Files.write(
                     pricing(), Resources.toByteArray(Resources.getResource(SiteFolder.class, "load-balancing.toml")));
         }
-        Files.writeString(configFile(), config.toToml());
+        Files.writeString(configFile(), ConfigText.of(config));
     }
 
     public SiteConfig config() {
@@ -66,6 +71,10 @@ public record SiteFolder(Path path) {
 
     public Path log() {
         return path.resolve("site.log");
+    }
+
+    public Invitations invitations() {
+        return new Invitations(path.resolve("invitations"));
     }
 
     Path data() {

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToIntBiFunction;
+import org.agoradb.core.access.Rights;
 import org.agoradb.core.command.Command;
 import org.agoradb.core.command.Query;
 import org.agoradb.core.error.AgoraException;
@@ -49,14 +50,15 @@ final class PlanCache {
     /** The most text that a kept plan takes in from its parameters. */
     private static final int LONGEST_FIXED = 2000;
 
-    /** {@code types} has one for each parameter, and nothing for a NULL. */
+    /** {@code types} has one for each parameter, and nothing for a NULL. Superusers, who have no {@code rights} here, share plans. */
     private record Shape(
             String sql,
             List<Optional<SqlType>> types,
             String schema,
             Currency currency,
             LinkQuality link,
-            long catalogVersion) {}
+            long catalogVersion,
+            Optional<Rights> rights) {}
 
     /** {@code fixed} has the parameters whose values the plan depends on. */
     private record Prepared(PreparedQuery rows, Function<Query, Command> completion, Map<Integer, Literal> fixed) {
@@ -132,7 +134,8 @@ final class PlanCache {
                 context.schema(),
                 context.currency(),
                 context.link(),
-                context.definitions().version());
+                context.definitions().version(),
+                Optional.of(context.definitions().rights()).filter(rights -> !rights.superuser()));
         Occasion occasion = new Occasion(parameters, context.now());
         Prepared prepared = shapes.getIfPresent(shape);
         if (prepared == null || !prepared.suits(parameters)) {

@@ -1,10 +1,9 @@
 package org.agoradb.sitemanager;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
 import org.agoradb.core.plan.Task;
@@ -28,13 +27,20 @@ public record Assignment(String query, Snapshot snapshot, List<Task> tasks, Map<
                 .build();
     }
 
+    SiteId site(TaskId task) {
+        SiteId site = sites.get(task);
+        if (site == null) {
+            throw Problem.MALFORMED_MESSAGE.with("the award does not say where task " + task + " runs");
+        }
+        return site;
+    }
+
     List<Exchanges.Source> sourcesOf(Task task) {
         List<Exchanges.Source> sources = new ArrayList<>();
         for (Task.Input input : task.inputs()) {
             double bytes = task.expectedBytes(input);
             for (TaskId producer : input.producers()) {
-                sources.add(new Exchanges.Source(
-                        requireNonNull(sites.get(producer)), link(input.exchange(), producer, task.id()), bytes));
+                sources.add(new Exchanges.Source(site(producer), link(input.exchange(), producer, task.id()), bytes));
             }
         }
         return sources;

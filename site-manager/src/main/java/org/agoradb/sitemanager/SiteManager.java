@@ -171,7 +171,9 @@ public final class SiteManager implements AutoCloseable {
             return new HomeOutput(task.plan().columns(), listener, memory);
         }
         List<Outlet> outlets = task.output().routes().stream()
-                .map(route -> exchanges.outlet(assignment.link(task.output().exchange(), task.id(), route.consumer())))
+                .map(route -> exchanges.outlet(
+                        assignment.link(task.output().exchange(), task.id(), route.consumer()),
+                        assignment.site(route.consumer())))
                 .toList();
         return new RoutedOutput(task, outlets, memory);
     }

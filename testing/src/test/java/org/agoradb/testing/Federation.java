@@ -9,19 +9,26 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.agoradb.core.id.SiteId;
 import org.agoradb.daemon.Site;
 import org.agoradb.daemon.SiteConfig;
 import org.agoradb.daemon.SiteFolder;
+import org.agoradb.daemon.identity.CertificateAuthority;
+import org.agoradb.daemon.identity.Tls;
 
 /** Real sites, named site1, site2 and so on, in this JVM and a temporary folder. */
 public final class Federation implements AutoCloseable {
@@ -33,6 +40,8 @@ public final class Federation implements AutoCloseable {
     private final Map<Integer, Duration> leads = new ConcurrentHashMap<>();
     private final int port;
     private final Map<Integer, Site> running = new TreeMap<>();
+
+    private String credentials = "";
 
     private Federation(int size) throws IOException {
         this.folder = Files.createTempDirectory("agora-test-");
@@ -62,6 +71,44 @@ public final class Federation implements AutoCloseable {
             federation.start(site);
         }
         return federation;
+    }
+
+    /** With TLS, and site1 as issuer and keeper. Clients connect with the certificate of the user "client". */
+    static Federation secure(int size) throws IOException {
+        Federation federation = new Federation(size);
+        CertificateAuthority authority = CertificateAuthority.create(InstantSource.system());
+        authority.issueToUser("client", federation.folder);
+        federation.credentials = federation.certificateOf("client");
+        for (int site = 1; site <= size; site++) {
+            SiteConfig config =
+                    SiteConfig.of("site" + site, federation.address(site), site == 1 ? null : federation.address(1));
+            Path path = federation.folder(site).path();
+            Tls files = authority.issueToSite(config.name(), HOST, CertificateAuthority.SITE_LIFE, path);
+            federation
+                    .folder(site)
+                    .create(config.secured(
+                            site == 1 ? authority.entrust(files, path) : files, Set.of(new SiteId("site1"))));
+            federation.price(site, "");
+            federation.start(site);
+        }
+        return federation;
+    }
+
+    Path path() {
+        return folder;
+    }
+
+    /** A URL's options for a user whose files are in the federation's folder. */
+    String certificateOf(String user) {
+        return "?tls_certificate=%1$s.pem&tls_key=%1$s.key&tls_authority=%2$s"
+                .formatted(folder.resolve(user), folder.resolve("authority.pem"));
+    }
+
+    /** Edits a site's {@code site.toml} in one step, since the site may be reading it. */
+    void configure(int site, UnaryOperator<String> edit) throws IOException {
+        Path file = folder(site).configFile();
+        Path draft = Files.writeString(file.resolveSibling("draft"), edit.apply(Files.readString(file)));
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     }
 
     /** A port with so many free ones after it, below those that the system gives to outgoing connections. */
@@ -98,7 +145,7 @@ public final class Federation implements AutoCloseable {
     }
 
     public Client connect(int site) throws SQLException {
-        return Client.of(url(site));
+        return Client.of(url(site) + credentials);
     }
 
     public void price(int site, String toml) throws IOException {

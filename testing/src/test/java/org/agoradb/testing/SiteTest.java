@@ -1,5 +1,6 @@
 package org.agoradb.testing;
 
+import static org.agoradb.daemon.identity.CertificateAuthority.SITE_LIFE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,12 +10,17 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.agoradb.core.error.AgoraException;
-import org.agoradb.daemon.CertificateAuthority;
+import org.agoradb.core.id.SiteId;
 import org.agoradb.daemon.Site;
 import org.agoradb.daemon.SiteConfig;
 import org.agoradb.daemon.SiteFolder;
+import org.agoradb.daemon.identity.CertificateAuthority;
+import org.agoradb.daemon.identity.Tls;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -124,13 +130,13 @@ class SiteTest {
 
     @Test
     void overTlsOnlyCertifiedClientsGetInAndUnderTheirCertifiedNames() throws Exception {
-        CertificateAuthority authority = new CertificateAuthority();
+        CertificateAuthority authority = newAuthority();
         SiteFolder first = secure(authority, "site1", 1, null);
         SiteFolder second = secure(authority, "site2", 2, address(1));
         Files.writeString(second.pricing(), "[[rule]]\nwhen = \"requester == 'guest'\"\nrefuse = 'no guests'");
-        authority.issue("staff", Federation.HOST, folder);
-        authority.issue("guest", Federation.HOST, folder);
-        new CertificateAuthority().issue("stranger", Federation.HOST, folder.resolve("elsewhere"));
+        authority.issueToUser("staff", folder);
+        authority.issueToUser("guest", folder);
+        newAuthority().issueToUser("stranger", folder.resolve("elsewhere"));
         try (Site one = Site.start(first);
                 Site two = Site.start(second);
                 Client staff = Client.of(secureUrl("staff"));
@@ -149,15 +155,16 @@ class SiteTest {
 
     @ParameterizedTest
     @CsvSource({
-        "site1.key, do not work",
-        "authority.pem, do not work",
+        "site1.key, is not the key of",
+        "authority.pem, is not a site's certificate from an authority in",
         "site1.pem, No subject alternative names matching"
     })
     void tlsFilesThatDoNotBelongTogetherAreFoundAtStart(String swapped, String message) throws IOException {
-        CertificateAuthority authority = new CertificateAuthority();
+        CertificateAuthority authority = newAuthority();
         SiteFolder site = secure(authority, "site1", 1, null);
         Path other = folder.resolve("other");
-        (swapped.equals("authority.pem") ? new CertificateAuthority() : authority).issue("site1", "127.0.0.2", other);
+        (swapped.equals("authority.pem") ? newAuthority() : authority)
+                .issueToSite(new SiteId("site1"), "127.0.0.2", SITE_LIFE, other);
         for (String file : swapped.equals("site1.pem") ? List.of(swapped, "site1.key") : List.of(swapped)) {
             Files.copy(other.resolve(file), site.path().resolve(file), StandardCopyOption.REPLACE_EXISTING);
         }
@@ -166,11 +173,41 @@ class SiteTest {
                 .hasMessageContaining(message);
     }
 
+    @Test
+    void sitesWhoseCertificatesNameOnlyHostsStillWorkTogether() throws Exception {
+        CertificateAuthority authority = newAuthority();
+        authority.issueToUser("staff", folder);
+        List<SiteFolder> sites = new ArrayList<>();
+        for (int i = 1; i <= 2; i++) {
+            Tls files = authority.issueToSite(
+                    new SiteId("db" + i + ".example.org"), Federation.HOST, SITE_LIFE, folder.resolve("site" + i));
+            sites.add(create(
+                    "site" + i,
+                    SiteConfig.of("site" + i, address(i), i == 1 ? null : address(1))
+                            .secured(files, Set.of())));
+        }
+        try (Site one = Site.start(sites.get(0));
+                Site two = Site.start(sites.get(1));
+                Client staff = Client.of(secureUrl("staff"))) {
+            staff.run(
+                    "CREATE TABLE t (k INTEGER) FRAGMENT BY HASH (k) INTO 2",
+                    "INSERT INTO t VALUES (1), (2), (3), (4)");
+            assertThat(staff.rows("SELECT sum(k) FROM t")).containsExactly("10");
+        }
+    }
+
+    private static CertificateAuthority newAuthority() throws IOException {
+        return CertificateAuthority.create(InstantSource.system());
+    }
+
     private SiteFolder secure(CertificateAuthority authority, String name, int number, String join) throws IOException {
         return create(
                 name,
                 SiteConfig.of(name, address(number), join)
-                        .withTls(authority.issue(name, Federation.HOST, folder.resolve(name))));
+                        .secured(
+                                authority.issueToSite(
+                                        new SiteId(name), Federation.HOST, SITE_LIFE, folder.resolve(name)),
+                                Set.of()));
     }
 
     private String secureUrl(String client) {

@@ -10,10 +10,12 @@ import io.grpc.ForwardingClientCallListener;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.wire.Peers;
 
@@ -31,11 +33,21 @@ final class Wires {
     private record Trap(Moment moment, Predicate<Object> request, SiteId victim, Runnable then) {}
 
     private final Set<SiteId> cut = ConcurrentHashMap.newKeySet();
+    private final Map<SiteId, UnaryOperator<Object>> forgeries = new ConcurrentHashMap<>();
     private final AtomicReference<Trap> trap = new AtomicReference<>();
 
     /** Cuts a site's wires at the first matching request that it sends or is sent, and then runs an action. */
     void cutAt(Moment moment, Predicate<Object> request, int site, Runnable then) {
         trap.set(new Trap(moment, request, id(site), then));
+    }
+
+    /** From now on, replaces each request that one site sends to another. */
+    void forge(int site, UnaryOperator<Object> forgery) {
+        forgeries.put(id(site), forgery);
+    }
+
+    void stopForging() {
+        forgeries.clear();
     }
 
     void cut(int site) {
@@ -50,8 +62,28 @@ final class Wires {
         cut.remove(id(site));
     }
 
+    static ClientInterceptor rewriting(UnaryOperator<Object> forgery) {
+        return new ClientInterceptor() {
+            @Override
+            public <Q, A> ClientCall<Q, A> interceptCall(
+                    MethodDescriptor<Q, A> method, CallOptions options, Channel next) {
+                return new ForwardingClientCall.SimpleForwardingClientCall<>(next.newCall(method, options)) {
+                    @Override
+                    @SuppressWarnings("unchecked")
+                    public void sendMessage(Q message) {
+                        super.sendMessage((Q) forgery.apply(message));
+                    }
+                };
+            }
+        };
+    }
+
     Peers from(int site, Peers peers) {
-        return to -> ClientInterceptors.intercept(peers.channel(to), new ClientInterceptor() {
+        ClientInterceptor forger = rewriting(message ->
+                forgeries.getOrDefault(id(site), UnaryOperator.identity()).apply(message));
+        Peers forged =
+                to -> to.equals(id(site)) ? peers.channel(to) : ClientInterceptors.intercept(peers.channel(to), forger);
+        return to -> ClientInterceptors.intercept(forged.channel(to), new ClientInterceptor() {
             @Override
             public <Q, A> ClientCall<Q, A> interceptCall(
                     MethodDescriptor<Q, A> method, CallOptions options, Channel next) {

@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,11 +19,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.agoradb.daemon.CertificateAuthority;
+import org.agoradb.core.id.SiteId;
 import org.agoradb.daemon.SiteConfig;
 import org.agoradb.daemon.SiteFolder;
+import org.agoradb.daemon.identity.CertificateAuthority;
+import org.agoradb.daemon.identity.Tls;
 
 /** A folder of sites named {@code site1}, {@code site2} and so on, each run as a process of its own. */
 final class LocalFederation {
@@ -65,7 +69,7 @@ final class LocalFederation {
     }
 
     void create(Shape shape) throws IOException {
-        CertificateAuthority authority = shape.secure() ? new CertificateAuthority() : null;
+        CertificateAuthority authority = shape.secure() ? CertificateAuthority.create(InstantSource.system()) : null;
         for (int number = 1; number <= shape.sites(); number++) {
             String name = "site" + number;
             String founder = number == 1 ? null : HOST + ":" + (shape.port() + 1);
@@ -74,24 +78,29 @@ final class LocalFederation {
             SiteConfig config = SiteConfig.of(name, HOST + ":" + (shape.port() + number), founder)
                     .withCores(Math.max(1, Runtime.getRuntime().availableProcessors() / shape.sites()));
             SiteFolder site = site(number);
-            site.create(authority == null ? config : config.withTls(authority.issue(name, HOST, site.path())));
+            site.create(authority == null ? config : secured(config, site, authority, shape));
         }
         if (authority != null) {
-            authority.issue("client", HOST, folder);
+            authority.issueToUser("client", folder);
         }
+    }
+
+    /** The sites may lie stopped for longer than a certificate that is to be renewed would last. */
+    private static SiteConfig secured(SiteConfig config, SiteFolder site, CertificateAuthority authority, Shape shape)
+            throws IOException {
+        Tls files = authority.issueToSite(config.name(), HOST, CertificateAuthority.LONG_LIFE, site.path());
+        return config.secured(
+                config.join() == null ? authority.entrust(files, site.path()) : files,
+                IntStream.rangeClosed(1, shape.sites())
+                        .mapToObj(number -> new SiteId("site" + number))
+                        .collect(Collectors.toSet()));
     }
 
     String url(SiteFolder site) {
         SiteConfig config = site.config();
-        String url = "jdbc:agora://" + config.address();
         return config.tls() == null
-                ? url
-                : "%s?tls_certificate=%s&tls_key=%s&tls_authority=%s"
-                        .formatted(url, inUrl("client.pem"), inUrl("client.key"), inUrl("authority.pem"));
-    }
-
-    private String inUrl(String file) {
-        return folder.resolve(file).toUri().getRawPath().replace("&", "%26");
+                ? "jdbc:agora://" + config.address()
+                : SiteUrl.of(config.address(), Tls.named("client"), folder);
     }
 
     /** Starts the sites that are down. If one fails, stops those that this call started. */
@@ -185,8 +194,8 @@ final class LocalFederation {
         } catch (SQLException e) {
             if (e.getSQLState().startsWith("08") || e.getSQLState().startsWith("57")) {
                 return false;
-            } else if (e.getSQLState().equals("53A02")) {
-                // The owners' rules refuse even this query, but the site is serving.
+            } else if (e.getSQLState().equals("53A02") || e.getSQLState().equals("28000")) {
+                // The owners' rules refuse this query or this user, but the site is serving.
                 return true;
             }
             throw new CommandFailure(site.path().getFileName() + " does not answer: " + e.getMessage());

@@ -1,37 +1,26 @@
 package org.agoradb.cli;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.net.InetAddresses;
+import com.google.common.net.InternetDomainName;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Set;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.SiteId;
 import org.agoradb.daemon.Site;
 import org.agoradb.daemon.SiteConfig;
 import org.agoradb.daemon.SiteFolder;
-import org.jspecify.annotations.Nullable;
+import org.agoradb.daemon.identity.CertificateAuthority;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "site", description = "Sets up, runs or empties one site.", subcommands = DrainCommand.class)
+@Command(
+        name = "site",
+        description = "Sets up, runs or empties one site.",
+        subcommands = {InitCommand.class, DrainCommand.class})
 final class SiteCommand {
-    @Command(description = "Writes a site's folder, with commented config.")
-    void init(
-            @Option(names = "--dir", required = true, paramLabel = "D", description = "The site's folder.") Path dir,
-            @Option(names = "--name", required = true, paramLabel = "N", description = "The site's name in SQL.")
-                    String name,
-            @Option(
-                            names = "--listen",
-                            defaultValue = "127.0.0.1:7401",
-                            paramLabel = "HOST:PORT",
-                            description = "Where it serves. Default: ${DEFAULT-VALUE}.")
-                    String listen,
-            @Option(
-                            names = "--join",
-                            paramLabel = "HOST:PORT",
-                            description = "Any site of the federation. Without it, this site founds one.")
-                    @Nullable
-                    String join)
-            throws IOException {
-        new SiteFolder(dir).create(SiteConfig.of(name, listen, join));
-        System.err.println("Wrote " + dir + ". Start the site with: agora site run --dir " + dir);
-    }
+    private static final String ISSUER = "The folder of the site that has the authority's key.";
 
     @Command(description = "Runs a site in the foreground, until SIGTERM or Ctrl-C.")
     void run(@Option(names = "--dir", required = true, paramLabel = "D", description = "The site's folder.") Path dir)
@@ -39,6 +28,52 @@ final class SiteCommand {
         Site site = Site.start(new SiteFolder(dir));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(site), "shutdown"));
         Thread.currentThread().join();
+    }
+
+    @Command(description = "Prints an invitation, with which one site can join this one's secure federation.")
+    void invite(
+            @Option(names = "--dir", required = true, paramLabel = "D", description = ISSUER) Path dir,
+            @Option(names = "--name", required = true, paramLabel = "N", description = "The new site's name.")
+                    String name,
+            @Option(
+                            names = "--host",
+                            required = true,
+                            paramLabel = "HOST",
+                            description = "The name or IP address at which it will be reached.")
+                    String host)
+            throws IOException {
+        SiteFolder folder = new SiteFolder(dir);
+        SiteConfig own = folder.config();
+        SiteId guest = SiteConfig.name(name, why -> Problem.BAD_CONFIG.with("--name", why));
+        if (!InetAddresses.isInetAddress(host)
+                && !(InternetDomainName.isValid(host) && CharMatcher.ascii().matchesAllOf(host))) {
+            throw Problem.BAD_CONFIG.with(
+                    "--host", "'" + host + "' is not a host's name or IP address, without a port");
+        } else if (guest.equals(own.name())) {
+            throw Problem.BAD_CONFIG.with("--name", "that is this site's own name");
+        }
+        Set<SiteId> keepers = own.safeguards().keepers().isEmpty()
+                ? Set.of(own.name())
+                : own.safeguards().keepers();
+        System.out.print(folder.invitations()
+                .make(guest, host, own.name(), own.address(), keepers, CertificateAuthority.of(own.tls()))
+                .toToml());
+    }
+
+    @Command(description = "Writes a user's key and certificate, and prints a URL that uses them.")
+    void certify(
+            @Option(names = "--dir", required = true, paramLabel = "D", description = ISSUER) Path dir,
+            @Option(names = "--user", required = true, paramLabel = "U", description = "The user's name in SQL.")
+                    String user,
+            @Option(names = "--to", required = true, paramLabel = "FOLDER", description = "Where the files go.")
+                    Path to)
+            throws IOException {
+        SiteConfig own = new SiteFolder(dir).config();
+        if (!user.matches("[\\p{L}\\p{N}_][\\p{L}\\p{N}_.@ -]{0,63}") || user.equals("authority")) {
+            throw Problem.BAD_CONFIG.with("--user", "'" + user + "' cannot be the name of a certificate and its file");
+        }
+        System.out.println(
+                SiteUrl.of(own.address(), CertificateAuthority.of(own.tls()).issueToUser(user, to), to));
     }
 
     @Command(

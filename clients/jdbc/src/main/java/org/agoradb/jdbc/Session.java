@@ -50,6 +50,7 @@ final class Session {
         lifeline = new Call<>(channel, SqlGrpc.getOpenMethod(), new Metadata());
         lifeline.send(OpenSession.newBuilder()
                 .setUser(url.user())
+                .setPassword(url.password())
                 .putAllSettings(url.settings())
                 .build());
         lifeline.finishSending();
@@ -145,9 +146,11 @@ final class Session {
             return InsecureChannelCredentials.create();
         }
         Function<String, File> file = option -> new File(requireNonNull(tls.get(option)));
-        return TlsChannelCredentials.newBuilder()
-                .keyManager(file.apply(Url.CERTIFICATE), file.apply(Url.KEY))
-                .trustManager(file.apply(Url.AUTHORITY))
-                .build();
+        TlsChannelCredentials.Builder credentials =
+                TlsChannelCredentials.newBuilder().trustManager(file.apply(Url.AUTHORITY));
+        if (tls.containsKey(Url.KEY)) {
+            credentials.keyManager(file.apply(Url.CERTIFICATE), file.apply(Url.KEY));
+        }
+        return credentials.build();
     }
 }

@@ -19,10 +19,12 @@ import java.util.regex.Pattern;
 /**
  * A connection's URL together with its properties, which override it.
  *
+ * @param password empty without TLS, so that it never travels in the clear
  * @param tls the PEM files, by option; empty for a connection without TLS
  * @param settings everything that is for the site to judge
  */
-record Url(List<HostAndPort> sites, String user, Map<String, String> tls, Map<String, String> settings) {
+record Url(
+        List<HostAndPort> sites, String user, String password, Map<String, String> tls, Map<String, String> settings) {
     static final String CERTIFICATE = "tls_certificate";
     static final String KEY = "tls_key";
     static final String AUTHORITY = "tls_authority";
@@ -42,16 +44,27 @@ record Url(List<HostAndPort> sites, String user, Map<String, String> tls, Map<St
         for (String option : Splitter.on('&').omitEmptyStrings().split(Objects.toString(parts.group(3), ""))) {
             List<String> pair = Splitter.on('=').limit(2).splitToList(option);
             if (pair.size() < 2) {
-                throw invalid("'" + option + "' has no value");
+                // It may be the rest of a password with an & in it.
+                throw invalid(
+                        options.containsKey("password") ? "an option has no value" : "'" + option + "' has no value");
             }
             options.put(decode(pair.get(0)), decode(pair.get(1)));
         }
         properties.stringPropertyNames().forEach(name -> options.put(name, properties.getProperty(name)));
-        // Pools and tools send one whether or not it is needed.
-        options.remove("password");
+        String password = Objects.toString(options.remove("password"), "");
         String user = Objects.toString(options.remove("user"), "");
         Map<String, String> tls = takeTls(options);
-        return new Url(sites(parts.group(1)), user.isEmpty() ? System.getProperty("user.name") : user, tls, options);
+        return new Url(
+                sites(parts.group(1)),
+                user.isEmpty() ? System.getProperty("user.name") : user,
+                tls.isEmpty() ? "" : password,
+                tls,
+                options);
+    }
+
+    @Override
+    public String toString() {
+        return user + " at " + sites;
     }
 
     private static List<HostAndPort> sites(String list) throws SQLException {
@@ -70,8 +83,8 @@ record Url(List<HostAndPort> sites, String user, Map<String, String> tls, Map<St
         Map<String, String> tls = new HashMap<>(options);
         tls.keySet().retainAll(Set.of(CERTIFICATE, KEY, AUTHORITY));
         options.keySet().removeAll(tls.keySet());
-        if (!tls.isEmpty() && tls.size() < 3) {
-            throw invalid("TLS needs all of " + CERTIFICATE + ", " + KEY + " and " + AUTHORITY);
+        if (!tls.isEmpty() && (!tls.containsKey(AUTHORITY) || tls.size() == 2)) {
+            throw invalid("TLS needs " + AUTHORITY + ", and either both or neither of " + CERTIFICATE + " and " + KEY);
         }
         return tls;
     }
@@ -80,7 +93,7 @@ record Url(List<HostAndPort> sites, String user, Map<String, String> tls, Map<St
         try {
             return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
         } catch (IllegalArgumentException e) {
-            throw invalid("'" + text + "' has a % that is not written %25");
+            throw invalid("it has a % that is not written %25");
         }
     }
 

@@ -4,11 +4,11 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.agoradb.catalog.Catalog;
 import org.agoradb.coordinator.market.Buyer;
 import org.agoradb.coordinator.system.SystemSchema;
 import org.agoradb.coordinator.write.Writer;
+import org.agoradb.core.access.Rights;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.schema.SystemTable;
@@ -27,14 +27,24 @@ public record Home(
         YellowPages yellowPages,
         Buyer buyer,
         List<SystemTable> systemTables,
-        Supplier<Writer> writers) {
+        Function<String, Writer> writers,
+        Warden warden) {
     /** Plans against the catalog, which refreshes itself and plans again if something seems to be missing. */
     <T> T plan(
-            String schema, Instant now, Optional<Appraiser> market, Currency currency, Function<Context, T> planner) {
+            Rights rights,
+            String schema,
+            Instant now,
+            Optional<Appraiser> market,
+            Currency currency,
+            Function<Context, T> planner) {
         Directory directory = yellowPages.directory();
         try {
             return catalog.resolve(definitions -> planner.apply(new Context(
-                    new SystemSchema(definitions, systemTables),
+                    new SystemSchema(
+                            definitions,
+                            systemTables,
+                            rights,
+                            warden.safeguards().get().trustClasses()),
                     catalog,
                     directory.self(),
                     directory.sitesUp(),

@@ -18,6 +18,7 @@ import org.agoradb.coordinator.write.Queries;
 import org.agoradb.coordinator.write.Rows;
 import org.agoradb.coordinator.write.Writer;
 import org.agoradb.coordinator.write.Written;
+import org.agoradb.core.command.Administration;
 import org.agoradb.core.command.Command;
 import org.agoradb.core.command.Query;
 import org.agoradb.core.error.AgoraException;
@@ -47,7 +48,11 @@ final class Session {
         this.requester = requester;
         this.settings = settings;
         this.explanations = new Explanations(home.optimizer());
-        this.writer = home.writers().get();
+        this.writer = home.writers().apply(requester);
+    }
+
+    String requester() {
+        return requester;
     }
 
     Optional<Duration> timeout() {
@@ -129,12 +134,19 @@ final class Session {
             cancellation.check();
             try {
                 long start = System.nanoTime();
-                Optional<Command> planned = home.plan(settings.schema(), now, market, currency, planner);
+                Optional<Command> planned = home.plan(
+                        home.warden().rights(requester),
+                        settings.schema(),
+                        now,
+                        market,
+                        currency,
+                        context -> planner.apply(context)
+                                .map(command -> home.warden().passed(command, context.definitions())));
                 planning = Duration.ofNanos(System.nanoTime() - start);
                 return planned.map(command -> carryOut(command, terms, cancellation));
             } catch (AgoraException e) {
                 if (!e.is(Problem.STALE) || plans == MOST_PLANS) {
-                    throw e;
+                    throw home.warden().denials().noted("\"" + requester + "\"", "this site's clients", e);
                 }
                 home.catalog().refresh();
             }
@@ -162,7 +174,13 @@ final class Session {
             settings.reset(reset.name());
         } else if (command instanceof Command.Begin) {
             joinTransaction(cancellation);
+        } else if (command instanceof Administration statement) {
+            writer.requireNoTransaction();
+            home.warden().administer(statement, home.warden().rights(requester));
         } else if (!(command instanceof Command.Nothing)) {
+            if (!writer.inTransaction()) {
+                home.warden().prepare(command, home.warden().rights(requester));
+            }
             return write(command, terms.fresh(), cancellation);
         }
         return Result.NOTHING;

@@ -1,5 +1,8 @@
 package org.agoradb.coordinator.session;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.SetMultimap;
 import io.grpc.BindableService;
 import io.grpc.stub.StreamObserver;
 import java.time.Duration;
@@ -7,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -15,7 +19,6 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.agoradb.core.config.Memory;
 import org.agoradb.core.error.AgoraException;
@@ -36,20 +39,16 @@ public final class SqlService extends SqlGrpc.SqlImplBase {
     private final Home home;
     private final Executor statements;
     private final ScheduledExecutorService timer;
-    private final Supplier<Optional<String>> certifiedName;
+    private final Porter porter;
     private final long largestInstruction;
     private final IdleReaders idleReaders;
     private final BatchQueue batches;
     private final Map<String, Session> sessions = new ConcurrentHashMap<>();
+    private final SetMultimap<String, StatementCall> openStatements =
+            Multimaps.synchronizedSetMultimap(HashMultimap.create());
     private @Nullable String closedBecause = "starting";
 
-    /** {@code certifiedName} gives the name in the certificate of the client whose call is being served. */
-    public SqlService(
-            Home home,
-            Executor statements,
-            ScheduledExecutorService timer,
-            Memory memory,
-            Supplier<Optional<String>> certifiedName) {
+    public SqlService(Home home, Executor statements, ScheduledExecutorService timer, Memory memory, Porter porter) {
         // A message lies whole in the network's buffers before it is read.
         this.largestInstruction = memory.network() / 2;
         this.idleReaders = new IdleReaders(memory);
@@ -57,7 +56,7 @@ public final class SqlService extends SqlGrpc.SqlImplBase {
         this.home = home;
         this.statements = statements;
         this.timer = timer;
-        this.certifiedName = certifiedName;
+        this.porter = porter;
     }
 
     /** What is to be served: this, with a batch's rows left as the bytes in which they came. */
@@ -86,7 +85,8 @@ public final class SqlService extends SqlGrpc.SqlImplBase {
     public void open(OpenSession request, StreamObserver<SessionOpened> answer) {
         Outlet<SessionOpened> client = new Outlet<>(answer);
         try {
-            String id = register(certifiedName.get().orElse(request.getUser()), new Settings(request.getSettingsMap()));
+            String id = register(
+                    porter.admit(request.getUser(), request.getPassword()), new Settings(request.getSettingsMap()));
             client.whenAbandoned(() -> end(id, Problem.NO_SESSION.with()));
             client.send(SessionOpened.newBuilder()
                     .setSession(id)
@@ -156,7 +156,9 @@ public final class SqlService extends SqlGrpc.SqlImplBase {
             call.refuse(Problem.NO_SESSION.with());
             return;
         }
+        String user = session.requester();
         try {
+            enter(user, call);
             statements.execute(() -> {
                 Optional<Future<?>> alarm = limit(session, request)
                         .map(limit -> timer.schedule(
@@ -164,11 +166,28 @@ public final class SqlService extends SqlGrpc.SqlImplBase {
                 try {
                     call.run(session, request);
                 } finally {
+                    openStatements.remove(user, call);
                     alarm.ifPresent(unrung -> unrung.cancel(false));
                 }
             });
         } catch (RejectedExecutionException e) {
-            call.refuse(Problem.TOO_BUSY.with("statements are running at this site"));
+            openStatements.remove(user, call);
+            call.refuse(Problem.TOO_BUSY.with(
+                    "statements are open at this site, which takes " + porter.statementsPerUser() + " from one user"));
+        }
+    }
+
+    /** A client may send its next statement before the thread of its last one has ended. */
+    private void enter(String user, StatementCall call) {
+        synchronized (openStatements) {
+            Set<StatementCall> open = openStatements.get(user);
+            if (open.size() >= porter.statementsPerUser()) {
+                open.removeIf(StatementCall::isOver);
+            }
+            if (open.size() >= porter.statementsPerUser()) {
+                throw new RejectedExecutionException();
+            }
+            open.add(call);
         }
     }
 

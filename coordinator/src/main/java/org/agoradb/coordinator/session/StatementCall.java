@@ -116,6 +116,7 @@ final class StatementCall {
                 session.failed();
             }
         } finally {
+            over.set(true);
             client.fail(failure);
         }
     }

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.agoradb.catalog.Catalog;
 import org.agoradb.catalog.Holding;
 import org.agoradb.core.id.SiteId;
@@ -17,6 +18,7 @@ import org.agoradb.core.type.Micros;
 import org.agoradb.core.type.SqlType;
 import org.agoradb.core.type.ValueText;
 import org.agoradb.optimizer.unparse.Recipe;
+import org.agoradb.security.Roster;
 import org.agoradb.transactions.Oversight;
 import org.agoradb.yellowpages.Member;
 import org.agoradb.yellowpages.YellowPages;
@@ -95,7 +97,7 @@ public final class FederationTables {
     }
 
     /** {@code system} are all the system tables, which views may read. */
-    public static SystemTable definitions(Catalog catalog, List<SystemTable> system) {
+    public static SystemTable definitions(Catalog catalog, Roster roster, List<SystemTable> system) {
         return new Columns<Map.Entry<Long, Recipe.Step>>()
                 .add("step", SqlType.BIGINT, Map.Entry::getKey)
                 .text("kind", step -> step.getValue().kind())
@@ -110,7 +112,10 @@ public final class FederationTables {
                 .table(
                         "definitions",
                         () -> Streams.mapWithIndex(
-                                        recipe(catalog, system).stream(), (step, index) -> Map.entry(index + 1, step))
+                                        Stream.concat(
+                                                recipe(catalog, system).stream(),
+                                                AccessTables.recipe(roster.roll(), catalog).stream()),
+                                        (step, index) -> Map.entry(index + 1, step))
                                 .toList());
     }
 
@@ -118,7 +123,7 @@ public final class FederationTables {
         catalog.refresh();
         return catalog.resolve(definitions -> Recipe.of(
                 catalog.schemas(),
-                new SystemSchema(definitions, system),
+                new SystemSchema(definitions, system, definitions.rights(), Map.of()),
                 table -> catalog.reservations().identities(table, 0)));
     }
 }

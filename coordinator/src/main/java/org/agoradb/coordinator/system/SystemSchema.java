@@ -1,8 +1,12 @@
 package org.agoradb.coordinator.system;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import org.agoradb.core.access.Rights;
 import org.agoradb.core.id.QualifiedName;
+import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TableId;
 import org.agoradb.core.schema.Definitions;
 import org.agoradb.core.schema.Relation;
@@ -10,8 +14,10 @@ import org.agoradb.core.schema.SystemTable;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.schema.ViewDefinition;
 
-/** The catalog's definitions with schema {@code agora} laid over them. */
-public record SystemSchema(Definitions catalog, List<SystemTable> tables) implements Definitions {
+/** The catalog's definitions with schema {@code agora} laid over them, as one user sees them at one site. */
+public record SystemSchema(
+        Definitions catalog, List<SystemTable> tables, Rights rights, Map<String, Set<SiteId>> trustClasses)
+        implements Definitions {
     static final String NAME = "agora";
 
     @Override
@@ -35,7 +41,9 @@ public record SystemSchema(Definitions catalog, List<SystemTable> tables) implem
 
     @Override
     public List<Relation> relations(String schema) {
-        return schema.equals(NAME) ? List.copyOf(tables) : catalog.relations(schema);
+        return schema.equals(NAME)
+                ? List.copyOf(rights.superuser() ? tables : new Privacy(rights.user(), tables).screened())
+                : catalog.relations(schema);
     }
 
     @Override

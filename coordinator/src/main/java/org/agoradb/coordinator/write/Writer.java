@@ -33,6 +33,7 @@ public final class Writer implements AutoCloseable {
 
     private record Open(Transaction transaction, View view, AtomicBoolean failed) {}
 
+    private final String requester;
     private final Transactions transactions;
     private final Catalog catalog;
     private final Reshapes reshapes;
@@ -43,7 +44,8 @@ public final class Writer implements AutoCloseable {
     private @Nullable Attempt attempt;
 
     /** Rows that do not fit in memory are spooled to the folder {@code scratch}. */
-    public Writer(Transactions transactions, Catalog catalog, Reshapes reshapes, Path scratch) {
+    public Writer(String requester, Transactions transactions, Catalog catalog, Reshapes reshapes, Path scratch) {
+        this.requester = requester;
         this.reshapes = reshapes;
         this.transactions = transactions;
         this.catalog = catalog;
@@ -103,7 +105,7 @@ public final class Writer implements AutoCloseable {
     public void begin() {
         checkUsable();
         if (open == null) {
-            open = new Open(transactions.begin(), new View(transactions, catalog), new AtomicBoolean());
+            open = new Open(transactions.begin(requester), new View(transactions, catalog), new AtomicBoolean());
         }
     }
 
@@ -159,6 +161,14 @@ public final class Writer implements AutoCloseable {
         return open != null && open.failed().get();
     }
 
+    public void requireNoTransaction() {
+        if (open != null) {
+            throw Problem.NOT_IN_TRANSACTION
+                    .with("a statement that changes definitions")
+                    .hint("End the transaction first, or turn auto-commit on.");
+        }
+    }
+
     public void checkUsable() {
         if (hasFailed()) {
             throw Problem.TRANSACTION_FAILED.with();
@@ -172,9 +182,7 @@ public final class Writer implements AutoCloseable {
 
     private Written applyWithin(Transaction transaction, Command command, Queries queries) {
         if (changesDefinitions(command)) {
-            throw Problem.NOT_IN_TRANSACTION
-                    .with("a statement that changes definitions")
-                    .hint("End the transaction first, or turn auto-commit on.");
+            requireNoTransaction();
         }
         Attempt current = new Attempt(catalog, queries, transaction, scratch);
         try (current) {
@@ -212,7 +220,7 @@ public final class Writer implements AutoCloseable {
     }
 
     private Written commitOnce(Command command, Queries queries) {
-        try (Transaction transaction = transactions.begin();
+        try (Transaction transaction = transactions.begin(requester);
                 Attempt current = new Attempt(catalog, queries, transaction, scratch)) {
             attempt = current;
             Map<SiteId, Work> last = current.run(command);

@@ -42,6 +42,8 @@ final class Reviser {
             add(Replacement.of(null, create.table()));
         } else if (definition instanceof Definition.AlterTable alter) {
             replace(alter.before(), alter.after(), Maps.transformValues(alter.fills(), ValueCodec::encode));
+        } else if (definition instanceof Definition.Regrant regrant) {
+            regrant.changes().forEach((before, after) -> replace(before, after, Map.of()));
         } else if (definition instanceof Definition.PutView put) {
             put.before()
                     .ifPresentOrElse(

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import org.agoradb.core.access.Access;
 import org.agoradb.core.command.Definition;
 import org.agoradb.core.id.QualifiedName;
 import org.agoradb.core.id.SiteId;
@@ -91,7 +92,12 @@ class CatalogTest {
         TableDefinition table = create(T);
         refresh(ALL);
         ViewDefinition view = new ViewDefinition(
-                TableId.random(), 1, new QualifiedName("public", "v"), Constants.UNIT, Set.of(table.id()));
+                TableId.random(),
+                1,
+                new QualifiedName("public", "v"),
+                Constants.UNIT,
+                Set.of(table.id()),
+                Access.UNOWNED);
         apply(new Definition.PutView(Optional.empty(), view));
 
         assertThatThrownBy(() -> apply(new Definition.Drop(List.of(table), List.of())))

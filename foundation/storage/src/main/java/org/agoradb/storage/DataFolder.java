@@ -13,8 +13,11 @@ import org.agoradb.core.error.Problem;
 
 /** A site's data folder, held against other processes and stamped with the version of its format. */
 final class DataFolder implements AutoCloseable {
-    /** Format 2 only adds to format 1: versions that came from another site, and fragments with copies. */
-    static final int FORMAT = 2;
+    /**
+     * Each format only adds to the one before. Format 2 has versions that came from another site, and fragments with
+     * copies. Format 3 has users and grants, which an earlier release would not enforce.
+     */
+    static final int FORMAT = 3;
 
     /** Closing any channel to a file drops the whole process's lock on it, so one must never be opened twice. */
     private final FileChannel lock;

@@ -13,18 +13,25 @@ import org.agoradb.proto.CommitmentGrpc;
 import org.agoradb.proto.OutcomeSpec;
 import org.agoradb.proto.Settled;
 import org.agoradb.proto.Settlement;
+import org.agoradb.proto.StepSpec;
 import org.agoradb.proto.UnsettledList;
 import org.agoradb.proto.UnsettledRequest;
 
 /** The protocol's messages as calls. A step has no deadline, since it may build an index. */
-record GrpcTransport(Peers peers) implements Transport {
+record GrpcTransport(Peers peers, String requester) implements Transport {
     private static final Duration QUESTION_DEADLINE = Duration.ofSeconds(3);
     private static final Duration SETTLEMENT_DEADLINE = Duration.ofSeconds(30);
 
+    GrpcTransport(Peers peers) {
+        this(peers, "");
+    }
+
     @Override
     public CompletableFuture<Timestamp> perform(SiteId participant, Step step) {
+        StepSpec spec =
+                Messages.encode(step).toBuilder().setRequester(requester).build();
         return Answers.<ClockReading>from(
-                        participant, answer -> stub(participant).perform(Messages.encode(step), answer))
+                        participant, answer -> stub(participant).perform(spec, answer))
                 .thenApply(reading -> new Timestamp(reading.getTime()));
     }
 

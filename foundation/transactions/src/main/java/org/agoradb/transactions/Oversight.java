@@ -40,15 +40,20 @@ public final class Oversight {
                     .hint("agora.transactions lists those that are unsettled.");
         }
         TransactionId id = branches.get(0).transaction();
-        if (Answers.await(transport.inquire(id).handle((outcome, silent) -> silent == null))) {
-            throw Problem.CANNOT_SETTLE.with(id, "its home is up, and will settle it");
-        }
+        requireHomeGone(id);
         Outcome outcome = commit
                 ? new Outcome.Committed(branches.stream().map(Oversight::vote).reduce(Timestamp.ORIGIN, Timestamp::max))
                 : new Outcome.Aborted();
         Answers.await(Answers.all(branches.stream()
                 .map(branch -> transport.settle(branch.site(), id, outcome))
                 .toList()));
+    }
+
+    /** Nobody else may settle a transaction while its home answers. */
+    public void requireHomeGone(TransactionId id) {
+        if (Answers.await(transport.inquire(id).handle((outcome, silent) -> silent == null))) {
+            throw Problem.CANNOT_SETTLE.with(id, "its home is up, and will settle it");
+        }
     }
 
     private static Timestamp vote(Unsettled branch) {

@@ -86,9 +86,18 @@ public final class Transactions implements AutoCloseable {
         }
     }
 
+    /** One in which the site acts for no user, and changes no row. */
     public Transaction begin() {
+        return begin("");
+    }
+
+    public Transaction begin(String requester) {
         return new Transaction(
-                self, clock, decisions, transport, edit -> editListeners.forEach(listener -> listener.accept(edit)));
+                self,
+                clock,
+                decisions,
+                new GrpcTransport(transport.peers(), requester),
+                edit -> editListeners.forEach(listener -> listener.accept(edit)));
     }
 
     /** Tells of each edit that a transaction begun here sends, whether or not it will commit. */

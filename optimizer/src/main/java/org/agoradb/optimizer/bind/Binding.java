@@ -4,6 +4,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.agoradb.core.access.Rights;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.error.Spelling;
 import org.agoradb.core.id.QualifiedName;
@@ -79,6 +80,10 @@ public final class Binding {
         return definitions;
     }
 
+    public Rights rights() {
+        return definitions.rights();
+    }
+
     public Ids ids() {
         return ids;
     }
@@ -103,7 +108,7 @@ public final class Binding {
         return fixed;
     }
 
-    /** Whether the plan holds a system table's rows as they were at this moment. */
+    /** Whether the plan holds the user's name, or a system table's rows as they were at this moment. */
     public boolean readsSystemTable() {
         return readsSystemTable;
     }
@@ -141,6 +146,14 @@ public final class Binding {
             throw name.place().mark(Problem.SYNTAX.with("improper qualified name (too many dotted names): " + name));
         }
         return new QualifiedName(name.parts().size() == 2 ? name.parts().get(0) : schema, name.last());
+    }
+
+    String user() {
+        if (isStored()) {
+            throw Problem.NOT_SUPPORTED.with("current_user in a view, a default or a check");
+        }
+        readsSystemTable = true;
+        return rights().user();
     }
 
     String schema() {

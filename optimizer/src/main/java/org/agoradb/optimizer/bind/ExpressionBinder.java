@@ -255,6 +255,8 @@ public final class ExpressionBinder {
             return new SetCallBinder(binding, scope, invocation).bind();
         } else if (name.equals("current_schema")) {
             return Literal.of(binding.schema());
+        } else if (name.equals("current_user") || name.equals("session_user")) {
+            return Literal.of(binding.user());
         } else if (name.equals("generate_series")) {
             return series(invocation);
         }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import org.agoradb.core.access.Privilege;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.error.Spelling;
 import org.agoradb.core.id.TableId;
@@ -111,6 +112,9 @@ public final class Relations {
     }
 
     private Operator expanded(Scan mention, Relation relation) {
+        if (relation instanceof ViewDefinition) {
+            binding.rights().requireAny(relation, Privilege.SELECT);
+        }
         Operator whole = relation instanceof SystemTable system
                 ? new Constants(
                         Streams.zip(system.columnNames().stream(), system.columnTypes().stream(), binding.ids()::column)

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.agoradb.core.access.Privilege;
 import org.agoradb.core.command.Change;
 import org.agoradb.core.command.Command;
 import org.agoradb.core.command.RowSource;
@@ -107,6 +108,7 @@ public final class ChangeBinder {
                     true);
         }
         Statement.Delete delete = (Statement.Delete) write.action();
+        target.require(Privilege.DELETE, List.of());
         return draft(scoped(scope -> changed(scope, delete.using(), delete.where(), Optional.empty())), true, false);
     }
 
@@ -159,7 +161,11 @@ public final class ChangeBinder {
                 : new Join(Join.Kind.INNER, existing.scan(), joined.plan(), Literal.TRUE);
         Operator rows = Conditions.filter(
                 candidates,
-                where.map(expressions.in("WHERE")::condition).stream().toList());
+                where
+                        .map(expressions.in("WHERE")::condition)
+                        .map(condition -> target.readable(condition, existing.values()))
+                        .stream()
+                        .toList());
         if (!others.isEmpty()) {
             // A row that matches several times changes once.
             rows = new Ranking(binding.ids()).firstOfEach(rows, existing.address(), List.of(), Literal.FALSE);

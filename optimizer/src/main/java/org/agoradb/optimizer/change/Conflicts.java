@@ -84,13 +84,12 @@ final class Conflicts {
                 binding, scope.inner(existing.sources().and(Scope.Sources.of("excluded", proposed.columns()))));
         Expression isNew =
                 Conditions.test(ScalarFunction.IS_NULL, existing.address().get(1));
-        List<Expression> wanted =
-                update
-                        .where()
-                        .map(where -> Conditions.or(
-                                List.of(isNew, expressions.in("WHERE").condition(where))))
-                        .stream()
-                        .toList();
+        List<Expression> wanted = update
+                .where()
+                .map(where -> Conditions.or(
+                        List.of(isNew, target.readable(expressions.in("WHERE").condition(where), existing.values()))))
+                .stream()
+                .toList();
         List<Expression> updated = target.assigned(existing.values(), update.assignments(), expressions);
         List<Call> values = IntStream.range(0, updated.size())
                 .mapToObj(i -> new Call(
@@ -114,7 +113,7 @@ final class Conflicts {
             Join.Kind kind, Operator rows, Operator proposed, Target.Existing existing, IndexDefinition key) {
         List<Expression> conditions = new ArrayList<>();
         for (int position : Lists.map(key.columns(), target.table()::position)) {
-            Column stored = existing.values().get(position);
+            Expression stored = target.readable(existing.values().get(position), existing.values());
             conditions.add(
                     Conditions.test(ScalarFunction.EQUAL, proposed.columns().get(position), stored));
             if (proposed instanceof Constants known) {

@@ -3,6 +3,7 @@ package org.agoradb.optimizer.change;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import org.agoradb.core.access.Privilege;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.plan.Expression;
 import org.agoradb.core.plan.Expression.Call;
@@ -45,6 +46,7 @@ final class NewRows {
         this.insert = insert;
         this.batch = batch;
         given = insert.columns().isEmpty() ? target.table().columns() : target.named(insert.columns());
+        target.require(Privilege.INSERT, insert.source().isEmpty() ? List.of() : given);
     }
 
     /** Whether the plan that was made gives any identity column its next number. */

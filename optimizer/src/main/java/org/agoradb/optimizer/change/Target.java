@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.agoradb.core.access.Privilege;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Conditions;
@@ -14,6 +15,7 @@ import org.agoradb.core.plan.Expression.Literal;
 import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Project;
 import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.plan.Reads;
 import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.schema.CheckDefinition;
 import org.agoradb.core.schema.ColumnDefinition;
@@ -74,6 +76,24 @@ final class Target {
         });
     }
 
+    void require(Privilege privilege, List<ColumnDefinition> columns) {
+        binding.rights().require(privilege, table, Lists.map(columns, ColumnDefinition::id));
+    }
+
+    /** Gives back an expression, if the user may select what it reads of a {@code row} of the table. */
+    Expression readable(Expression expression, List<Column> row) {
+        List<ColumnDefinition> read = binding.rights().superuser()
+                ? List.of()
+                : Reads.of(expression).stream()
+                        .filter(row::contains)
+                        .map(column -> table.columns().get(row.indexOf(column)))
+                        .toList();
+        if (!read.isEmpty()) {
+            require(Privilege.SELECT, read);
+        }
+        return expression;
+    }
+
     static Expression defaultOf(ColumnDefinition column) {
         return column.defaultValue().orElse(Literal.nullOf(column.type()));
     }
@@ -82,6 +102,7 @@ final class Target {
     List<Expression> assigned(List<Column> old, List<Statement.Assignment> assignments, ExpressionBinder expressions) {
         List<Expression> values = new ArrayList<>(old);
         List<ColumnDefinition> columns = named(Lists.map(assignments, Statement.Assignment::column));
+        require(Privilege.UPDATE, columns);
         for (int i = 0; i < columns.size(); i++) {
             ColumnDefinition column = columns.get(i);
             Expr value = assignments.get(i).value();
@@ -95,7 +116,9 @@ final class Target {
                 }
                 return value instanceof Expr.Default
                         ? defaultOf(column)
-                        : Coercion.assign(expressions.in("UPDATE").open(value), column.name(), column.type());
+                        : readable(
+                                Coercion.assign(expressions.in("UPDATE").open(value), column.name(), column.type()),
+                                old);
             }));
         }
         return values;
@@ -125,7 +148,7 @@ final class Target {
                 value -> binding.ids()
                         .column(value instanceof Column column ? column.name() : "checked", value.type())));
         for (Scope.Field field : returned) {
-            values.add(Coercion.padded(Coercion.settled(field.value())));
+            values.add(Coercion.padded(Coercion.settled(readable(field.value(), columns))));
             results.add(binding.ids()
                     .column(field.name(), values.get(values.size() - 1).type()));
         }

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.agoradb.core.access.Access;
 import org.agoradb.core.command.Change;
 import org.agoradb.core.command.Command;
 import org.agoradb.core.command.Definition;
@@ -93,6 +94,8 @@ public final class DefinitionBinder {
             return reshape.ifExists() && !exists(reshape.table())
                     ? NOTHING
                     : new Placements(context, binding).reshape(reshape, binding.table(reshape.table()));
+        } else if (ddl instanceof Ddl.Regrant regrant) {
+            return new Regrants(context, binding).of(regrant);
         } else if (ddl instanceof Ddl.Drop drop) {
             return drop.kind() == Ddl.Kind.INDEX ? dropIndex(drop) : new Drops(binding, drop).command();
         }
@@ -146,14 +149,15 @@ public final class DefinitionBinder {
         TableEditor editor = new TableEditor(
                 binding,
                 new TableDefinition(
-                        TableId.random(),
-                        0,
-                        vacant(binding.qualified(name)),
-                        List.of(),
-                        List.of(),
-                        List.of(),
-                        Placement.at(context.home()),
-                        1));
+                                TableId.random(),
+                                0,
+                                vacant(binding.qualified(name)),
+                                List.of(),
+                                List.of(),
+                                List.of(),
+                                Placement.at(context.home()),
+                                1)
+                        .with(creator()));
         elements.stream().filter(Ddl.Field.class::isInstance).forEach(editor::apply);
         if (editor.table().columns().isEmpty()) {
             throw Problem.BAD_DEFINITION.with("a table needs at least one column");
@@ -161,6 +165,10 @@ public final class DefinitionBinder {
         editor.place(new Placements(context, binding).of(layout, editor.table()));
         elements.stream().filter(element -> !(element instanceof Ddl.Field)).forEach(editor::apply);
         return editor.table();
+    }
+
+    private Access creator() {
+        return Access.UNOWNED.ownedBy(binding.rights().user());
     }
 
     private static Operator rows(Ddl.CreateTableAs create, Binding binding) {
@@ -225,7 +233,8 @@ public final class DefinitionBinder {
                         before.map(ViewDefinition::version).orElse(0L) + 1,
                         name,
                         Planner.stored(plan),
-                        Set.copyOf(stored.named())));
+                        Set.copyOf(stored.named()),
+                        before.map(ViewDefinition::access).orElseGet(this::creator)));
     }
 
     private void checkReplaces(ViewDefinition old, List<Column> columns, Set<TableId> dependencies) {
@@ -267,12 +276,15 @@ public final class DefinitionBinder {
         } else if (alter.ifExists() && !exists(alter.name())) {
             return NOTHING;
         }
+        Ddl.Alteration first = alter.alterations().get(0);
+        if (first instanceof Ddl.Transfer transfer) {
+            return new Regrants(context, binding).transfer(binding.relation(alter.name()), transfer.owner());
+        }
         Relation relation = ofKind(binding, alter.name(), alter.kind());
-        if (alter.alterations().get(0) instanceof Ddl.Restrict restrict) {
-            TableDefinition table = (TableDefinition) relation;
-            return altered(
-                    table,
-                    editor -> editor.place(new Placements(context, binding).restricted(table, restrict.sites())));
+        if (first instanceof Ddl.Restrict restrict) {
+            return new Regrants(context, binding).restrict((TableDefinition) relation, restrict.sites());
+        } else if (first instanceof Ddl.Entrust entrust) {
+            return new Regrants(context, binding).entrust((TableDefinition) relation, entrust.trustClass());
         }
         Optional<QualifiedName> renamed =
                 newName.map(name -> vacant(new QualifiedName(relation.name().schema(), name)));
@@ -280,7 +292,12 @@ public final class DefinitionBinder {
                 ? new Definition.PutView(
                         Optional.of(view),
                         new ViewDefinition(
-                                view.id(), view.version() + 1, renamed.orElseThrow(), view.plan(), view.dependencies()))
+                                view.id(),
+                                view.version() + 1,
+                                renamed.orElseThrow(),
+                                view.plan(),
+                                view.dependencies(),
+                                view.access()))
                 : altered(
                         (TableDefinition) relation,
                         editor -> alter.alterations().forEach(editor::apply));

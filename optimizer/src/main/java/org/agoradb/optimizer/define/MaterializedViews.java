@@ -4,6 +4,7 @@ import com.google.common.collect.Sets;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.agoradb.core.access.TrustClass;
 import org.agoradb.core.command.Command;
 import org.agoradb.core.command.Definition;
 import org.agoradb.core.error.Problem;
@@ -49,12 +50,15 @@ record MaterializedViews(Binding binding, Planner planner) {
     /** The view holds its tables' rows in another form, so it may be only where they may. */
     private TableDefinition restricted(TableDefinition view, Operator rows) {
         Set<SiteId> permitted = view.placement().permitted();
+        Optional<TrustClass> trust = view.access().trust();
         for (Scan scan : rows.all(Scan.class)) {
-            Placement source =
-                    binding.definitions().table(scan.table()).orElseThrow().placement();
+            TableDefinition table = binding.definitions().table(scan.table()).orElseThrow();
+            Placement source = table.placement();
+            trust = trust.or(table.access()::trust);
 
             permitted = permitted.isEmpty() ? source.permitted() : Set.copyOf(Sets.filter(permitted, source::permits));
         }
-        return view.with(view.placement().restrictedTo(permitted));
+        return view.with(view.placement().restrictedTo(permitted))
+                .with(view.access().trusting(trust));
     }
 }

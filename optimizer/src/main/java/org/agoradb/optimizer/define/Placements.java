@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -90,10 +92,18 @@ final class Placements {
     /** A site that is down can stay among those permitted, but cannot be added. */
     Placement restricted(TableDefinition table, List<Expr.Name> names) {
         Placement before = table.placement();
-        Placement after = before.restrictedTo(names.stream()
-                .map(name ->
-                        before.permitted().contains(new SiteId(name.last())) ? new SiteId(name.last()) : site(name))
-                .collect(Collectors.toSet()));
+        return confined(
+                table,
+                names.stream()
+                        .map(name -> before.permitted().contains(new SiteId(name.last()))
+                                ? new SiteId(name.last())
+                                : site(name))
+                        .collect(Collectors.toSet()));
+    }
+
+    /** With no sites, it may be anywhere. */
+    Placement confined(TableDefinition table, Set<SiteId> sites) {
+        Placement after = table.placement().restrictedTo(sites);
         for (Fragment fragment : after.fragments()) {
             fragment.holders().stream()
                     .filter(site -> !after.permits(site))
@@ -108,19 +118,22 @@ final class Placements {
                                                 : "Drop that copy first.");
                     });
         }
-        materializedOver(table.id())
-                .filter(view -> !after.permitted().isEmpty()
+        refuseMaterializations(
+                table,
+                view -> !after.permitted().isEmpty()
                         && (view.placement().permitted().isEmpty()
                                 || !after.permitted()
-                                        .containsAll(view.placement().permitted())))
-                .findFirst()
-                .ifPresent(view -> {
-                    throw Problem.CANNOT_RESHAPE
-                            .with("materialized view " + view.name() + " holds rows of \""
-                                    + table.name().name() + "\"")
-                            .hint("Drop it first, and create it again afterwards.");
-                });
+                                        .containsAll(view.placement().permitted())));
         return after;
+    }
+
+    void refuseMaterializations(TableDefinition table, Predicate<TableDefinition> looser) {
+        materializedOver(table.id()).filter(looser).findFirst().ifPresent(view -> {
+            throw Problem.CANNOT_RESHAPE
+                    .with("materialized view " + view.name() + " holds rows of \""
+                            + table.name().name() + "\"")
+                    .hint("Drop it first, and create it again afterwards.");
+        });
     }
 
     private Stream<TableDefinition> materializedOver(TableId id) {

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.agoradb.core.access.Grant;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.error.Spelling;
@@ -67,7 +68,10 @@ final class TableEditor {
                 List.copyOf(checks),
                 placement,
                 nextId,
-                base.materialization());
+                base.materialization(),
+                base.access()
+                        .keeping(grant -> grant.column() == Grant.WHOLE
+                                || columns.stream().anyMatch(column -> column.id() == grant.column())));
     }
 
     void place(Placement where) {

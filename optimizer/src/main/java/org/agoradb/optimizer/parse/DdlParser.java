@@ -188,6 +188,9 @@ final class DdlParser {
         boolean ifExists = tokens.accept("if", "exists");
         tokens.accept("only");
         Expr.Name name = tokens.qualifiedName();
+        if (kind != Ddl.Kind.INDEX && tokens.accept("owner", "to")) {
+            return new Ddl.Alter(kind, name, ifExists, List.of(new Ddl.Transfer(tokens.name())));
+        }
         if (kind == Ddl.Kind.MATERIALIZED_VIEW && !tokens.at("rename")) {
             return new ReshapeParser(tokens, expressions).after(name, ifExists).orElseThrow(tokens::unexpected);
         }
@@ -197,6 +200,9 @@ final class DdlParser {
         }
         if (tokens.accept("restrict")) {
             tokens.expect("to");
+            if (tokens.accept("class")) {
+                return new Ddl.Alter(kind, name, ifExists, List.of(new Ddl.Entrust(tokens.simpleName())));
+            }
             List<Expr.Name> sites =
                     tokens.accept("all") ? List.of() : tokens.parenthesized(() -> tokens.list(tokens::simpleName));
             return new Ddl.Alter(kind, name, ifExists, List.of(new Ddl.Restrict(sites)));

@@ -17,7 +17,14 @@ import org.agoradb.optimizer.syntax.Selection;
 /** Reads calls of functions, the standard's forms with keywords among them, and windows. */
 final class InvocationParser {
     private static final Set<String> BARE = Set.of(
-            "current_date", "current_time", "current_timestamp", "localtime", "localtimestamp", "current_schema");
+            "current_date",
+            "current_time",
+            "current_timestamp",
+            "localtime",
+            "localtimestamp",
+            "current_schema",
+            "current_user",
+            "session_user");
 
     private final Tokens tokens;
     private final ExpressionParser expressions;

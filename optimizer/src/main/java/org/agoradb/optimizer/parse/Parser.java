@@ -2,6 +2,7 @@ package org.agoradb.optimizer.parse;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.agoradb.core.command.Command;
@@ -15,19 +16,8 @@ import org.agoradb.optimizer.syntax.Statement;
 /** Reads one statement. */
 public final class Parser {
     private static final Set<String> WRITES = Set.of("insert", "update", "delete");
-    private static final Set<String> NOT_OFFERED = Set.of(
-            "merge",
-            "copy",
-            "grant",
-            "revoke",
-            "savepoint",
-            "release",
-            "vacuum",
-            "comment",
-            "lock",
-            "prepare",
-            "call",
-            "declare");
+    private static final Set<String> NOT_OFFERED =
+            Set.of("merge", "copy", "savepoint", "release", "vacuum", "comment", "lock", "prepare", "call", "declare");
 
     private final Tokens tokens;
     private final ExpressionParser expressions;
@@ -63,6 +53,10 @@ public final class Parser {
                     .write(verb.equals("with") ? Nodes.named(tokens.calcite(Grammar::WithList)) : List.of());
         } else if (NOT_OFFERED.contains(verb)) {
             throw tokens.unsupported(verb.toUpperCase(Locale.ROOT));
+        }
+        Optional<Statement> aboutAccess = new AccessParser(tokens).statement();
+        if (aboutAccess.isPresent()) {
+            return aboutAccess.get();
         }
         DdlParser definitions = new DdlParser(tokens, expressions, queries);
         Supplier<Statement> rest = switch (verb) {

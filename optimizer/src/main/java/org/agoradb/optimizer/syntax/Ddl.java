@@ -3,6 +3,7 @@ package org.agoradb.optimizer.syntax;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.agoradb.core.access.Privilege;
 import org.agoradb.core.command.Reshaping;
 import org.agoradb.core.schema.ColumnDefinition;
 import org.agoradb.core.schema.IndexDefinition;
@@ -37,6 +38,13 @@ public sealed interface Ddl extends Statement {
     record Drop(Kind kind, List<Expr.Name> names, boolean ifExists, boolean cascade) implements Ddl {}
 
     record Truncate(List<Expr.Name> tables) implements Ddl {}
+
+    /** A {@code GRANT} or {@code REVOKE} on tables and views, or on all those of some schemas. */
+    record Regrant(boolean grant, List<Permit> permits, List<Expr.Name> names, boolean ofSchemas, List<String> grantees)
+            implements Ddl {}
+
+    /** With no columns, it is on the whole. */
+    record Permit(Privilege privilege, List<Expr.Name> columns) {}
 
     enum Kind {
         TABLE,
@@ -85,7 +93,11 @@ public sealed interface Ddl extends Statement {
     /** With no sites, it lifts the restriction. */
     record Restrict(List<Expr.Name> sites) implements Alteration {}
 
+    record Entrust(Expr.Name trustClass) implements Alteration {}
+
     record Rename(String to) implements Alteration {}
+
+    record Transfer(String owner) implements Alteration {}
 
     record SetDefault(Expr.Name column, Optional<Expr> value) implements Alteration {}
 

@@ -36,7 +36,7 @@ public final class Recipe {
     /**
      * One statement.
      *
-     * @param kind {@code schema}, {@code table}, {@code index}, {@code view} or {@code materialized view}
+     * @param kind {@code schema}, {@code table}, {@code index}, {@code view}, {@code materialized view}, {@code role} or {@code grant}
      * @param sites the owners of a table's fragments, as its {@code AT} would list them
      * @param permitted the sites that a table is restricted to, if it is
      * @param fingerprint changes when the object is altered or made anew, but not with its rows, counter or placement
@@ -47,7 +47,12 @@ public final class Recipe {
             String sql,
             List<SiteId> sites,
             Set<SiteId> permitted,
-            String fingerprint) {}
+            String fingerprint) {
+        /** One that places no rows. */
+        public static Step plain(String kind, QualifiedName name, String sql) {
+            return new Step(kind, name, sql, List.of(), Set.of(), Recipe.fingerprint(sql));
+        }
+    }
 
     private final Definitions definitions;
     private final Map<TableId, Relation> relations = new LinkedHashMap<>();
@@ -152,7 +157,7 @@ public final class Recipe {
     }
 
     private void add(String kind, QualifiedName name, String sql) {
-        steps.add(new Step(kind, name, sql, List.of(), Set.of(), fingerprint(sql)));
+        steps.add(Step.plain(kind, name, sql));
     }
 
     private static String fingerprint(String text) {

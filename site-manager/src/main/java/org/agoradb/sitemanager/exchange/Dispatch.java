@@ -5,6 +5,7 @@ import io.grpc.stub.StreamObserver;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import org.agoradb.core.error.AgoraException;
 import org.agoradb.proto.Claims;
 import org.agoradb.proto.Envelope;
 import org.agoradb.proto.Link;
@@ -25,17 +26,24 @@ final class Dispatch implements StreamObserver<Claims> {
 
     @Override
     public void onNext(Claims claims) {
-        claims.getOpenedMap().forEach((claim, link) -> {
+        claims.getOpenedMap().forEach(this::open);
+        claims.getDroppedList().forEach(this::drop);
+    }
+
+    private void open(long claim, Link link) {
+        EnvelopeSink sink =
+                new EnvelopeSink(envelope -> post(envelope.setClaim(claim).build()));
+        try {
             Outlet outlet = outlets.apply(link);
-            EnvelopeSink sink =
-                    new EnvelopeSink(envelope -> post(envelope.setClaim(claim).build()));
             open.put(claim, () -> {
                 outlet.close();
                 sink.drop();
             });
             outlet.attach(sink);
-        });
-        claims.getDroppedList().forEach(this::drop);
+        } catch (AgoraException denied) {
+            open.put(claim, sink::drop);
+            sink.fail(denied);
+        }
     }
 
     private synchronized void post(Envelope envelope) {

@@ -16,9 +16,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
+import org.agoradb.core.wire.Caller;
+import org.agoradb.core.wire.Failures;
 import org.agoradb.core.wire.Peers;
 import org.agoradb.core.wire.Throughputs;
 import org.agoradb.proto.Claims;
@@ -27,9 +31,13 @@ import org.agoradb.proto.ExchangeGrpc;
 import org.agoradb.proto.Link;
 import org.agoradb.proto.Parcel;
 import org.apache.arrow.memory.BufferAllocator;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A site's ends of all links, and the service through which other sites pull from its tasks. */
 public final class Exchanges {
+    private static final Logger LOG = LoggerFactory.getLogger(Exchanges.class);
+
     /** gRPC may hold this much of a link's output before its producer pauses. */
     private static final int SEND_BUFFER_BYTES = 2 << 20;
 
@@ -56,7 +64,32 @@ public final class Exchanges {
         this.memory = memory;
     }
 
-    public Outlet outlet(Link link) {
+    /** The producer's end of a link, which only the site that has won its consumer may take rows from. */
+    public Outlet outlet(Link link, SiteId consumer) {
+        Outlet outlet = outlet(link);
+        if (outlet.leadsTo(consumer)) {
+            return outlet;
+        }
+        outlet.fail(denial(link, "the site that asked first"));
+        return outlet(link, consumer);
+    }
+
+    private Outlet claimed(Link link, Optional<SiteId> caller) {
+        Outlet outlet = outlet(link);
+        if (!caller.map(outlet::leadsTo).orElse(true)) {
+            throw denial(link, "site " + caller.get());
+        }
+        return outlet;
+    }
+
+    private static AgoraException denial(Link link, String claimant) {
+        AgoraException denial =
+                Problem.DENIED.with("the rows of task " + link.getProducer() + " are not for " + claimant);
+        LOG.warn("Denied a pull: {}", denial.getMessage());
+        return denial;
+    }
+
+    private Outlet outlet(Link link) {
         return outlets.computeIfAbsent(link, unused -> new Outlet(() -> outlets.remove(link)));
     }
 
@@ -167,7 +200,13 @@ public final class Exchanges {
             @Override
             public void pull(Link link, StreamObserver<Parcel> observer) {
                 var call = (ServerCallStreamObserver<Parcel>) observer;
-                Outlet outlet = outlet(link);
+                Outlet outlet;
+                try {
+                    outlet = claimed(link, Caller.certified());
+                } catch (AgoraException e) {
+                    call.onError(Failures.toStatus(e));
+                    return;
+                }
                 call.setOnReadyThreshold((int) Math.min(SEND_BUFFER_BYTES, Batch.usualBytes(memory) / 2));
                 call.setOnReadyHandler(outlet::wake);
                 call.setOnCancelHandler(outlet::close);
@@ -176,7 +215,8 @@ public final class Exchanges {
 
             @Override
             public StreamObserver<Claims> collect(StreamObserver<Envelope> observer) {
-                return new Dispatch((ServerCallStreamObserver<Envelope>) observer, Exchanges.this::outlet);
+                Optional<SiteId> caller = Caller.certified();
+                return new Dispatch((ServerCallStreamObserver<Envelope>) observer, link -> claimed(link, caller));
             }
         };
     }

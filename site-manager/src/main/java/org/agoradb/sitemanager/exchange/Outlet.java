@@ -3,16 +3,19 @@ package org.agoradb.sitemanager.exchange;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.function.Predicate;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.SiteId;
 import org.jspecify.annotations.Nullable;
 
 /** The producer's end of a link. Either end may come to it first. */
 public final class Outlet {
     private final Runnable onClose;
     private @Nullable Sink sink;
+    private @Nullable SiteId consumerSite;
     private volatile boolean closed;
     private long rows;
     private long bytesShipped;
@@ -80,6 +83,12 @@ public final class Outlet {
 
     public Duration heldBack() {
         return Duration.ofNanos(nanosHeldBack);
+    }
+
+    /** Whichever end comes first says where the consumer is. Gives whether this agrees with that. */
+    synchronized boolean leadsTo(SiteId site) {
+        consumerSite = Objects.requireNonNullElse(consumerSite, site);
+        return consumerSite.equals(site);
     }
 
     synchronized void attach(@Nullable Sink consumer) {

@@ -25,6 +25,10 @@ record Manifest(int format, String taken, List<String> sites, List<Item> items) 
             return kind.equals("table");
         }
 
+        boolean isObject() {
+            return !kind.equals("role") && !kind.equals("grant");
+        }
+
         long countRows() {
             return parts.stream().mapToLong(Part::rows).sum();
         }

@@ -50,7 +50,7 @@ public final class Restoration {
         List<String> down = Rows.sites(agora, "down");
         List<String> found = Rows.of(
                 agora,
-                "SELECT kind || ' ' || name FROM agora.definitions ORDER BY step LIMIT 1",
+                "SELECT kind || ' ' || name FROM agora.definitions WHERE kind NOT IN ('role', 'grant') ORDER BY step LIMIT 1",
                 row -> row.getString(1));
         if (!found.isEmpty()) {
             throw Problem.CANNOT_RESTORE.with("the federation is not empty: it has " + found.get(0));
@@ -63,7 +63,9 @@ public final class Restoration {
         try {
             List<String> permitted = permitted(item);
             run(item.sql() + placement(item, permitted));
-            made.push(item);
+            if (item.isObject()) {
+                made.push(item);
+            }
             if (item.holdsRows() && !permitted.isEmpty()) {
                 run("ALTER TABLE " + item.quotedName() + " RESTRICT TO " + listed(permitted));
             }

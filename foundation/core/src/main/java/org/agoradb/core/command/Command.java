@@ -10,6 +10,7 @@ public sealed interface Command
         permits Query,
                 Change,
                 Definition,
+                Administration,
                 Command.Explain,
                 Command.Numbered,
                 Command.Analyze,

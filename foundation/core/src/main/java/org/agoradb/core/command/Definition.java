@@ -31,6 +31,9 @@ public sealed interface Definition extends Command {
             TableDefinition before, TableDefinition after, Map<Integer, Object> fills, Optional<Query> validation)
             implements Definition {}
 
+    /** Changes who may use some tables and views, and nothing else of them. Each is there before and after. */
+    record Regrant(Map<Relation, Relation> changes) implements Definition {}
+
     /** Creates a view, or replaces or renames the one of the same id. */
     record PutView(Optional<ViewDefinition> before, ViewDefinition after) implements Definition {}
 

@@ -6,10 +6,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.SiteId;
 import org.tomlj.Toml;
 import org.tomlj.TomlArray;
 import org.tomlj.TomlParseError;
@@ -53,7 +57,7 @@ public final class Section {
     }
 
     public Optional<Object> value(String key) {
-        return Optional.ofNullable(table.get(key));
+        return Optional.ofNullable(table.get(List.of(key)));
     }
 
     public Optional<String> text(String key) {
@@ -66,6 +70,41 @@ public final class Section {
 
     public Optional<Double> number(String key) {
         return typed(key, Number.class, "a number").map(Number::doubleValue);
+    }
+
+    public OptionalInt whole(String key, int least, int most) {
+        Optional<Double> number = number(key);
+        if (number.filter(value -> !(value >= least && value <= most && value == Math.rint(value)))
+                .isPresent()) {
+            throw mistake(key, "'" + key + "' must be a whole number from " + least + " to " + most);
+        }
+        return number.map(value -> OptionalInt.of(value.intValue())).orElse(OptionalInt.empty());
+    }
+
+    /** A list of sites' names. */
+    public Optional<Set<SiteId>> sites(String key) {
+        String expected = "a list of sites' names, such as [\"paris\", \"tokyo\"]";
+        return typed(key, TomlArray.class, expected)
+                .map(names -> names.toList().stream()
+                        .map(name -> {
+                            if (name instanceof String text && SiteId.isName(text)) {
+                                return new SiteId(text);
+                            }
+                            throw mistake(key, "'" + key + "' must be " + expected);
+                        })
+                        .collect(Collectors.toUnmodifiableSet()));
+    }
+
+    /** Some sites, as {@link #sites} reads them. */
+    public static String spelled(Set<SiteId> sites) {
+        return sites.stream().sorted().map(site -> "\"" + site + "\"").collect(Collectors.joining(", ", "[", "]"));
+    }
+
+    /** The keys of the table {@code [key]}, where they are names of the user's choosing. */
+    public List<String> keysOf(String key) {
+        return typed(key, TomlTable.class, "a table, [" + key + "]")
+                .map(inner -> List.copyOf(inner.keySet()))
+                .orElse(List.of());
     }
 
     /** The table {@code [key]}, which may hold only {@code keys}. */

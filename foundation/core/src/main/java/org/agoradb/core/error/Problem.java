@@ -89,6 +89,13 @@ public enum Problem {
     CANNOT_RESHAPE("55000", "%s"),
     RESTRICTED("42501", "table \"%s\" is restricted to %s, which leaves out %s"),
 
+    // Users and sites' identities.
+    DENIED("42501", "permission denied: %s"),
+    BAD_ROLE("0LP01", "%s"),
+    NOT_AUTHENTICATED("28000", "%s"),
+    NO_PASSWORD("28000", "this site needs a password or a certificate"),
+    WRONG_PASSWORD("28P01", "password authentication failed for user \"%s\""),
+
     // Sessions.
     INVALID_SETTING("22023", "invalid value for setting \"%s\": %s"),
     NO_SESSION("08003", "the session has ended"),

@@ -11,4 +11,9 @@ public record SiteId(String name) implements Comparable<SiteId> {
     public String toString() {
         return name;
     }
+
+    /** A lower-case letter, then up to 62 more, digits or underscores. */
+    public static boolean isName(String text) {
+        return text.matches("[a-z][a-z0-9_]{0,62}");
+    }
 }

@@ -1,8 +1,12 @@
 package org.agoradb.core.schema;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import org.agoradb.core.access.Rights;
 import org.agoradb.core.id.QualifiedName;
+import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TableId;
 
 /** The catalog as the optimizer reads it. */
@@ -21,4 +25,14 @@ public interface Definitions {
 
     /** The views that name this table or view, materialized ones too. */
     List<ViewDefinition> dependents(TableId id);
+
+    /** Of whoever is reading. */
+    default Rights rights() {
+        return Rights.unlimited("");
+    }
+
+    /** The reading site's trust classes, each with that site among its members. */
+    default Map<String, Set<SiteId>> trustClasses() {
+        return Map.of();
+    }
 }

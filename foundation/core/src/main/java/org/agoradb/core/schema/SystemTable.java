@@ -2,6 +2,7 @@ package org.agoradb.core.schema;
 
 import java.util.List;
 import java.util.function.Supplier;
+import org.agoradb.core.access.Access;
 import org.agoradb.core.id.QualifiedName;
 import org.agoradb.core.type.SqlType;
 import org.jspecify.annotations.Nullable;
@@ -12,4 +13,9 @@ public record SystemTable(
         List<String> columnNames,
         List<SqlType> columnTypes,
         Supplier<List<List<@Nullable Object>>> rows)
-        implements Relation {}
+        implements Relation {
+    @Override
+    public Access access() {
+        return Access.UNOWNED;
+    }
+}

@@ -2,7 +2,11 @@ package org.agoradb.core.schema;
 
 import java.util.List;
 import java.util.Optional;
+import org.agoradb.core.access.Access;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.QualifiedName;
+import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TableId;
 import org.agoradb.core.time.Timestamp;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +26,8 @@ public record TableDefinition(
         List<CheckDefinition> checks,
         Placement placement,
         int nextId,
-        Optional<Materialization> materialization)
+        Optional<Materialization> materialization,
+        Access access)
         implements Relation {
 
     public TableDefinition(
@@ -34,7 +39,7 @@ public record TableDefinition(
             List<CheckDefinition> checks,
             Placement placement,
             int nextId) {
-        this(id, version, name, columns, indexes, checks, placement, nextId, Optional.empty());
+        this(id, version, name, columns, indexes, checks, placement, nextId, Optional.empty(), Access.UNOWNED);
     }
 
     public Optional<ColumnDefinition> column(String columnName) {
@@ -58,11 +63,28 @@ public record TableDefinition(
     }
 
     public TableDefinition with(Placement where) {
-        return new TableDefinition(id, version, name, columns, indexes, checks, where, nextId, materialization);
+        return new TableDefinition(id, version, name, columns, indexes, checks, where, nextId, materialization, access);
+    }
+
+    public TableDefinition with(Access other) {
+        return new TableDefinition(
+                id, version, name, columns, indexes, checks, placement, nextId, materialization, other);
+    }
+
+    /** Whether a site may ask about its rows, as a query's home or in any other way. */
+    public boolean trusts(SiteId site) {
+        return access.trust().isEmpty() || placement.permits(site);
     }
 
     public TableDefinition with(Materialization view) {
-        return new TableDefinition(id, version, name, columns, indexes, checks, placement, nextId, Optional.of(view));
+        return new TableDefinition(
+                id, version, name, columns, indexes, checks, placement, nextId, Optional.of(view), access);
+    }
+
+    /** The error for a site that it does not trust. */
+    public AgoraException distrust(SiteId site) {
+        return Problem.DENIED.with(
+                name + " is restricted to " + access.trust().orElseThrow() + ", which leaves out " + site);
     }
 
     /** A materialized view with the rows of another snapshot, which is its next version. */
@@ -77,12 +99,14 @@ public record TableDefinition(
                 checks,
                 placement,
                 nextId,
-                Optional.of(new Materialization(old.plan(), old.dependencies(), old.refresh(), asOf)));
+                Optional.of(new Materialization(old.plan(), old.dependencies(), old.refresh(), asOf)),
+                access);
     }
 
     /** A materialized view as the view that it also is. */
     public Optional<ViewDefinition> asView() {
-        return materialization.map(view -> new ViewDefinition(id, version, name, view.plan(), view.dependencies()));
+        return materialization.map(
+                view -> new ViewDefinition(id, version, name, view.plan(), view.dependencies(), access));
     }
 
     /** The fragment in which a whole row belongs. */

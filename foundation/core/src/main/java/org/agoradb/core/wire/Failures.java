@@ -2,6 +2,7 @@ package org.agoradb.core.wire;
 
 import com.google.common.base.Throwables;
 import io.grpc.Metadata;
+import io.grpc.ServerCall;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.grpc.protobuf.ProtoUtils;
@@ -45,6 +46,12 @@ public final class Failures {
         Metadata trailers = new Metadata();
         trailers.put(TRAILER, encode(known));
         return Status.ABORTED.withDescription(known.sqlState()).asRuntimeException(trailers);
+    }
+
+    /** Ends a call before its service has seen it. */
+    public static void close(ServerCall<?, ?> call, AgoraException failure) {
+        StatusRuntimeException status = toStatus(failure);
+        call.close(status.getStatus(), Objects.requireNonNull(status.getTrailers()));
     }
 
     /** What a failed call to a site means: the site's own error, a cancellation, or that it cannot be reached. */

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.agoradb.core.access.Access;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.QualifiedName;
 import org.agoradb.core.id.SiteId;
@@ -40,6 +41,9 @@ public final class SchemaCodec {
         RelationSpec.Builder spec = RelationSpec.newBuilder()
                 .setSchema(relation.name().schema())
                 .setName(relation.name().name());
+        if (!relation.access().equals(Access.UNOWNED)) {
+            spec.setAccess(AccessCodec.encode(relation.access()));
+        }
         if (relation instanceof TableDefinition table) {
             return spec.setId(table.id().toString())
                     .setVersion(table.version())
@@ -62,7 +66,8 @@ public final class SchemaCodec {
                     spec.getVersion(),
                     name,
                     PlanDecoder.decode(spec.getView().getPlan(), Operator.class),
-                    dependencies(spec.getView()));
+                    dependencies(spec.getView()),
+                    AccessCodec.decode(spec.getAccess()));
         }
         TableSpec table = spec.getTable();
         return new TableDefinition(
@@ -85,7 +90,8 @@ public final class SchemaCodec {
                 table.getNextId(),
                 table.hasMaterialization()
                         ? Optional.of(materialization(table.getMaterialization()))
-                        : Optional.empty());
+                        : Optional.empty(),
+                AccessCodec.decode(spec.getAccess()));
     }
 
     private static ViewSpec.Builder query(Operator plan, Set<TableId> dependencies) {

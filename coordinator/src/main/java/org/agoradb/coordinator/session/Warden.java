@@ -1,0 +1,141 @@
+package org.agoradb.coordinator.session;
+
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.agoradb.catalog.Catalog;
+import org.agoradb.core.access.Grant;
+import org.agoradb.core.access.Rights;
+import org.agoradb.core.command.Administration;
+import org.agoradb.core.command.Change;
+import org.agoradb.core.command.Command;
+import org.agoradb.core.command.Definition;
+import org.agoradb.core.command.Query;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.plan.StridedPlan;
+import org.agoradb.core.plan.Task;
+import org.agoradb.core.schema.Definitions;
+import org.agoradb.core.schema.Relation;
+import org.agoradb.security.Denials;
+import org.agoradb.security.Keepers;
+import org.agoradb.security.Roster;
+import org.agoradb.security.Safeguards;
+
+/**
+ * The home site's own check of a command, which gives a quick and exact answer. The holders check again, and the parties
+ * to a definition are the only ones to check that.
+ */
+public record Warden(
+        SiteId self,
+        Roster roster,
+        Keepers keepers,
+        Catalog catalog,
+        Supplier<Safeguards> safeguards,
+        Denials denials) {
+    Rights rights(String requester) {
+        return roster.roll().rights(requester, self);
+    }
+
+    /** The command as the user may have it. */
+    Command passed(Command command, Definitions definitions) {
+        Rights rights = definitions.rights();
+        if (command instanceof Query query) {
+            return passed(query, definitions);
+        } else if (command instanceof Change change && change.source() instanceof Query query) {
+            check(query.pushed(), definitions);
+        } else if (command instanceof Command.Explain explain) {
+            return new Command.Explain(explain.mode(), passed(explain.query(), definitions));
+        } else if (command instanceof Command.Reshape reshape) {
+            definitions.table(reshape.table()).ifPresent(rights::requireOwner);
+        } else if (command instanceof Command.Settle) {
+            rights.requireSuperuser("settle a transaction by hand");
+        } else if (command instanceof Definition.Regrant regrant) {
+            regrant.changes().forEach((before, after) -> checkRegrant(before, after, rights));
+        }
+        return command;
+    }
+
+    /** A materialized view stands in only for those who may read it. */
+    private Query passed(Query query, Definitions definitions) {
+        check(query.pushed(), definitions);
+        return new Query(
+                query.columns(),
+                query.pushed(),
+                query.gathered(),
+                () -> query.viaView().get().filter(plan -> mayRun(plan, definitions)));
+    }
+
+    void administer(Administration statement, Rights rights) {
+        if (statement instanceof Administration.DropRoles drop && rights.superuser()) {
+            catalog.refresh();
+            catalog.schemas().stream()
+                    .flatMap(schema -> catalog.definitions().relations(schema).stream())
+                    .forEach(relation -> requireUnnamed(drop.names(), relation));
+        } else if (statement instanceof Administration.GrantOnSchemas regrant) {
+            catalog.refresh();
+            regrant.schemas().stream()
+                    .filter(schema -> !catalog.definitions().hasSchema(schema))
+                    .findFirst()
+                    .ifPresent(schema -> {
+                        throw Problem.NO_SUCH_SCHEMA.with(schema);
+                    });
+        }
+        keepers.apply(statement, rights);
+    }
+
+    /** Called before a definition is carried out. */
+    void prepare(Command command, Rights rights) {
+        if (command instanceof Definition.Drop drop && rights.superuser()) {
+            keepers.forgetSchemas(drop.schemas());
+        }
+    }
+
+    private void checkRegrant(Relation before, Relation after, Rights rights) {
+        rights.requireOwner(before);
+        Set<String> named = before.access().roles().collect(Collectors.toSet());
+        after.access()
+                .roles()
+                .filter(role -> !named.contains(role) && !role.equals(Grant.PUBLIC))
+                .forEach(roster.roll()::role);
+    }
+
+    private void requireUnnamed(List<String> roles, Relation relation) {
+        relation.access()
+                .roles()
+                .filter(role -> roles.contains(role) && roster.roll().roles().containsKey(role))
+                .findFirst()
+                .ifPresent(role -> {
+                    throw Problem.DEPENDENT_OBJECTS
+                            .with("role " + role, relation.name())
+                            .hint("agora.grants lists what it owns and has been granted.");
+                });
+    }
+
+    private boolean mayRun(StridedPlan plan, Definitions definitions) {
+        try {
+            check(plan, definitions);
+            return true;
+        } catch (AgoraException denied) {
+            return false;
+        }
+    }
+
+    private void check(StridedPlan plan, Definitions definitions) {
+        for (Task task : plan.tasks()) {
+            for (Scan scan : task.scans()) {
+                definitions.table(scan.table()).ifPresent(table -> {
+                    if (!table.trusts(self)) {
+                        throw table.distrust(self);
+                    }
+                    definitions
+                            .rights()
+                            .requireScan(table, scan.columnIds(), scan.lookup().map(Scan.Lookup::index));
+                });
+            }
+        }
+    }
+}
