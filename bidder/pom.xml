@@ -22,10 +22,6 @@
       <artifactId>agora-ledger</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.cel</groupId>
-      <artifactId>cel</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>

@@ -50,7 +50,7 @@ public final class Bidder extends MarketGrpc.MarketImplBase {
                 new DelayModel(Ticker.systemTicker()),
                 pricing::capacity,
                 Runtime.getRuntime().availableProcessors());
-        this.quotations = new Quotations(estimates, pricing, workshop);
+        this.quotations = new Quotations(stock.self(), estimates, pricing, workshop);
         this.takeovers = new Takeovers(stock, supply, quotations);
         this.contracts = new Contracts(stock, quotations, estimates, pricing, workshop);
     }

@@ -102,11 +102,7 @@ final class Contracts {
         Map<TaskId, SiteId> winners = new HashMap<>();
         contract.getWinnersMap().forEach((task, site) -> winners.put(new TaskId(task), new SiteId(site)));
         deliveries.atEnd(workshop.start(
-                enquiry.origin().getQuery(),
-                snapshot,
-                tasks,
-                winners,
-                progress(enquiry, commissions, promises, deliveries)));
+                enquiry.origin(), snapshot, tasks, winners, progress(enquiry, commissions, promises, deliveries)));
         return true;
     }
 
@@ -197,6 +193,11 @@ final class Contracts {
                                         .setBytesSent(resultBytes.get())
                                         .build()
                                 : report);
+            }
+
+            @Override
+            public void compress() {
+                deliveries.compress();
             }
 
             @Override

@@ -28,6 +28,7 @@ final class Deliveries {
         this.answerWanted = contract.getAnswerWanted();
         this.tasks = contract.getItemsCount();
         this.unfinished = new AtomicInteger(tasks);
+        buyer.allowCompression();
         buyer.whenAbandoned(answered::countDown);
     }
 
@@ -59,6 +60,10 @@ final class Deliveries {
         if (unfinished.decrementAndGet() == 0) {
             buyer.complete();
         }
+    }
+
+    void compress() {
+        buyer.compress();
     }
 
     void failed(Throwable failure) {

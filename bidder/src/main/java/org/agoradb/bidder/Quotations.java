@@ -16,11 +16,13 @@ import org.agoradb.proto.Quotes;
 /** This site's own terms for tasks. */
 final class Quotations {
 
+    private final SiteId self;
     private final Estimates estimates;
     private final Pricing pricing;
     private final Workshop workshop;
 
-    Quotations(Estimates estimates, Pricing pricing, Workshop workshop) {
+    Quotations(SiteId self, Estimates estimates, Pricing pricing, Workshop workshop) {
+        this.self = self;
 
         this.estimates = estimates;
         this.pricing = pricing;
@@ -52,6 +54,10 @@ final class Quotations {
         Quotes.Bid.Builder bid = Quotes.Bid.newBuilder()
                 .setCostMicros(((Price.Asked) price).cost().micros())
                 .setDelayNanos(estimates.delay(effort).toNanos());
+        if (enquiry.origin().getFirstRowCounts() && task.canRunAt(self)) {
+            long firstRow = estimates.delay(workshop.untilFirstRow(task)).toNanos();
+            bid.setFirstRowLeadNanos(Math.max(0, bid.getDelayNanos() - firstRow));
+        }
         if (supply instanceof Stock.Supply.Dated dated) {
             bid.setAsOf(dated.asOf().micros());
         }

@@ -8,7 +8,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -61,7 +60,7 @@ public record Stock(SiteId self, Holdings holdings, Transactions transactions) {
             return Optional.of(
                     new Supply.Unfit("its materialized view is " + viewAge.get().toMillis() + " ms old"));
         }
-        Standing standing = holdings.standing(fragments(task));
+        Standing standing = holdings.standing(task.fragments());
         if (!standing.lags()) {
             return Optional.of(new Supply.Fresh());
         }
@@ -90,7 +89,7 @@ public record Stock(SiteId self, Holdings holdings, Transactions transactions) {
                 return false;
             }
             return (recent && supply.isPresent())
-                    || (fragments(task).stream()
+                    || (task.fragments().stream()
                                     .noneMatch(fragment ->
                                             holdings.lastCommit(fragment).isAfter(snapshot))
                             && !lastCommitAtOwners(task).isAfter(snapshot));
@@ -99,7 +98,7 @@ public record Stock(SiteId self, Holdings holdings, Transactions transactions) {
 
     /** Of the fragments that lag here. */
     private Timestamp lastCommitAtOwners(Task task) {
-        Map<SiteId, Set<FragmentId>> byOwner = fragments(task).stream()
+        Map<SiteId, Set<FragmentId>> byOwner = task.fragments().stream()
                 .filter(fragment -> holdings.served(fragment).lagsAt(self))
                 .collect(Collectors.groupingBy(
                         fragment -> holdings.served(fragment).owner(), toSet()));
@@ -121,11 +120,5 @@ public record Stock(SiteId self, Holdings holdings, Transactions transactions) {
 
     private static Duration between(Timestamp earlier, Timestamp later) {
         return Duration.of(later.micros() - earlier.micros(), ChronoUnit.MICROS);
-    }
-
-    private static List<FragmentId> fragments(Task task) {
-        return task.scans().stream()
-                .flatMap(scan -> scan.fragmentIds().stream())
-                .toList();
     }
 }

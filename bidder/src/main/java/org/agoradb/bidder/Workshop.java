@@ -11,6 +11,7 @@ import org.agoradb.core.id.TaskId;
 import org.agoradb.core.market.Money;
 import org.agoradb.core.plan.Task;
 import org.agoradb.proto.Delivery;
+import org.agoradb.proto.Origin;
 import org.agoradb.transactions.Snapshot;
 import org.jspecify.annotations.Nullable;
 
@@ -25,11 +26,17 @@ public interface Workshop {
         /** {@code alone} is how long the task would have taken with the site to itself. */
         void finished(Delivery.Report report, Duration alone);
 
+        /** The rows from here on are to be compressed. Any thread may say so. */
+        void compress();
+
         void failed(AgoraException failure);
     }
 
     /** Over this site's fragments as they are. */
     Effort effort(Task task);
+
+    /** The part of that which comes before the first row. */
+    Effort untilFirstRow(Task task);
 
     /** Running and queued tasks for each core. */
     double load();
@@ -41,5 +48,5 @@ public interface Workshop {
     Optional<List<List<@Nullable Object>>> readByKey(Task task, Snapshot snapshot);
 
     /** Starts tasks without waiting for them, and gives the way to stop them. */
-    Runnable start(String query, Snapshot snapshot, List<Task> tasks, Map<TaskId, SiteId> winners, Progress progress);
+    Runnable start(Origin origin, Snapshot snapshot, List<Task> tasks, Map<TaskId, SiteId> winners, Progress progress);
 }

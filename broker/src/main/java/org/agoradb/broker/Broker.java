@@ -3,6 +3,7 @@ package org.agoradb.broker;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.ListenableFuture;
 import com.google.common.util.concurrent.MoreExecutors;
@@ -15,6 +16,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CountDownLatch;
@@ -40,7 +42,10 @@ public final class Broker {
     /** How long a round waits for a site that the query can do without. */
     private static final Duration DEADLINE = Duration.ofSeconds(1);
 
-    /** How long it waits for the home site, and for a holder whose task has no bid yet. */
+    /** How long it waits for a holder whose task has no bid yet, if the query can be had without that task. */
+    private static final Duration SECOND_DEADLINE = Duration.ofSeconds(2);
+
+    /** How long it waits for the home site, and for any other holder whose task has no bid yet. */
     private static final Duration HOLDERS_DEADLINE = Duration.ofSeconds(15);
 
     private final SiteId self;
@@ -59,6 +64,10 @@ public final class Broker {
 
     /** Holds one round. The bids of an {@code appraisal} cannot be awarded. */
     public Round solicit(Origin origin, List<Task> tasks, boolean appraisal) {
+        return solicit(origin, tasks, appraisal, Attendance.FULL);
+    }
+
+    public Round solicit(Origin origin, List<Task> tasks, boolean appraisal, Attendance attendance) {
         Round round = new Round(tasks, false);
         RequestForBids blank = RequestForBids.newBuilder()
                 .setOrigin(origin)
@@ -66,6 +75,10 @@ public final class Broker {
                 .build();
         Set<SiteId> holders = Candidates.holders(tasks);
         Map<SiteId, List<Task>> asked = candidates.of(tasks, List.of());
+        attendance
+                .absent()
+                .forEach((site, reason) ->
+                        Optional.ofNullable(asked.remove(site)).ifPresent(own -> round.addSilence(site, own, reason)));
         Map<SiteId, ListenableFuture<Quotes>> answers = new TreeMap<>();
         asked.forEach((site, own) -> answers.put(
                 site,
@@ -74,7 +87,8 @@ public final class Broker {
                         blank,
                         own.stream().map(round::spec),
                         holders.contains(site) || site.equals(self) ? HOLDERS_DEADLINE : DEADLINE)));
-        awaitAll(answers.values());
+        long start = System.nanoTime();
+        awaitAll(answers.values(), DEADLINE);
         Set<SiteId> answeredFirst =
                 new LinkedHashSet<>(Maps.filterValues(answers, Future::isDone).keySet());
         answeredFirst.addAll(answers.keySet());
@@ -82,7 +96,9 @@ public final class Broker {
             List<Task> own = requireNonNull(asked.get(site));
             ListenableFuture<Quotes> answer = requireNonNull(answers.get(site));
             if (!site.equals(self)
-                    && own.stream().noneMatch(task -> round.bids(task.id()).isEmpty())
+                    && !answer.isDone()
+                    && (own.stream().noneMatch(task -> round.bids(task.id()).isEmpty())
+                            || isDispensable(answers, round, attendance, start))
                     && answer.cancel(true)) {
                 round.addSilence(
                         site,
@@ -107,11 +123,22 @@ public final class Broker {
         return round;
     }
 
-    /** Waits until all have answered or failed, but not past the deadline for those that can be done without. */
-    private static void awaitAll(Collection<ListenableFuture<Quotes>> answers) {
+    /** Whether another plan, or fewer fragments, would do without all those that are still silent after a longer wait. */
+    private static boolean isDispensable(
+            Map<SiteId, ListenableFuture<Quotes>> answers, Round round, Attendance attendance, long start) {
+        awaitAll(answers.values(), SECOND_DEADLINE.minusNanos(System.nanoTime() - start));
+        return attendance
+                .canDoWithout()
+                .test(Sets.union(
+                        round.silent().keySet(),
+                        Maps.filterValues(answers, answer -> !answer.isDone()).keySet()));
+    }
+
+    /** Waits until all have answered or failed, but not past a deadline. */
+    private static void awaitAll(Collection<ListenableFuture<Quotes>> answers, Duration deadline) {
         CountDownLatch pending = new CountDownLatch(answers.size());
         answers.forEach(answer -> answer.addListener(pending::countDown, MoreExecutors.directExecutor()));
-        boolean unused = Uninterruptibles.awaitUninterruptibly(pending, DEADLINE);
+        boolean unused = Uninterruptibles.awaitUninterruptibly(pending, deadline);
     }
 
     /** A contractor's round, within its buyer's. Each level of the chain has half the time of the one above. */

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.wire.Failures;
@@ -42,6 +43,9 @@ public final class OrderLines {
 
     /** How long a site of a release without such lines is left alone, before it may have been upgraded. */
     private static final Duration ASK_AGAIN_AFTER = Duration.ofMinutes(1);
+
+    /** A line is not watched, so an order that takes longer is awarded instead, which is. */
+    private static final Duration PATIENCE = Duration.ofSeconds(1);
 
     private final Peers peers;
     /** The last used comes first. */
@@ -67,6 +71,9 @@ public final class OrderLines {
             Fulfilment answer = line.ask(order, scope);
             keep(line).ifPresent(Line::close);
             return answer.getDeliveriesList();
+        } catch (TimeoutException e) {
+            line.close();
+            return List.of();
         } catch (ExecutionException e) {
             line.close();
             if (!(e.getCause() instanceof StatusRuntimeException failure)) {
@@ -112,7 +119,7 @@ public final class OrderLines {
             }
         }
 
-        Fulfilment ask(Contract order, Context scope) throws ExecutionException {
+        Fulfilment ask(Contract order, Context scope) throws ExecutionException, TimeoutException {
             CompletableFuture<Fulfilment> answer = new CompletableFuture<>();
             awaited = answer;
             if (ending != null) {
@@ -123,7 +130,7 @@ public final class OrderLines {
                     MoreExecutors.directExecutor());
             call.sendMessage(order);
             call.request(1);
-            return requireNonNull(Uninterruptibles.getUninterruptibly(answer));
+            return requireNonNull(Uninterruptibles.getUninterruptibly(answer, PATIENCE));
         }
 
         boolean isClosed() {

@@ -32,7 +32,7 @@ public final class Round {
     private final boolean guessed;
     private final ListMultimap<TaskId, Quote> quotes = ArrayListMultimap.create();
     private final Map<Bid, ByteString> tickets = new HashMap<>();
-    private final Set<SiteId> silent = new HashSet<>();
+    private final Map<SiteId, String> silent = new HashMap<>();
     private final Set<SiteId> answered = new HashSet<>();
     private Timestamp clock = Timestamp.ORIGIN;
 
@@ -69,10 +69,16 @@ public final class Round {
 
     /** False if some task of another plan could only run at sites that have just failed to answer. */
     public boolean hasHeardHoldersOf(StridedPlan plan) {
-        return plan.tasks().stream().noneMatch(task -> task.holder().isPresent() && silent.containsAll(task.holders()));
+        return plan.tasks().stream()
+                .noneMatch(task -> task.holder().isPresent() && silent.keySet().containsAll(task.holders()));
     }
 
-    /** Takes a site's bids for a task out of the running, as it has declined the award. */
+    /** The sites that gave no answer, each with the reason. */
+    public Map<SiteId, String> silent() {
+        return Collections.unmodifiableMap(silent);
+    }
+
+    /** Takes a site's bids for a task out of the running. */
     public void withdraw(Refusal refusal) {
         quotes.get(refusal.task()).replaceAll(quote -> quote.site().equals(refusal.site()) ? refusal : quote);
     }
@@ -111,7 +117,7 @@ public final class Round {
     }
 
     void addSilence(SiteId site, List<Task> asked, String reason) {
-        silent.add(site);
+        silent.put(site, reason);
         asked.stream()
                 .filter(task -> task.canRunAt(site))
                 .forEach(task -> quotes.put(task.id(), new Refusal(task.id(), site, reason)));

@@ -19,6 +19,7 @@ import org.agoradb.core.schema.FragmentStatistics;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.fragmentmarket.trade.Trader;
 import org.agoradb.proto.Delivery;
+import org.agoradb.proto.Origin;
 import org.agoradb.sitemanager.Assignment;
 import org.agoradb.sitemanager.SiteManager;
 import org.agoradb.sitemanager.TaskListener;
@@ -48,6 +49,11 @@ record Premises(SiteId self, SiteManager manager, Holdings holdings, Pricing pri
     @Override
     public Effort effort(Task task) {
         return manager.efforts().of(task);
+    }
+
+    @Override
+    public Effort untilFirstRow(Task task) {
+        return manager.efforts().untilFirstRow(task);
     }
 
     @Override
@@ -81,7 +87,7 @@ record Premises(SiteId self, SiteManager manager, Holdings holdings, Pricing pri
 
     @Override
     public Runnable start(
-            String query, Snapshot snapshot, List<Task> tasks, Map<TaskId, SiteId> winners, Progress progress) {
+            Origin origin, Snapshot snapshot, List<Task> tasks, Map<TaskId, SiteId> winners, Progress progress) {
         TaskListener listener = new TaskListener() {
             @Override
             public void rows(List<List<@Nullable Object>> rows) {
@@ -101,10 +107,17 @@ record Premises(SiteId self, SiteManager manager, Holdings holdings, Pricing pri
             }
 
             @Override
+            public void compress() {
+                progress.compress();
+            }
+
+            @Override
             public void failed(AgoraException failure) {
                 progress.failed(failure);
             }
         };
-        return manager.start(new Assignment(query, snapshot, tasks, winners), listener)::cancel;
+        return manager.start(
+                        new Assignment(origin.getQuery(), new SiteId(origin.getHome()), snapshot, tasks, winners),
+                        listener)::cancel;
     }
 }

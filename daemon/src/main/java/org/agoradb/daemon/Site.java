@@ -29,6 +29,7 @@ import org.agoradb.catalog.Holdings;
 import org.agoradb.coordinator.market.Auctioneer;
 import org.agoradb.coordinator.market.Buyer;
 import org.agoradb.coordinator.market.Lots;
+import org.agoradb.coordinator.quality.Rules;
 import org.agoradb.coordinator.session.Home;
 import org.agoradb.coordinator.session.SqlService;
 import org.agoradb.coordinator.session.TrustFollower;
@@ -37,6 +38,7 @@ import org.agoradb.coordinator.system.AccessTables;
 import org.agoradb.coordinator.system.Disclosures;
 import org.agoradb.coordinator.system.FederationTables;
 import org.agoradb.coordinator.write.Writer;
+import org.agoradb.core.config.WatchedFile;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.schema.SystemTable;
 import org.agoradb.core.thread.Chores;
@@ -90,6 +92,7 @@ public final class Site implements AutoCloseable {
         SiteId self = config.name();
         own(folder.lock());
         PolicyFile prices = new PolicyFile(folder.pricing());
+        WatchedFile<Rules> rules = new WatchedFile<>(folder.quality(), "quality rules", Rules::parse);
         Network network = own(new Network(config, folder.configFile()));
         Storage storage = own(Storage.open(folder.data()));
         Directory directory = new Directory(
@@ -162,7 +165,8 @@ public final class Site implements AutoCloseable {
                         auctioneer,
                         peers,
                         new OrderLines(peers),
-                        new MeteredBooks(treasury.cashier, trader.meter(), bidder)),
+                        new MeteredBooks(treasury.cashier, trader.meter(), bidder),
+                        rules),
                 systemTables,
                 requester ->
                         new Writer(requester, transactions, catalog, fragments.reshaper()::reshape, storage.scratch()),
@@ -201,7 +205,8 @@ public final class Site implements AutoCloseable {
         trader.start();
         repeat(timer, YellowPages.BEAT, yellowPages::gossip);
         repeat(timer, Rivalries.PERIOD, rivalries::tell);
-        repeat(timer, PolicyFile.POLL, prices::reread);
+        repeat(timer, WatchedFile.POLL, prices::reread);
+        repeat(timer, WatchedFile.POLL, rules::reread);
         repeat(treasury.chores, Clerk.ROUND, treasury.clerk::settle);
         repeat(treasury.chores, Counter.SAVE, treasury.counter::save);
         repeat(treasury.chores, Prepayments.ROUND, treasury.prepayments::buy);

@@ -65,6 +65,10 @@ public record SiteFolder(Path path) {
         return path.resolve("pricing.toml");
     }
 
+    public Path quality() {
+        return path.resolve("quality.toml");
+    }
+
     public Path requests() {
         return path.resolve("requests.bin");
     }

@@ -18,9 +18,9 @@ class PlanCacheTest {
     void plansAgainOnlyWhenTheCatalogHasChanged() {
         String sql = "SELECT count(*) FROM orders";
         Query first = shop.query(sql);
-        assertThat(shop.query(sql)).isSameAs(first);
+        assertThat(shop.query(sql).pushed()).isSameAs(first.pushed());
         shop.table("other (id INT)", 1, 1);
-        assertThat(shop.query(sql)).isNotSameAs(first);
+        assertThat(shop.query(sql).pushed()).isNotSameAs(first.pushed());
     }
 
     @ParameterizedTest

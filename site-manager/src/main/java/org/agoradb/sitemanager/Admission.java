@@ -2,12 +2,13 @@ package org.agoradb.sitemanager;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.PriorityQueue;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
+import org.agoradb.core.id.SiteId;
 import org.agoradb.core.market.Capacity;
 import org.agoradb.core.thread.Line;
 
@@ -24,11 +25,35 @@ final class Admission {
     /** How often a resting task looks whether it was stopped. */
     private static final Duration LOOK_EVERY = Duration.ofMillis(25);
 
+    private static final Comparator<Pass> MORE_URGENT = Comparator.<Pass>comparingLong(
+                    pass -> -(long) pass.rank.priority)
+            .thenComparingLong(pass -> pass.rank.seniority);
+
+    /** Where an award's tasks stand in the queue. */
+    static final class Rank {
+        private final SiteId home;
+        private final long seniority;
+        private volatile int priority;
+
+        /** A lower {@code seniority} goes first. */
+        Rank(SiteId home, long seniority) {
+            this.home = home;
+            this.seniority = seniority;
+        }
+
+        SiteId home() {
+            return home;
+        }
+
+        void prioritize(int level) {
+            priority = level;
+        }
+    }
+
     private final Supplier<Capacity> capacity;
     private final int cores;
     private final List<Pass> admitted = new ArrayList<>();
-    private final Line<Pass> waiting =
-            new Line<>(this, new PriorityQueue<>(Comparator.comparingLong(pass -> pass.seniority)));
+    private final Line<Pass> waiting = new Line<>(this, Admission::first);
 
     Admission(Supplier<Capacity> capacity, int cores) {
         this.capacity = capacity;
@@ -38,15 +63,29 @@ final class Admission {
     /**
      * Waits for a task's turn. One that needs more memory than there is runs alone.
      *
-     * @param seniority lower goes first
      * @param check may end this wait, and the pass's rests, by throwing
      */
-    synchronized Pass await(long seniority, double bytes, Runnable check) {
-        Pass pass = new Pass(seniority, bytes, check);
+    synchronized Pass await(Rank rank, double bytes, Runnable check) {
+        Pass pass = new Pass(rank, bytes, check);
         waiting.await(pass, () -> hasRoomFor(pass), check);
         pass.begin(computing().size());
         admitted.add(pass);
         return pass;
+    }
+
+    /** Priority only makes one home site's tasks change places, so that no site can buy its way past another's. */
+    private static Pass first(List<Pass> waiters) {
+        Pass oldest = Collections.min(waiters, Comparator.comparingLong(pass -> pass.place));
+        Pass urgent = oldest;
+        for (Pass pass : waiters) {
+            if (pass.rank.home.equals(oldest.rank.home) && MORE_URGENT.compare(pass, urgent) < 0) {
+                urgent = pass;
+            }
+        }
+        long place = oldest.place;
+        oldest.place = urgent.place;
+        urgent.place = place;
+        return urgent;
     }
 
     private boolean hasRoomFor(Pass pass) {
@@ -67,16 +106,18 @@ final class Admission {
 
     /** One task's leave to compute. Only that task's thread uses it. */
     final class Pass implements AutoCloseable {
-        private final long seniority;
+        private final Rank rank;
         private final double bytes;
         private final Runnable check;
         private volatile OptionalLong sendingSince = OptionalLong.empty();
         private long queuedNanos = System.nanoTime();
+        private long place;
         private long computingSince;
         private double company;
 
-        private Pass(long seniority, double bytes, Runnable check) {
-            this.seniority = seniority;
+        private Pass(Rank rank, double bytes, Runnable check) {
+            this.rank = rank;
+            this.place = rank.seniority;
             this.bytes = bytes;
             this.check = check;
         }

@@ -17,7 +17,7 @@ import org.agoradb.transactions.Snapshot;
  * @param query names the attempt; no other has the same name
  * @param sites where every task of the query runs
  */
-public record Assignment(String query, Snapshot snapshot, List<Task> tasks, Map<TaskId, SiteId> sites) {
+public record Assignment(String query, SiteId home, Snapshot snapshot, List<Task> tasks, Map<TaskId, SiteId> sites) {
     Link link(int exchange, TaskId producer, TaskId consumer) {
         return Link.newBuilder()
                 .setQuery(query)

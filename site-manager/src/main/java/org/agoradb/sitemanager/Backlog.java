@@ -106,6 +106,11 @@ final class Backlog implements Output {
     }
 
     @Override
+    public void compress() {
+        consumer.compress();
+    }
+
+    @Override
     public void end() {
         awaitCourier(Long.MAX_VALUE);
         consumer.end();

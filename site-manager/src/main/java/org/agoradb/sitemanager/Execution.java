@@ -4,6 +4,8 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
+import org.agoradb.proto.Course;
+import org.agoradb.proto.Headway;
 import org.agoradb.sitemanager.exchange.Batch;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -12,11 +14,15 @@ import org.slf4j.LoggerFactory;
 public final class Execution {
     private static final Logger LOG = LoggerFactory.getLogger(Execution.class);
 
+    private final String query;
+    private final Admission.Rank rank;
     private final List<TaskRun> runs;
     private final TaskListener listener;
     private final AtomicBoolean stopped = new AtomicBoolean();
 
-    Execution(List<TaskRun> runs, TaskListener listener) {
+    Execution(String query, Admission.Rank rank, List<TaskRun> runs, TaskListener listener) {
+        this.query = query;
+        this.rank = rank;
         this.runs = runs;
         this.listener = listener;
     }
@@ -26,6 +32,15 @@ public final class Execution {
         if (stopped.compareAndSet(false, true)) {
             runs.forEach(run -> run.stop(Problem.CANCELLED.with("a request of its home site")));
         }
+    }
+
+    boolean isFor(Course course) {
+        return query.equals(course.getQuery()) && rank.home().name().equals(course.getHome());
+    }
+
+    List<Headway.Running> steer(Course course) {
+        rank.prioritize(course.getPriority());
+        return runs.stream().map(run -> run.steer(course)).toList();
     }
 
     void run(TaskRun run) {

@@ -47,6 +47,11 @@ final class HomeOutput implements Output {
     }
 
     @Override
+    public void compress() {
+        listener.compress();
+    }
+
+    @Override
     public void end() {}
 
     @Override

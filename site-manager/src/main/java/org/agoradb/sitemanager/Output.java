@@ -9,6 +9,9 @@ interface Output {
     /** Takes over a batch, waiting until there is room for it. */
     void send(Batch batch);
 
+    /** Compresses what leaves the site from here on. Any thread may ask. */
+    void compress();
+
     void end();
 
     void fail(AgoraException failure);

@@ -1,5 +1,7 @@
 package org.agoradb.sitemanager;
 
+import static org.assertj.core.api.Assertions.within;
+
 import com.google.common.base.Suppliers;
 import java.time.Duration;
 import java.util.Arrays;
@@ -76,6 +78,11 @@ final class RoutedOutput implements Output {
         return IntStream.range(0, keys.size())
                 .filter(row -> ranges.stream().anyMatch(range -> range.covers(keys.get(row))))
                 .toArray();
+    }
+
+    @Override
+    public void compress() {
+        outlets.forEach(Outlet::compress);
     }
 
     @Override

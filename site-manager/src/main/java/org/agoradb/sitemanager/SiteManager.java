@@ -94,12 +94,12 @@ public final class SiteManager implements AutoCloseable {
     }
 
     public List<BindableService> services() {
-        return List.of(exchanges.service(), upkeep.service());
+        return List.of(exchanges.service(), upkeep.service(), new Helm(running.values()));
     }
 
     /** Starts an assignment's tasks and returns at once. */
     public Execution start(Assignment assignment, TaskListener listener) {
-        long seniority = assignments.incrementAndGet();
+        Admission.Rank rank = new Admission.Rank(assignment.home(), assignments.incrementAndGet());
         Iterator<Inlet> inlets = exchanges
                 .inlets(assignment.tasks().stream().map(assignment::sourcesOf).toList())
                 .iterator();
@@ -115,10 +115,10 @@ public final class SiteManager implements AutoCloseable {
                             held * LARGE_SHARE > limits.engine()
                                     ? new Backlog(output, taskThreads, () -> new BatchFile(scratch, limits, memory))
                                     : output,
-                            check -> admission.await(seniority, held, check));
+                            check -> admission.await(rank, held, check));
                 })
                 .toList();
-        Execution execution = new Execution(runs, listener);
+        Execution execution = new Execution(assignment.query(), rank, runs, listener);
         for (TaskRun run : runs) {
             running.put(run, execution);
             taskThreads.execute(() -> {

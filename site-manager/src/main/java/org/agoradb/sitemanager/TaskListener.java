@@ -9,6 +9,9 @@ public interface TaskListener {
     /** Some of the last task's rows. Blocking here holds the query back. */
     void rows(List<List<@Nullable Object>> rows);
 
+    /** The home site wants the rows from here on compressed. */
+    default void compress() {}
+
     void finished(TaskReport report);
 
     /** Called at most once. The assignment's other tasks are being stopped. */

@@ -9,11 +9,11 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
-import org.agoradb.core.plan.Operator;
-import org.agoradb.core.plan.Operator.Project;
-import org.agoradb.core.plan.Operator.Receive;
+import org.agoradb.core.plan.Forwarding;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.plan.Task;
+import org.agoradb.proto.Course;
+import org.agoradb.proto.Headway;
 import org.agoradb.sitemanager.emit.DuckSql;
 import org.agoradb.sitemanager.engine.Workspace;
 import org.agoradb.sitemanager.exchange.Batch;
@@ -31,6 +31,7 @@ final class TaskRun {
     private final Inlet inlet;
     private final Output output;
     private final Function<Runnable, Admission.Pass> turn;
+    private final Logbook logbook = new Logbook();
     private volatile @Nullable AgoraException stopped;
     private volatile @Nullable Workspace workspace;
     private long startedAt = System.nanoTime();
@@ -55,13 +56,15 @@ final class TaskRun {
     TaskReport run() {
         Optional<Admission.Pass> pass = Optional.empty();
         try (inlet) {
-            if (onlyForwards(task.plan())) {
-                forward();
+            Optional<Forwarding> forwarding = Forwarding.of(task.plan());
+            if (forwarding.isPresent()) {
+                forward(forwarding.get());
             } else if (!readByKey()) {
                 pass = Optional.of(compute());
             }
         }
         checkRunning();
+        logbook.enter(Headway.Stage.SENDING);
         output.end();
         Duration elapsed = Duration.ofNanos(
                 Math.max(0, System.nanoTime() - startedAt - output.heldBack().toNanos()));
@@ -88,18 +91,23 @@ final class TaskRun {
         }
     }
 
-    private static boolean onlyForwards(Operator plan) {
-        return plan instanceof Receive
-                || (plan instanceof Project project
-                        && project.values().equals(project.input().columns())
-                        && onlyForwards(project.input()));
+    Headway.Running steer(Course course) {
+        if (course.getCompressedList().contains(task.id().number())) {
+            output.compress();
+        }
+        return logbook.read()
+                .setTask(task.id().number())
+                .putAllReceived(inlet.received())
+                .build();
     }
 
-    private void forward() {
-        for (Optional<Inlet.Arrival> next = inlet.take(); next.isPresent(); next = inlet.take()) {
+    private void forward(Forwarding plan) {
+        logbook.enter(Headway.Stage.WAITING);
+        inlet.forward(plan, batch -> {
             startedAt = System.nanoTime();
-            send(next.get().batch());
-        }
+            send(batch);
+            logbook.enter(Headway.Stage.WAITING);
+        });
     }
 
     /** False, having done nothing, unless the task only sends home a few rows that it finds by key. */
@@ -124,12 +132,15 @@ final class TaskRun {
                 Map<Scan, String> selects = new HashMap<>();
                 Function<Scan, String> select = scan -> selects.computeIfAbsent(scan, scans::select);
                 String hopeful = DuckSql.hopeful(task.plan(), select);
-                long lastInput = landing.drain(inlet);
                 if (!task.inputs().isEmpty()) {
-                    startedAt = lastInput;
+                    logbook.enter(Headway.Stage.WAITING);
+                    startedAt = landing.drain(inlet);
+                    logbook.enter(Headway.Stage.COMPUTING);
                 }
                 String inputs = landing.definitions();
+                logbook.enter(Headway.Stage.QUEUED);
                 try (Admission.Pass pass = turn.apply(this::checkRunning)) {
+                    logbook.enter(Headway.Stage.COMPUTING);
                     checkRunning();
                     Consumer<String> run = query -> own.query(
                             inputs + query,
@@ -168,7 +179,9 @@ final class TaskRun {
 
     private void send(Batch batch) {
         rows += batch.rows();
+        logbook.enter(Headway.Stage.SENDING);
         output.send(batch);
+        logbook.enter(Headway.Stage.COMPUTING);
         checkRunning();
     }
 

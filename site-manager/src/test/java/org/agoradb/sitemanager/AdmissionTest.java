@@ -9,6 +9,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.SiteId;
 import org.agoradb.core.market.Capacity;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -24,8 +25,8 @@ class AdmissionTest {
 
     @Test
     void queuesTasksPastTheCapAndAdmitsTheOldestAwardFirst() throws Exception {
-        Admission.Pass first = admission.await(1, 0, () -> {});
-        admission.await(2, 0, () -> {});
+        Admission.Pass first = admission.await(rank("a", 1), 0, () -> {});
+        admission.await(rank("a", 2), 0, () -> {});
         Future<Admission.Pass> younger = queue(9, 0);
         Future<Admission.Pass> older = queue(3, 0);
         first.close();
@@ -37,7 +38,7 @@ class AdmissionTest {
 
     @Test
     void aTaskThatNeedsMoreMemoryThanThereIsRunsAlone() throws Exception {
-        Admission.Pass small = admission.await(1, 10, () -> {});
+        Admission.Pass small = admission.await(rank("a", 1), 10, () -> {});
         Future<Admission.Pass> huge = queue(2, 1000);
         small.close();
         Admission.Pass alone = huge.get();
@@ -48,7 +49,7 @@ class AdmissionTest {
 
     @Test
     void aTaskHeldBackByItsConsumerMakesRoom() throws Exception {
-        Admission.Pass held = admission.await(1, 100, () -> {});
+        Admission.Pass held = admission.await(rank("a", 1), 100, () -> {});
         Future<Admission.Pass> consumer = queue(2, 100);
         held.send(() -> Futures.getUnchecked(consumer));
         assertThat(consumer.get()).isNotNull();
@@ -56,20 +57,46 @@ class AdmissionTest {
 
     @Test
     void aStoppedTaskLeavesTheQueue() {
-        Admission.Pass running = admission.await(1, 100, () -> {});
-        assertThatThrownBy(() -> admission.await(2, 1, () -> {
+        Admission.Pass running = admission.await(rank("a", 1), 100, () -> {});
+        assertThatThrownBy(() -> admission.await(rank("a", 2), 1, () -> {
                     throw Problem.CANCELLED.with("a test");
                 }))
                 .hasMessageContaining("a test");
         running.close();
-        assertThat(admission.await(3, 1, () -> {})).isNotNull();
+        assertThat(admission.await(rank("a", 3), 1, () -> {})).isNotNull();
+    }
+
+    @Test
+    void priorityReordersOneHomesTasksAndTakesNoTurnFromAnother() throws Exception {
+        Admission.Pass running = admission.await(rank("a", 1), 100, () -> {});
+        Future<Admission.Pass> oldest = queue(rank("a", 2), 100);
+        Future<Admission.Pass> foreign = queue(rank("b", 3), 100);
+        Admission.Rank raised = rank("a", 4);
+        Future<Admission.Pass> urgent = queue(raised, 100);
+
+        raised.prioritize(1);
+        running.close();
+
+        urgent.get().close();
+        Admission.Pass second = foreign.get();
+        assertThat(oldest).isNotDone();
+        second.close();
+        assertThat(oldest.get()).isNotNull();
     }
 
     /** Returns once the task has been made to wait. */
     private Future<Admission.Pass> queue(long seniority, double bytes) throws InterruptedException {
+        return queue(rank("a", seniority), bytes);
+    }
+
+    private Future<Admission.Pass> queue(Admission.Rank rank, double bytes) throws InterruptedException {
         CountDownLatch waits = new CountDownLatch(1);
-        Future<Admission.Pass> pass = threads.submit(() -> admission.await(seniority, bytes, waits::countDown));
+        Future<Admission.Pass> pass = threads.submit(() -> admission.await(rank, bytes, waits::countDown));
         waits.await();
         return pass;
+    }
+
+    private static Admission.Rank rank(String home, long seniority) {
+        return new Admission.Rank(new SiteId(home), seniority);
     }
 }

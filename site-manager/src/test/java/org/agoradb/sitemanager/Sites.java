@@ -268,6 +268,7 @@ final class Sites implements AutoCloseable {
                                 .start(
                                         new Assignment(
                                                 query,
+                                                ONE,
                                                 snapshot,
                                                 List.copyOf(Maps.filterValues(plan, id::equals)
                                                         .keySet()),

@@ -68,7 +68,7 @@ class ArchitectureTest {
         "org.apache.calcite, optimizer",
         "org.duckdb, sitemanager bench cli",
         "org.apache.arrow, sitemanager",
-        "dev.cel, bidder",
+        "dev.cel, core",
         "io.grpc.netty, daemon jdbc"
     })
     void aLibraryIsKnownOnlyToItsModules(String library, String modules) {

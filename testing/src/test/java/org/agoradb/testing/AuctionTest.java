@@ -132,6 +132,7 @@ class AuctionTest {
     @Test
     void explainAnalyzeReportsEveryTask() throws SQLException {
         List<Map<String, String>> tasks = client.records("EXPLAIN ANALYZE " + QUERY);
+        tasks.forEach(task -> assertThat(task.remove("fired")).isNull());
         assertThat(tasks)
                 .hasSize(4)
                 .allSatisfy(task -> assertThat(task).doesNotContainValue(null).containsEntry("rows", "2"));

@@ -4,6 +4,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -48,6 +49,33 @@ public record Client(Connection connection) implements AutoCloseable {
             }
         }
         return rows;
+    }
+
+    /** A query's rows, as {@link #rows} gives them, and then each warning's SQLSTATE and message. */
+    public List<String> answer(String sql) throws SQLException {
+        List<String> lines = new ArrayList<>();
+        try (Statement statement = connection.createStatement();
+                ResultSet result = statement.executeQuery(sql)) {
+            while (result.next()) {
+                List<String> values = new ArrayList<>();
+                for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
+                    values.add(result.getString(column));
+                }
+                lines.add(String.join("|", values));
+            }
+            for (SQLWarning warning = statement.getWarnings(); warning != null; warning = warning.getNextWarning()) {
+                lines.add(warning.getSQLState() + ": " + warning.getMessage());
+            }
+        }
+        return lines;
+    }
+
+    /** What {@code EXPLAIN ANALYZE} says befell a query. */
+    public List<String> fired(String sql) throws SQLException {
+        return records("EXPLAIN ANALYZE " + sql).stream()
+                .filter(row -> row.get("fired") != null)
+                .map(row -> row.get("site") + ": " + row.get("fired"))
+                .toList();
     }
 
     /** The SQLSTATE and message with which a statement fails. */

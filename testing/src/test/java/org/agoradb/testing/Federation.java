@@ -35,6 +35,7 @@ public final class Federation implements AutoCloseable {
     static final String HOST = "127.0.0.1";
 
     final Wires wires = new Wires();
+    final Holds holds = new Holds();
     private final Path folder;
     private final int size;
     private final Map<Integer, Duration> leads = new ConcurrentHashMap<>();
@@ -158,7 +159,7 @@ public final class Federation implements AutoCloseable {
                 site,
                 Site.start(
                         folder(site),
-                        peers -> wires.from(site, peers),
+                        peers -> holds.from(site, wires.from(site, peers)),
                         () -> Instant.now().plus(leads.getOrDefault(site, Duration.ZERO))));
     }
 

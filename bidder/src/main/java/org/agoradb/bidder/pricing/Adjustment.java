@@ -1,11 +1,11 @@
 package org.agoradb.bidder.pricing;
 
 import com.google.common.primitives.Doubles;
-import dev.cel.runtime.CelEvaluationException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.agoradb.core.config.Formula;
 import org.agoradb.core.config.Section;
 
 /** What a rule or an offer does to a price, and for which jobs. */
@@ -40,7 +40,7 @@ record Adjustment(Formula when, Action action, Formula amount) {
                     action.key(),
                     "'" + action.key() + "' must be " + (action == Action.ADD ? "a finite number" : "zero or more"));
         }
-        return new Adjustment(Formula.condition(section, "when"), action, Formula.number(section, action.key()));
+        return new Adjustment(Job.WORDS.condition(section, "when"), action, Job.WORDS.number(section, action.key()));
     }
 
     /** Refuses a section that has more or fewer than one of these keys. */
@@ -75,7 +75,7 @@ record Adjustment(Formula when, Action action, Formula amount) {
     private static Object evaluate(Formula formula, Map<String, Object> job) throws Failure {
         try {
             return formula.evaluate(job);
-        } catch (CelEvaluationException e) {
+        } catch (Formula.Failure e) {
             throw new Failure("failed: " + e.getMessage());
         }
     }

@@ -2,6 +2,8 @@ package org.agoradb.bidder.pricing;
 
 import java.time.LocalDateTime;
 import java.util.List;
+import java.util.Map;
+import org.agoradb.core.config.Formula;
 import org.agoradb.core.id.SiteId;
 
 /**
@@ -26,4 +28,41 @@ public record Job(
 
     /** {@code cpuSeconds} has been multiplied by 1 + load already. */
     public record Usage(double cpuSeconds, double bytesRead, double bytesSent) {}
+
+    /** What a pricing formula may say of a job. */
+    static final Formula.Vocabulary WORDS = new Formula.Vocabulary(Map.of(
+            "requester", Formula.Kind.TEXT,
+            "home", Formula.Kind.TEXT,
+            "buyer", Formula.Kind.TEXT,
+            "work", Formula.Kind.TEXT,
+            "tables", Formula.Kind.TEXTS,
+            "fragments", Formula.Kind.WHOLES,
+            "rows", Formula.Kind.NUMBER,
+            "hour", Formula.Kind.WHOLE,
+            "weekday", Formula.Kind.WHOLE,
+            "load", Formula.Kind.NUMBER));
+
+    Map<String, Object> variables() {
+        return Map.of(
+                "requester",
+                Formula.composed(requester),
+                "home",
+                home.name(),
+                "buyer",
+                buyer.name(),
+                "work",
+                work,
+                "tables",
+                tables.stream().map(Formula::composed).toList(),
+                "fragments",
+                fragments.stream().map(Integer::longValue).toList(),
+                "rows",
+                rows,
+                "hour",
+                (long) time.getHour(),
+                "weekday",
+                (long) time.getDayOfWeek().getValue(),
+                "load",
+                load);
+    }
 }

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.agoradb.core.config.Formula;
 import org.agoradb.core.config.Section;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.market.Money;

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import org.agoradb.core.config.Formula;
 import org.agoradb.core.config.Section;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.market.Capacity;
@@ -103,7 +104,7 @@ public final class Policy {
         double listed = job.usage().cpuSeconds() * cpuSecond
                 + job.usage().bytesRead() / BYTES_PER_GB * gbRead
                 + job.usage().bytesSent() / BYTES_PER_GB * gbSent;
-        Map<String, Object> variables = rules.isEmpty() && offers.isEmpty() ? Map.of() : Formula.variables(job);
+        Map<String, Object> variables = rules.isEmpty() && offers.isEmpty() ? Map.of() : job.variables();
         for (int i = 0; i < rules.size(); i++) {
             Rule rule = rules.get(i);
             try {

@@ -30,7 +30,10 @@ final class BackupCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, SQLException {
-        try (Connection connection = site.connect(new Properties())) {
+        // A URL that is shared with other commands may let queries leave fragments out.
+        Properties whole = new Properties();
+        whole.setProperty("min_coverage", "1");
+        try (Connection connection = site.connect(whole)) {
             System.err.println("Wrote " + Backup.take(connection, folder, without) + " to " + folder);
         }
         return 0;

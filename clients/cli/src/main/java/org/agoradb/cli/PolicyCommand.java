@@ -5,8 +5,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import org.agoradb.bidder.pricing.Policy;
 import org.agoradb.bidder.pricing.Replay;
+import org.agoradb.coordinator.quality.Rules;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.daemon.SiteFolder;
@@ -14,13 +16,19 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "policy", description = "Checks a pricing file, or tries it on a site's recent requests.")
+@Command(
+        name = "policy",
+        description = "Checks a file of prices or quality rules, or tries prices on a site's recent requests.")
 final class PolicyCommand {
     private static final String ROW = "%-10s %9s %15s %14s %11s %10s %15s %15s%n";
 
-    @Command(description = "Points at the line and column of a file's first mistake.")
+    @Command(
+            description =
+                    "Points at the line and column of a file's first mistake. A name that begins with 'quality' means quality rules.")
     int check(@Parameters(paramLabel = "FILE") Path file) throws IOException {
-        Optional<Policy> policy = read(file);
+        Optional<?> policy = String.valueOf(file.getFileName()).startsWith("quality")
+                ? read(file, Rules::parse)
+                : read(file, Policy::parse);
         policy.ifPresent(valid -> System.out.println(file + " is valid"));
         return policy.isPresent() ? 0 : 1;
     }
@@ -32,7 +40,7 @@ final class PolicyCommand {
             throws IOException {
         SiteFolder site = new SiteFolder(dir);
         SiteId name = site.config().name();
-        Optional<Policy> policy = read(file);
+        Optional<Policy> policy = read(file, Policy::parse);
         if (policy.isEmpty()) {
             return 1;
         }
@@ -75,13 +83,13 @@ final class PolicyCommand {
     }
 
     /** Empty once it has shown a mistake. */
-    private static Optional<Policy> read(Path file) throws IOException {
+    private static <T> Optional<T> read(Path file, BiFunction<String, String, T> parser) throws IOException {
         if (Files.isDirectory(file)) {
             throw new CommandFailure(file + " is a folder");
         }
         String text = Files.readString(file).replaceFirst("^\uFEFF", "");
         try {
-            return Optional.of(Policy.parse(file.toString(), text));
+            return Optional.of(parser.apply(file.toString(), text));
         } catch (AgoraException mistake) {
             String place = file + ":" + mistake.line();
             System.err.println(place + ":" + mistake.column()

@@ -1,6 +1,7 @@
 package org.agoradb.coordinator.choice;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,5 +26,12 @@ public record Deal(Map<TaskId, Bid> winners, Money cost, Duration delay) {
 
     public boolean fits(Budget budget) {
         return surplus(budget).filter(surplus -> surplus.micros() >= 0).isPresent();
+    }
+
+    /** Its winners, with this bid for its task. */
+    Map<TaskId, Bid> swapped(Bid bid) {
+        Map<TaskId, Bid> others = new HashMap<>(winners);
+        others.put(bid.task(), bid);
+        return others;
     }
 }

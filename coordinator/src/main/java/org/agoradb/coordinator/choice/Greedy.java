@@ -3,10 +3,7 @@ package org.agoradb.coordinator.choice;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
-import org.agoradb.core.id.TaskId;
 import org.agoradb.core.market.Bid;
 import org.agoradb.core.market.Budget;
 import org.agoradb.core.market.Money;
@@ -45,7 +42,7 @@ public final class Greedy {
         return offers.lots().stream()
                 .flatMap(lot -> lot.bids().stream())
                 .filter(bid -> isCheaper(bid, deal))
-                .map(bid -> offers.evaluate(swap(deal, bid)))
+                .map(bid -> offers.evaluate(deal.swapped(bid)))
                 .filter(swapped -> surplus(swapped, budget) > surplus)
                 .max(Comparator.comparingDouble(swapped -> savingPerDelay(deal, swapped)));
     }
@@ -55,12 +52,6 @@ public final class Greedy {
                         .compareTo(
                                 requireNonNull(deal.winners().get(bid.task())).cost())
                 < 0;
-    }
-
-    private static Map<TaskId, Bid> swap(Deal deal, Bid bid) {
-        Map<TaskId, Bid> winners = new HashMap<>(deal.winners());
-        winners.put(bid.task(), bid);
-        return winners;
     }
 
     private static long surplus(Deal deal, Budget budget) {

@@ -1,6 +1,7 @@
 package org.agoradb.coordinator.choice;
 
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 import org.agoradb.core.id.TaskId;
 import org.agoradb.core.market.Bid;
 
@@ -13,4 +14,16 @@ import org.agoradb.core.market.Bid;
  */
 public record Lot(TaskId task, int stride, List<Shipment> inputs, double resultBytes, List<Bid> bids) {
     public record Shipment(TaskId producer, double bytes) {}
+
+    Lot forShares(ToDoubleFunction<TaskId> shares) {
+        double own = shares.applyAsDouble(task);
+        return new Lot(
+                task,
+                stride,
+                inputs.stream()
+                        .map(input -> new Shipment(input.producer, input.bytes * shares.applyAsDouble(input.producer)))
+                        .toList(),
+                resultBytes * own,
+                bids.stream().map(bid -> bid.forShare(own)).toList());
+    }
 }

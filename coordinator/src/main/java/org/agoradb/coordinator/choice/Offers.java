@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
+import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
@@ -11,26 +12,36 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
 import org.agoradb.core.market.Bid;
 import org.agoradb.core.market.Money;
+import org.agoradb.core.plan.Forwarding;
 
 /**
  * A plan's lots and the one delay model: a plan's delay is the sum over its strides of the slowest site in each. A
- * site's tasks within a stride add up, and each first waits for its slowest input to cross the network.
+ * site's tasks within a stride add up, and each first waits for its slowest input to cross the network. Only an {@link Ending} waits for less than the whole stride before it.
  */
 public final class Offers {
     private final List<Lot> lots;
     private final Collection<List<Lot>> strides;
     private final SiteId home;
     private final Links links;
+    private final Optional<Ending> ending;
 
     /** The last of the {@code lots} is the one whose rows go to {@code home}. */
     public Offers(List<Lot> lots, SiteId home, Links links) {
+        this(lots, home, links, Optional.empty());
+    }
+
+    public Offers(List<Lot> lots, SiteId home, Links links, Optional<Ending> ending) {
+        this.ending = ending;
         this.lots = lots;
         this.strides = lots.size() == 1
                 ? List.of(lots)
@@ -47,17 +58,80 @@ public final class Offers {
 
     public Deal evaluate(Map<TaskId, Bid> winners) {
         Money cost = winners.values().stream().map(Bid::cost).reduce(Money.ZERO, Money::plus);
+        if (ending.isEmpty() || !ending.get().forwarding().isLimited()) {
+            return new Deal(winners, cost, schedule(winners, (task, at) -> {}));
+        }
+        Map<TaskId, Duration> doneAt = new HashMap<>();
+        schedule(winners, doneAt::put);
+        Duration satisfied = ending.get()
+                .forwarding()
+                .satisfiedAt(ending.get().rows().entrySet().stream()
+                        .map(producer -> new Forwarding.Supply(
+                                requireNonNull(doneAt.get(producer.getKey())), producer.getValue()))
+                        .toList());
+        return new Deal(winners, cost, satisfied.plus(timeFor(last(), winners)));
+    }
+
+    /** The delay to a deal's first row. */
+    public Duration firstRow(Deal deal) {
+        Map<TaskId, Bid> winners = deal.winners();
+        Lot last = last();
+        Bid lastBid = requireNonNull(winners.get(last.task()));
+        // One row pays a link's latency, and next to nothing for its size.
+        Lot oneRow = new Lot(
+                last.task(),
+                last.stride(),
+                ending.isEmpty()
+                        ? last.inputs()
+                        : last.inputs().stream()
+                                .map(input -> new Lot.Shipment(input.producer(), 0))
+                                .toList(),
+                0,
+                last.bids());
+        Map<TaskId, Duration> doneAt = new HashMap<>();
+        Duration inputs = schedule(winners, doneAt::put).minus(timeFor(last, winners));
+        if (ending.filter(end -> end.forwarding().skipped() == 0).isPresent()) {
+            for (TaskId producer : ending.get().rows().keySet()) {
+                inputs = Comparators.min(
+                        inputs,
+                        requireNonNull(doneAt.get(producer))
+                                .minus(requireNonNull(winners.get(producer)).lead()));
+            }
+        }
+        return Comparators.min(
+                deal.delay(), inputs.plus(timeFor(oneRow, winners)).minus(lastBid.lead()));
+    }
+
+    /** What would be on offer if each task had only a share of its work. */
+    public Offers forShares(ToDoubleFunction<TaskId> shares) {
+        return new Offers(lots.stream().map(lot -> lot.forShares(shares)).toList(), home, links, ending);
+    }
+
+    /** Gives when the last stride ends, and tells when each task's site is done with that task's stride. */
+    private Duration schedule(Map<TaskId, Bid> winners, BiConsumer<TaskId, Duration> doneAt) {
         Duration delay = Duration.ZERO;
         for (List<Lot> stride : strides) {
             Map<SiteId, Duration> busy = new HashMap<>();
             for (Lot lot : stride) {
-                Bid bid = requireNonNull(winners.get(lot.task()));
-                busy.merge(
-                        bid.performer(), timeFor(lot, bid, task -> requireNonNull(winners.get(task))), Duration::plus);
+                busy.merge(requireNonNull(winners.get(lot.task())).performer(), timeFor(lot, winners), Duration::plus);
+            }
+            for (Lot lot : stride) {
+                doneAt.accept(
+                        lot.task(),
+                        delay.plus(requireNonNull(
+                                busy.get(requireNonNull(winners.get(lot.task())).performer()))));
             }
             delay = delay.plus(Collections.max(busy.values()));
         }
-        return new Deal(winners, cost, delay);
+        return delay;
+    }
+
+    private Lot last() {
+        return lots.get(lots.size() - 1);
+    }
+
+    private Duration timeFor(Lot lot, Map<TaskId, Bid> winners) {
+        return timeFor(lot, requireNonNull(winners.get(lot.task())), task -> requireNonNull(winners.get(task)));
     }
 
     /**
@@ -99,8 +173,7 @@ public final class Offers {
             }
         }
         Duration time = slowestInput.plus(bid.delay());
-        boolean last = lot.task().equals(lots.get(lots.size() - 1).task());
-        if (last) {
+        if (lot.task().equals(last().task())) {
             // The result goes home by way of each contractor.
             SiteId to = home;
             for (SiteId from : bid.chain()) {

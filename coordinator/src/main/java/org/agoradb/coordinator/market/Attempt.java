@@ -2,6 +2,7 @@ package org.agoradb.coordinator.market;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.grpc.CallOptions;
@@ -20,6 +21,9 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.agoradb.broker.OrderLines;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
@@ -29,6 +33,7 @@ import org.agoradb.core.id.TaskId;
 import org.agoradb.core.market.Bid;
 import org.agoradb.core.market.Quote;
 import org.agoradb.core.market.Refusal;
+import org.agoradb.core.plan.Forwarding;
 import org.agoradb.core.plan.Task;
 import org.agoradb.core.wire.Bids;
 import org.agoradb.core.wire.Failures;
@@ -45,6 +50,9 @@ import org.jspecify.annotations.Nullable;
 final class Attempt {
     private static final int READ_AHEAD = 2;
 
+    /** How long the first rows are kept back for what follows them, so that a short result fails unseen or not at all. */
+    private static final Duration LINGER = Duration.ofMillis(10);
+
     /** A batch of rows, and the way to ask for another. Without that it only wakes the reader. */
     private record Arrival(List<Row> rows, @Nullable Runnable more) {}
 
@@ -57,9 +65,22 @@ final class Attempt {
     private final CountDownLatch answered = new CountDownLatch(1);
     private final Map<TaskId, Delivery.Report> reports = new ConcurrentHashMap<>();
     private final CountDownLatch unreported;
+    private final Duration lookEvery;
+    private final Supplier<Runnable> look;
+    private long nextLook;
+    private @Nullable Arrival peeked;
+    private volatile @Nullable SiteId complainant;
     private long received;
 
-    Attempt(Purchase purchase, Context.CancellableContext scope) {
+    /** A wait that lasts is broken off at each period, for a look that may throw. Most attempts end before the first. */
+    Attempt(
+            Purchase purchase,
+            Context.CancellableContext scope,
+            Duration lookEvery,
+            Function<Attempt, Runnable> watch) {
+        this.lookEvery = lookEvery;
+        this.nextLook = System.nanoTime() + lookEvery.toNanos();
+        this.look = Suppliers.memoize(() -> watch.apply(this));
         this.purchase = purchase;
         this.scope = scope;
         this.unreported = new CountDownLatch(purchase.plan().tasks().size());
@@ -98,13 +119,16 @@ final class Attempt {
         return true;
     }
 
+    /** Whether all the rows are at this site. */
     boolean isDelivered() {
-        return unreported.getCount() == 0;
+        return reports.containsKey(purchase.plan().last().id());
     }
 
     /** Waits until every task is taken on, or one is declined. */
     Map<TaskId, Quote> awaitAnswers() {
-        Uninterruptibles.awaitUninterruptibly(answered);
+        while (!Uninterruptibles.awaitUninterruptibly(answered, untilNextLook())) {
+            lookIfDue();
+        }
         if (!isAnswered()) {
             throw AgoraException.of(requireNonNull(scope.cancellationCause()));
         }
@@ -113,19 +137,62 @@ final class Attempt {
 
     /** The next batch of rows, or nothing once all have come. */
     Optional<List<Row>> take() {
-        Arrival arrival = Uninterruptibles.takeUninterruptibly(arrivals);
+        Arrival arrival = peeked;
+        peeked = null;
+        while (arrival == null) {
+            lookIfDue();
+            arrival = poll(untilNextLook());
+        }
         if (arrival.more() == null) {
             checkWhole();
             return Optional.empty();
         }
         arrival.more().run();
+        boolean first = received == 0;
         received += arrival.rows().size();
+        if (first && received > 0) {
+            peeked = poll(LINGER);
+            if (peeked != null && peeked.more() == null) {
+                checkWhole();
+            }
+        }
         return Optional.of(arrival.rows());
     }
 
-    /** Once the rows have ended, the other tasks' reports are on their way: each was sent before its rows were used. */
+    /**
+     * Once the rows have ended, the other tasks' reports are on their way: each was sent before its rows were used. Only a
+     * {@code LIMIT} can end before they do.
+     */
     void awaitReports(Duration patience) {
-        boolean unused = Uninterruptibles.awaitUninterruptibly(unreported, patience);
+        if (unreported.getCount() > 0) {
+            boolean early = Forwarding.of(purchase.plan().last().plan())
+                    .filter(Forwarding::isLimited)
+                    .isPresent();
+            boolean unused = Uninterruptibles.awaitUninterruptibly(unreported, early ? LINGER : patience);
+        }
+    }
+
+    Optional<Delivery.Report> report(TaskId task) {
+        return Optional.ofNullable(reports.get(task));
+    }
+
+    /** The rows that have been taken. */
+    long received() {
+        return received;
+    }
+
+    /** Whether rows, or their end, are here to be taken. */
+    boolean isYielding() {
+        return isAnswered() && !scope.isCancelled() && !arrivals.isEmpty();
+    }
+
+    /** The site that ended it by saying that it could not reach another. */
+    Optional<SiteId> complainant() {
+        return Optional.ofNullable(complainant);
+    }
+
+    Context scope() {
+        return scope;
     }
 
     /** The tasks that were taken on, with the reports so far. */
@@ -149,6 +216,28 @@ final class Attempt {
 
     void close() {
         scope.cancel(Problem.CANCELLED.with("the end of the query"));
+    }
+
+    private Duration untilNextLook() {
+        return Duration.ofNanos(nextLook - System.nanoTime());
+    }
+
+    private void lookIfDue() {
+        if (nextLook - System.nanoTime() <= 0) {
+            if (!scope.isCancelled() && !(isDelivered() && isAnswered())) {
+                look.get().run();
+            }
+            nextLook = System.nanoTime() + lookEvery.toNanos();
+        }
+    }
+
+    private @Nullable Arrival poll(Duration patience) {
+        try {
+            return arrivals.poll(patience.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw Problem.CANCELLED.with("an interrupt");
+        }
     }
 
     private boolean isAnswered() {
@@ -234,9 +323,18 @@ final class Attempt {
 
         @Override
         public void onClose(Status status, Metadata trailers) {
-            if (!unfinished.isEmpty()) {
-                scope.cancel(Failures.fromAwaitedCall(status.asRuntimeException(trailers), site));
+            if (unfinished.isEmpty() || scope.isCancelled()) {
+                return;
             }
+            AgoraException failure = Failures.fromAwaitedCall(status.asRuntimeException(trailers), site);
+            if (failure.is(Problem.UNREACHABLE) && status.getCode() == Status.Code.ABORTED) {
+                complainant = site;
+            }
+            // Nothing here has cancelled it, so one of its producers has lost this site or is stopping.
+            scope.cancel(
+                    failure.is(Problem.CANCELLED)
+                            ? Problem.UNREACHABLE.with("that sends to " + site, "it stopped")
+                            : failure);
         }
     }
 }

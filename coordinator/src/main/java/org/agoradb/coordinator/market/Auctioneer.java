@@ -1,13 +1,12 @@
 package org.agoradb.coordinator.market;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
+import org.agoradb.broker.Attendance;
 import org.agoradb.broker.Broker;
 import org.agoradb.broker.PriceBook;
 import org.agoradb.broker.Reputations;
@@ -15,6 +14,7 @@ import org.agoradb.broker.Rivalries;
 import org.agoradb.broker.Round;
 import org.agoradb.coordinator.choice.Deal;
 import org.agoradb.coordinator.choice.Offers;
+import org.agoradb.coordinator.quality.Coverage;
 import org.agoradb.core.command.Query;
 import org.agoradb.core.estimate.LinkQuality;
 import org.agoradb.core.id.TaskId;
@@ -46,12 +46,15 @@ public final class Auctioneer {
 
     /** The auction that the query would have, whose bids bind nobody. {@code everyPlan} leaves none out. */
     public Auction rehearse(Query query, Terms terms, boolean everyPlan, Cancellation cancellation) {
-        return hold(query, terms, everyPlan, plans -> solicit(origin(terms), plans, true, cancellation));
+        return new Tender(query, terms, Bans.NONE, lots, rounds(origin(terms), true, cancellation)).settle(everyPlan);
     }
 
     /** Prices rival plans for one query in one round. The greater a plan's merit, the better on these terms. */
     public List<Double> appraise(List<StridedPlan> plans, Terms terms, Cancellation cancellation) {
-        return new Auction(solicit(origin(terms), plans, true, cancellation), terms).merits();
+        Round round = rounds(origin(terms), true, cancellation)
+                .hold(plans.stream().flatMap(plan -> plan.tasks().stream()).toList(), Attendance.FULL);
+        return new Auction(plans.stream().map(plan -> lots.entry(plan, round)).toList(), terms, Coverage.WHOLE)
+                .merits();
     }
 
     /** What plans should expect of the way between two sites. */
@@ -66,12 +69,25 @@ public final class Auctioneer {
                 .setHome(lots.home().name())
                 .setRequester(terms.requester())
                 .setMaxStalenessNanos(terms.staleness().toNanos())
+                .setFirstRowCounts(terms.firstRowWithin().isPresent())
                 .build();
     }
 
-    Auction hold(Origin origin, Query query, Terms terms, Cancellation cancellation) {
+    /** See {@link Tender#restore}. */
+    Optional<Auction> restore(
+            Origin origin,
+            Query query,
+            Terms terms,
+            Bans bans,
+            Coverage running,
+            Coverage forecast,
+            Cancellation cancellation) {
+        return new Tender(query, terms, bans, lots, rounds(origin, false, cancellation)).restore(running, forecast);
+    }
+
+    Auction hold(Origin origin, Query query, Terms terms, Bans bans, Cancellation cancellation) {
         long start = System.nanoTime();
-        Auction auction = hold(query, terms, false, plans -> solicit(origin, plans, false, cancellation));
+        Auction auction = new Tender(query, terms, bans, lots, rounds(origin, false, cancellation)).settle(false);
         long took = System.nanoTime() - start;
         // One round that waited for a dead site must not make every auction look dear.
         roundNanos.updateAndGet(mean -> mean + Math.round(RECENCY * (Math.min(took, 2 * mean + 1_000_000) - mean)));
@@ -104,7 +120,7 @@ public final class Auctioneer {
         }
 
         boolean noChoice = Shortcut.leavesNoChoice(query.pushed(), terms)
-                && viaView(query, terms).isEmpty();
+                && Tender.viaView(query, terms).isEmpty();
         return (noChoice ? atHolder(query.pushed(), terms) : Optional.<Purchase>empty())
                 .or(() -> chosen(query, terms, noChoice || terms.protocol() == Terms.Protocol.ORDER));
     }
@@ -119,8 +135,8 @@ public final class Auctioneer {
         return bids.isEmpty()
                 ? Optional.empty()
                 : Optional.of(lots.alone(plan.last(), bids.get(0)))
-                        .filter(deal -> terms.budget().map(deal::fits).orElse(true))
-                        .map(deal -> new Purchase(plan, round, deal));
+                        .filter(terms::surelyAllows)
+                        .map(deal -> new Purchase(plan, round, deal, Coverage.WHOLE));
     }
 
     private Optional<Purchase> chosen(Query query, Terms terms, boolean certain) {
@@ -129,12 +145,15 @@ public final class Auctioneer {
                         .allMatch(task -> prices.knows(terms.requester(), task, lots.effort(task)))) {
             return Optional.empty();
         }
-        return hold(
+        return new Tender(
                         query,
                         terms,
-                        false,
-                        plans -> entries(plans, prices.guess(terms.requester(), tasks(plans), lots::effort)))
+                        Bans.NONE,
+                        lots,
+                        (tasks, anyone) -> prices.guess(terms.requester(), tasks, lots::effort))
+                .auction(Coverage.WHOLE, false)
                 .purchase()
+                .filter(guess -> terms.surelyAllows(guess.deal()))
                 .filter(guess -> certain || Shortcut.pays(guess, terms.budget(), Duration.ofNanos(roundNanos.get())));
     }
 
@@ -158,57 +177,25 @@ public final class Auctioneer {
         refusals.forEach(declined.round()::withdraw);
         return new Auction(
                 auction.entries().stream()
-                        .map(entry -> entry(entry.plan(), entry.round()))
+                        .map(entry -> lots.entry(entry.plan(), entry.round()))
                         .toList(),
-                auction.terms());
+                auction.terms(),
+                auction.coverage());
     }
 
     Reputations reputations() {
         return lots.reputations();
     }
 
-    /**
-     * The gathered plan ships more, so it only wins on price or when a holder declines. With a budget it is in the same
-     * round as the pushed plan; without one, it gets a round only if the pushed plan finds no taker.
-     */
-    private static Auction hold(
-            Query query, Terms terms, boolean everyPlan, Function<List<StridedPlan>, List<Auction.Entry>> round) {
-        boolean together = everyPlan || terms.budget().isPresent();
-        List<StridedPlan> plans = new ArrayList<>(List.of(query.pushed()));
-        if (together) {
-            query.gathered().get().ifPresent(plans::add);
-        }
-        viaView(query, terms).ifPresent(plans::add);
-        List<Auction.Entry> entries = new ArrayList<>(round.apply(plans));
-        if (!together && entries.stream().allMatch(entry -> entry.offers().isEmpty())) {
-            query.gathered()
-                    .get()
-                    .filter(entries.get(0).round()::hasHeardHoldersOf)
-                    .ifPresent(plan -> entries.addAll(round.apply(List.of(plan))));
-        }
-        return new Auction(entries, terms);
+    double expectedRows(Task task) {
+        return lots.rows(task);
     }
 
-    private static Optional<StridedPlan> viaView(Query query, Terms terms) {
-        return terms.staleness().isZero() ? Optional.empty() : query.viaView().get();
-    }
-
-    private List<Auction.Entry> solicit(
-            Origin origin, List<StridedPlan> plans, boolean appraisal, Cancellation cancellation) {
-        Round round = cancellation.within(() -> broker.solicit(origin, tasks(plans), appraisal));
-        cancellation.check();
-        return entries(plans, round);
-    }
-
-    private List<Auction.Entry> entries(List<StridedPlan> plans, Round round) {
-        return plans.stream().map(plan -> entry(plan, round)).toList();
-    }
-
-    private Auction.Entry entry(StridedPlan plan, Round round) {
-        return new Auction.Entry(plan, round, lots.offers(plan, round::bids));
-    }
-
-    private static List<Task> tasks(List<StridedPlan> plans) {
-        return plans.stream().flatMap(plan -> plan.tasks().stream()).toList();
+    private Tender.Rounds rounds(Origin origin, boolean appraisal, Cancellation cancellation) {
+        return (tasks, attendance) -> {
+            Round round = cancellation.within(() -> broker.solicit(origin, tasks, appraisal, attendance));
+            cancellation.check();
+            return round;
+        };
     }
 }

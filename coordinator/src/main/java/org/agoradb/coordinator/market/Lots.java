@@ -11,16 +11,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.agoradb.broker.Reputations;
+import org.agoradb.broker.Round;
 import org.agoradb.coordinator.choice.Deal;
+import org.agoradb.coordinator.choice.Ending;
 import org.agoradb.coordinator.choice.Lot;
 import org.agoradb.coordinator.choice.Offers;
 import org.agoradb.core.estimate.Effort;
 import org.agoradb.core.estimate.Efforts;
+import org.agoradb.core.estimate.Estimator;
 import org.agoradb.core.estimate.LinkQuality;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
 import org.agoradb.core.market.Bid;
+import org.agoradb.core.plan.Forwarding;
 import org.agoradb.core.plan.StridedPlan;
 import org.agoradb.core.plan.Task;
 import org.agoradb.core.schema.Statistics;
@@ -82,7 +87,12 @@ public final class Lots {
     /** The deal for a plan's only task, which needs no choosing. */
     Deal alone(Task task, Bid bid) {
         Lot lot = lot(task, List.of(bid));
-        return offers(List.of(lot)).evaluate(Map.of(task.id(), lot.bids().get(0)));
+        return offers(List.of(lot), Optional.empty())
+                .evaluate(Map.of(task.id(), lot.bids().get(0)));
+    }
+
+    Auction.Entry entry(StridedPlan plan, Round round) {
+        return new Auction.Entry(plan, round, offers(plan, round::bids));
     }
 
     /** Empty if some task has no bid. */
@@ -95,7 +105,25 @@ public final class Lots {
             }
             lots.add(lot(task, made));
         }
-        return Optional.of(offers(lots));
+        return Optional.of(offers(lots, ending(plan)));
+    }
+
+    /** How many rows a task is expected to give. */
+    double rows(Task task) {
+        return effort(task).bytesSent()
+                / Estimator.width(task.plan().columns())
+                / task.output().copies();
+    }
+
+    private Optional<Ending> ending(StridedPlan plan) {
+        return Forwarding.of(plan.last().plan()).map(forwarding -> {
+            List<TaskId> producers = plan.last().inputs().get(0).producers();
+            return new Ending(
+                    forwarding,
+                    plan.tasks().stream()
+                            .filter(task -> producers.contains(task.id()))
+                            .collect(Collectors.toMap(Task::id, this::rows)));
+        });
     }
 
     private Lot lot(Task task, List<Bid> bids) {
@@ -108,7 +136,7 @@ public final class Lots {
                 bids.stream().map(reputations::expected).toList());
     }
 
-    private Offers offers(List<Lot> lots) {
+    private Offers offers(List<Lot> lots, Optional<Ending> ending) {
         Map<SiteId, LinkQuality> links = new HashMap<>();
         Function<SiteId, LinkQuality> link = site -> links.computeIfAbsent(site, this::link);
         // Only the links from here are measured, so two other sites are taken to be as far apart as the farther is from
@@ -117,7 +145,8 @@ public final class Lots {
                 lots,
                 home(),
                 (from, to, bytes) -> Comparators.max(
-                        link.apply(from).transfer(bytes), link.apply(to).transfer(bytes)));
+                        link.apply(from).transfer(bytes), link.apply(to).transfer(bytes)),
+                ending);
     }
 
     private static List<Lot.Shipment> shipments(Task task) {

@@ -3,24 +3,31 @@ package org.agoradb.coordinator.market;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 import org.agoradb.coordinator.choice.Deal;
+import org.agoradb.coordinator.quality.Coverage;
+import org.agoradb.coordinator.quality.Rules;
 import org.agoradb.coordinator.write.Writer;
 import org.agoradb.core.command.Query;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
 import org.agoradb.core.market.Money;
 import org.agoradb.core.market.Quote;
 import org.agoradb.core.market.Refusal;
+import org.agoradb.core.plan.StridedPlan;
 import org.agoradb.core.plan.Task;
 import org.agoradb.proto.Contract;
 import org.agoradb.proto.Origin;
 import org.agoradb.transactions.Snapshot;
+import org.jspecify.annotations.Nullable;
 
 /** Makes attempts at one query until one gives rows: an order if that is called for, then auctions and runners-up. */
-final class Procurement {
-    private static final int MOST_AUCTIONS = 3;
+final class Procurement implements Watch.Remedies {
+    private static final int MOST_AUCTIONS = 4;
 
     /** Past so many attempts winners are held to their bids, so that a busy federation is slow and not unusable. */
     private static final int MOST_DECLINED = 2;
@@ -34,6 +41,19 @@ final class Procurement {
     /** The user's, until an older snapshot turns out not to do. */
     private Terms terms;
 
+    /** The snapshot of the first attempt that was taken on, and what it read there. */
+    private record Pin(Writer.Proposal reading, StridedPlan plan) {}
+
+    private @Nullable Pin pin;
+
+    /** Of the sites that have been late, for the auctions that are to replace a running attempt. */
+    private Bans late = Bans.NONE;
+
+    private Bans lost = Bans.NONE;
+    private @Nullable Auction replacement;
+    private int auctions;
+    private int complaints;
+
     Procurement(Buyer buyer, Query query, Run run, Writer session, Cancellation cancellation) {
         this.buyer = buyer;
         this.query = query;
@@ -45,11 +65,52 @@ final class Procurement {
 
     void complete() {
         boolean bought = unlessWinnerIsLost(this::order);
-        for (int auctions = 1; !bought; auctions++) {
+        while (!bought) {
+            auctions++;
             // The last must end in rows or an error, and a lagging copy's snapshot could be declined.
-            terms = auctions < MOST_AUCTIONS ? terms : terms.fresh();
+            if (auctions == MOST_AUCTIONS) {
+                freshen();
+            }
             bought = auctions < MOST_AUCTIONS ? unlessWinnerIsLost(this::auction) : auction();
         }
+    }
+
+    @Override
+    public boolean reauction(UnaryOperator<Bans> more) {
+        Bans bans = more.apply(late);
+        boolean replaced = mayReplace() && replace(buyer.auctioneer().hold(origin(), query, terms, bans, cancellation));
+        late = replaced ? bans : late;
+        return replaced;
+    }
+
+    /** The rule's owner would rather pay past the curve than give up the coverage. */
+    @Override
+    public Optional<Coverage> addFragment(Coverage running, Coverage forecast, Set<SiteId> silent) {
+        if (!mayReplace() || running.missing().isEmpty()) {
+            return Optional.empty();
+        }
+        return buyer.auctioneer()
+                .restore(origin(), query, terms.unbounded(), late.silent(silent), running, forecast, cancellation)
+                .filter(this::replace)
+                .map(Auction::coverage);
+    }
+
+    @Override
+    public void giveUp(SiteId site) {
+        lost = lost.silent(Set.of(site));
+    }
+
+    private boolean mayReplace() {
+        return run.firstRow().isEmpty() && auctions < MOST_AUCTIONS;
+    }
+
+    /** An attempt that has come up with rows during the auction is kept. */
+    private boolean replace(Auction auction) {
+        if (auction.purchase().isEmpty() || run.latest().isYielding()) {
+            return false;
+        }
+        replacement = auction;
+        return true;
     }
 
     /** The sites start on an order at once, but no row is taken until all have accepted and their terms fit the curve. */
@@ -64,35 +125,33 @@ final class Procurement {
         Attempt attempt = award(guess.get(), proposal);
         Map<TaskId, Quote> answers = attempt.awaitAnswers();
         run.heard(answers.values());
-        Optional<Deal> deal = buyer.auctioneer()
-                .answered(guess.get(), terms, answers)
-                .filter(answered -> terms.budget().map(answered::fits).orElse(true));
+        Optional<Deal> deal =
+                buyer.auctioneer().answered(guess.get(), terms, answers).filter(terms::surelyAllows);
         if (deal.isEmpty()) {
             attempt.close();
             return false;
         }
         checkCredit(deal.get().cost());
         session.adopt(proposal);
+        pin = new Pin(
+                new Writer.Proposal(proposal.snapshot(), false), guess.get().plan());
         run.rely(deal.get());
         return true;
     }
 
     /** Gives false if so many winners declined that nothing is left to buy, or one would not read an older snapshot. */
     private boolean auction() {
-        Auction auction = buyer.auctioneer().hold(origin(), query, terms, cancellation);
+        Auction auction = nextAuction();
         run.heard(auction.quotes());
         for (Optional<Purchase> next = Optional.of(auction.purchase().orElseThrow(auction::failure));
                 next.isPresent();
                 next = auction.purchase()) {
             Purchase purchase = next.get();
             checkCredit(purchase.deal().cost());
-            Attempt attempt = award(
-                    purchase,
-                    dated(purchase)
-                            .orElseGet(() -> new Writer.Proposal(
-                                    session.snapshot(
-                                            purchase.plan(), purchase.round().clock()),
-                                    false)));
+            Writer.Proposal reading = reading(purchase);
+            Pin earlier = pin;
+            pin = pin != null && pin.reading.equals(reading) ? pin : new Pin(reading, purchase.plan());
+            Attempt attempt = award(purchase, reading);
             List<Refusal> refusals = attempt.awaitAnswers().values().stream()
                     .filter(Refusal.class::isInstance)
                     .map(Refusal.class::cast)
@@ -104,13 +163,67 @@ final class Procurement {
             }
             attempt.close();
             run.heard(refusals);
-            if (purchase.asOf().isPresent()) {
-                terms = terms.fresh();
+            if (reading.unconfirmed() && !terms.staleness().isZero()) {
+                freshen();
                 return false;
             }
+            // An attempt that was declined has read nothing.
+            pin = earlier;
             auction = buyer.auctioneer().without(auction, purchase, refusals);
         }
         return false;
+    }
+
+    private Auction nextAuction() {
+        Auction ready = replacement;
+        replacement = null;
+        if (ready == null && complaints > 1) {
+            // Two sites that both answer this one may be unable to reach each other.
+            ready = run.latest()
+                    .complainant()
+                    .map(site -> buyer.auctioneer()
+                            .hold(
+                                    origin(),
+                                    query,
+                                    terms,
+                                    lost.fromTakingRows(site, "it cannot reach its producers"),
+                                    cancellation))
+                    .filter(auction -> auction.purchase().isPresent())
+                    .orElse(null);
+        }
+        return ready != null ? ready : buyer.auctioneer().hold(origin(), query, terms, lost, cancellation);
+    }
+
+    /**
+     * An attempt reads the snapshot of the one that it replaces, unless a lagging copy has only an older one, or it reads a
+     * fragment whose holders had no say in that snapshot. A transaction keeps its own.
+     */
+    private Writer.Proposal reading(Purchase purchase) {
+        Optional<Writer.Proposal> dated = dated(purchase);
+        Pin kept = pin;
+        if (kept != null
+                && !session.inTransaction()
+                && dated.map(older -> !kept.reading
+                                .snapshot()
+                                .at()
+                                .isAfter(older.snapshot().at()))
+                        .orElse(true)
+                && Coverage.of(kept.plan)
+                        .needed()
+                        .keySet()
+                        .containsAll(Coverage.of(purchase.plan()).needed().keySet())) {
+            return kept.reading;
+        }
+        return dated.orElseGet(() -> new Writer.Proposal(
+                session.snapshot(purchase.plan(), purchase.round().clock()), false));
+    }
+
+    private void freshen() {
+        if (!terms.staleness().isZero()) {
+            terms = terms.fresh();
+            pin = null;
+            replacement = null;
+        }
     }
 
     /** A user who is out of credit must still be able to find that out, and an operator to see the federation. */
@@ -138,7 +251,17 @@ final class Procurement {
                 .setAnswerWanted(true)
                 .build();
         boolean mayDecline = run.attempts() < MOST_DECLINED;
-        Attempt attempt = new Attempt(purchase, cancellation.branch());
+        Rules rules = buyer.rules().get();
+        Attempt attempt = new Attempt(
+                purchase,
+                cancellation.branch(),
+                Watch.period(rules),
+                watched -> new Watch(
+                        watched,
+                        run,
+                        rules,
+                        new Soundings(watched, buyer.peers(), buyer.auctioneer()::expectedRows),
+                        this));
         run.begin(attempt);
         boolean mayRefuse = mayDecline || reading.unconfirmed();
         boolean brief = purchase.round().isGuessed() && Shortcut.readsByKey(purchase.plan());
@@ -156,10 +279,15 @@ final class Procurement {
             return purchase.getAsBoolean();
         } catch (AgoraException e) {
             if (e.is(Problem.SNAPSHOT_TOO_OLD) && !terms.staleness().isZero()) {
-                terms = terms.fresh();
+                freshen();
                 return false;
             }
             if (e.is(Problem.UNREACHABLE) || e.is(Problem.SHUTTING_DOWN) || e.is(Problem.BID_EXPIRED)) {
+                if (replacement == null && run.attempts() > 0) {
+                    run.note(Optional.empty(), Optional.empty(), e.getMessage() + ": auctioned again");
+                    complaints += run.latest().complainant().isPresent() ? 1 : 0;
+                    run.latest().close();
+                }
                 return false;
             }
             throw e;

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.agoradb.broker.Round;
 import org.agoradb.coordinator.choice.Deal;
+import org.agoradb.coordinator.quality.Coverage;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.market.Bid;
 import org.agoradb.core.market.Budget;
@@ -23,7 +24,7 @@ import org.agoradb.proto.Contract;
  *
  * @param deal with the delays that the home site expects, which are longer than promised for a site that is often late
  */
-public record Purchase(StridedPlan plan, Round round, Deal deal) {
+public record Purchase(StridedPlan plan, Round round, Deal deal, Coverage coverage) {
 
     /** The bid as its site made it. */
     public Bid winner(Task task) {

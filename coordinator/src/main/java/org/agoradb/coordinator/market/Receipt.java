@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
 import org.agoradb.core.market.Bid;
 import org.agoradb.core.market.Quote;
@@ -35,7 +36,8 @@ public record Receipt(
         Duration promised,
         Duration delay,
         List<Quote> quotes,
-        List<Award> awards) {
+        List<Award> awards,
+        List<Incident> incidents) {
 
     public enum State {
         FINISHED,
@@ -53,6 +55,9 @@ public record Receipt(
      * @param report empty if the task was not delivered
      */
     public record Award(int attempt, Task task, Bid bid, Optional<Report> report) {}
+
+    /** Something that befell an attempt, or was done about it, so long after the query's first award. */
+    public record Incident(int attempt, Duration at, Optional<Task> task, Optional<SiteId> site, String what) {}
 
     /** {@code delay} counts from the task's last input, less the time that its consumers held it back. */
     public record Report(Duration delay, long rows, long bytesSent) {}

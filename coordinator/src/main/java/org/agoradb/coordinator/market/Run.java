@@ -2,6 +2,7 @@ package org.agoradb.coordinator.market;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Stopwatch;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -14,10 +15,13 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.agoradb.broker.Reputations;
 import org.agoradb.coordinator.choice.Deal;
+import org.agoradb.coordinator.quality.Coverage;
 import org.agoradb.coordinator.write.Rows;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.SiteId;
 import org.agoradb.core.market.Quote;
+import org.agoradb.core.plan.Task;
 import org.agoradb.core.wire.Bids;
 import org.agoradb.core.wire.ValueCodec;
 import org.agoradb.proto.Origin;
@@ -37,9 +41,14 @@ public final class Run implements Rows {
     private final long plannedAt = System.nanoTime();
     private final List<Quote> quotes = new ArrayList<>();
     private final List<Attempt> attempts = new ArrayList<>();
+    private final List<Receipt.Incident> incidents = new ArrayList<>();
+
+    /** Runs from the first award, except while the client holds the rows back. */
+    private final Stopwatch delay = Stopwatch.createUnstarted();
+
     private Duration promised = Duration.ZERO;
     private long firstAwardAt;
-    private long delayNanos;
+    private @Nullable Duration firstRow;
     private Iterator<Row> batch = Collections.emptyIterator();
     private @Nullable Receipt receipt;
 
@@ -55,6 +64,7 @@ public final class Run implements Rows {
     public @Nullable List<@Nullable Object> next() {
         if (!batch.hasNext() && receipt == null) {
             try {
+                delay.start();
                 awaitRows();
             } catch (AgoraException e) {
                 fail(e);
@@ -64,9 +74,13 @@ public final class Run implements Rows {
         return batch.hasNext() ? ValueCodec.decodeRow(batch.next()) : null;
     }
 
-    /** Whether all the rows are at this site, so that reading them waits for no task to compute. */
-    public boolean isDelivered() {
-        return attempts.get(attempts.size() - 1).isDelivered();
+    /** Whether the next row may have to wait for some task, so that those before it should be sent on. */
+    public boolean mayPause() {
+        return !batch.hasNext() && !latest().isDelivered();
+    }
+
+    public Coverage coverage() {
+        return latest().purchase().coverage();
     }
 
     /** Drops the rest of the rows. */
@@ -90,6 +104,27 @@ public final class Run implements Rows {
         return attempts.size();
     }
 
+    Attempt latest() {
+        return attempts.get(attempts.size() - 1);
+    }
+
+    Duration elapsed() {
+        return delay.elapsed();
+    }
+
+    Optional<Duration> firstRow() {
+        return Optional.ofNullable(firstRow);
+    }
+
+    void note(Optional<Task> task, Optional<SiteId> site, String what) {
+        incidents.add(new Receipt.Incident(attempts.size(), elapsed(), task, site, what));
+    }
+
+    /** Of the latest attempt. */
+    Origin origin() {
+        return Bids.attempt(origin, attempts.size());
+    }
+
     Origin nextOrigin() {
         return Bids.attempt(origin, attempts.size() + 1);
     }
@@ -102,6 +137,7 @@ public final class Run implements Rows {
     void begin(Attempt attempt) {
         if (attempts.isEmpty()) {
             firstAwardAt = System.nanoTime();
+            delay.start();
         }
         attempts.forEach(Attempt::close);
         attempts.add(attempt);
@@ -110,7 +146,7 @@ public final class Run implements Rows {
     /** Waits for the first rows of the latest attempt, all of whose tasks have been taken on as this deal. */
     void rely(Deal deal) {
         promised = deal.delay();
-        delayNanos = System.nanoTime() - firstAwardAt;
+
         awaitRows();
     }
 
@@ -130,17 +166,14 @@ public final class Run implements Rows {
 
     /** Only the time spent waiting here counts as delay: the rest is the client's. */
     private void awaitRows() {
-        Attempt attempt = attempts.get(attempts.size() - 1);
+        Attempt attempt = latest();
         Optional<List<Row>> rows;
-        long start = System.nanoTime();
-        try {
-            do {
-                rows = attempt.take();
-            } while (rows.isPresent() && rows.get().isEmpty());
-        } finally {
-            delayNanos += System.nanoTime() - start;
-        }
+        do {
+            rows = attempt.take();
+        } while (rows.isPresent() && rows.get().isEmpty());
+        delay.stop();
         if (rows.isPresent()) {
+            firstRow = firstRow == null ? delay.elapsed() : firstRow;
             batch = rows.get().iterator();
         } else {
             attempt.awaitReports(LAST_REPORTS);
@@ -160,7 +193,7 @@ public final class Run implements Rows {
         awards.forEach(award -> award.report().ifPresent(report -> reputations.delivered(award.bid(), report.delay())));
         boolean ordered = state != Receipt.State.REFUSED
                 && !attempts.isEmpty()
-                && attempts.get(attempts.size() - 1).purchase().round().isGuessed();
+                && latest().purchase().round().isGuessed();
         receipt = new Receipt(
                 origin.getQuery(),
                 terms,
@@ -170,9 +203,10 @@ public final class Run implements Rows {
                 planning,
                 Duration.ofNanos((attempts.isEmpty() ? System.nanoTime() : firstAwardAt) - plannedAt),
                 promised,
-                Duration.ofNanos(delayNanos),
+                delay.elapsed(),
                 List.copyOf(quotes),
-                awards);
+                awards,
+                List.copyOf(incidents));
         books.record(receipt);
     }
 }

@@ -1,6 +1,5 @@
 package org.agoradb.coordinator.session;
 
-import java.util.ArrayDeque;
 import java.util.List;
 import org.agoradb.core.config.Memory;
 import org.agoradb.core.error.AgoraException;
@@ -17,7 +16,7 @@ final class BatchQueue {
     private static final int WAITING_FACTOR = 4;
 
     private final long room;
-    private final Line<Thread> turns = new Line<>(this, new ArrayDeque<>());
+    private final Line<Thread> turns = new Line<>(this, waiters -> waiters.get(0));
     private long running;
     private long waiting;
 

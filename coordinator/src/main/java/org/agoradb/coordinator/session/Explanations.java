@@ -57,7 +57,8 @@ final class Explanations {
             new Column(7, "bytes_sent", SqlType.BIGINT),
             new Column(8, "charge", CREDITS),
             new Column(9, "chain", SqlType.TEXT),
-            new Column(10, "protocol", SqlType.TEXT));
+            new Column(10, "protocol", SqlType.TEXT),
+            new Column(11, "fired", SqlType.TEXT));
     private static final List<Column> FRONTIER =
             List.of(new Column(1, "cost", CREDITS), new Column(2, "delay_ms", MILLIS));
 
@@ -73,7 +74,7 @@ final class Explanations {
                 optimizer.explain(query).stream().map(line -> Result.row(line)).toList());
     }
 
-    Result bids(Auction auction) {
+    Result.Table bids(Auction auction) {
         Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
         Set<Bid> winners = auction.purchase()
                 .map(purchase ->
@@ -105,7 +106,7 @@ final class Explanations {
         return Result.Table.of(BIDS, rows);
     }
 
-    Result frontier(Auction auction) {
+    Result.Table frontier(Auction auction) {
         return Result.Table.of(
                 FRONTIER,
                 auction.frontier().deals().stream()
@@ -113,15 +114,30 @@ final class Explanations {
                         .toList());
     }
 
-    /** The tasks of the attempt that gave the rows. */
-    Result analysis(Receipt receipt) {
+    /** The tasks of the attempt that gave the rows, and then what befell the query on its way. */
+    Result.Table analysis(Receipt receipt) {
         int last = receipt.awards().get(receipt.awards().size() - 1).attempt();
         return Result.Table.of(
                 ANALYSIS,
-                receipt.awards().stream()
-                        .filter(award -> award.attempt() == last)
-                        .map(award -> analysis(award, receipt.ordered()))
+                Stream.concat(
+                                receipt.awards().stream()
+                                        .filter(award -> award.attempt() == last)
+                                        .map(award -> analysis(award, receipt.ordered())),
+                                receipt.incidents().stream().map(this::analysis))
                         .toList());
+    }
+
+    private List<@Nullable Object> analysis(Receipt.Incident incident) {
+        List<@Nullable Object> row = new ArrayList<>(Collections.nCopies(ANALYSIS.size(), null));
+        incident.task().ifPresent(task -> {
+            row.set(0, (long) task.stride());
+            row.set(1, optimizer.describe(task));
+        });
+        incident.site().ifPresent(site -> row.set(2, site.name()));
+        row.set(
+                row.size() - 1,
+                "attempt " + incident.attempt() + ", at " + incident.at().toMillis() + " ms: " + incident.what());
+        return row;
     }
 
     private List<@Nullable Object> analysis(Receipt.Award award, boolean ordered) {
@@ -138,7 +154,8 @@ final class Explanations {
                         .orElse(bid.cost())
                         .credits(),
                 chain(bid),
-                ordered ? "order" : "bid");
+                ordered ? "order" : "bid",
+                null);
     }
 
     private static @Nullable String note(Task task, Bid bid, Auction auction, @Nullable String aboutPlan) {
@@ -150,6 +167,9 @@ final class Explanations {
             notes.add("subcontracted: " + chain(bid));
         }
         bid.asOf().ifPresent(time -> notes.add("as of " + ValueText.format(Micros.toInstant(time.micros()))));
+        if (!bid.lead().isZero()) {
+            notes.add("first row in " + millis(bid.delay().minus(bid.lead())) + " ms");
+        }
         auction.expected(bid)
                 .filter(delay -> !delay.equals(bid.delay()))
                 .ifPresent(delay -> notes.add("often late: counted as " + millis(delay) + " ms"));

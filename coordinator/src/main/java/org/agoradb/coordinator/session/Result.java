@@ -1,9 +1,9 @@
 package org.agoradb.coordinator.session;
 
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
 import org.agoradb.coordinator.write.Rows;
+import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.plan.Column;
 import org.jspecify.annotations.Nullable;
 
@@ -13,18 +13,17 @@ sealed interface Result {
 
     record Count(long changed) implements Result {}
 
-    record Table(List<Column> columns, Rows rows) implements Result {
-        static Table of(List<Column> columns, List<List<@Nullable Object>> known) {
-            Iterator<List<@Nullable Object>> remaining = known.iterator();
-            return new Table(columns, new Rows() {
-                @Override
-                public @Nullable List<@Nullable Object> next() {
-                    return remaining.hasNext() ? remaining.next() : null;
-                }
+    record Table(List<Column> columns, Rows rows, List<AgoraException> warnings) implements Result {
+        Table(List<Column> columns, Rows rows) {
+            this(columns, rows, List.of());
+        }
 
-                @Override
-                public void close() {}
-            });
+        Table warning(List<AgoraException> given) {
+            return new Table(columns, rows, given);
+        }
+
+        static Table of(List<Column> columns, List<List<@Nullable Object>> known) {
+            return new Table(columns, Rows.of(known));
         }
     }
 

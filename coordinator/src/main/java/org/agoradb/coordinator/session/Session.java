@@ -10,10 +10,12 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
+import org.agoradb.coordinator.market.Auction;
 import org.agoradb.coordinator.market.Auctioneer;
 import org.agoradb.coordinator.market.Cancellation;
 import org.agoradb.coordinator.market.Run;
 import org.agoradb.coordinator.market.Terms;
+import org.agoradb.coordinator.quality.Coverage;
 import org.agoradb.coordinator.write.Queries;
 import org.agoradb.coordinator.write.Rows;
 import org.agoradb.coordinator.write.Writer;
@@ -26,6 +28,7 @@ import org.agoradb.core.error.Problem;
 import org.agoradb.optimizer.Appraiser;
 import org.agoradb.optimizer.Context;
 import org.agoradb.optimizer.Currency;
+import org.agoradb.proto.SessionState;
 import org.jspecify.annotations.Nullable;
 
 /** One client's statements. They start one at a time, though several may still be giving their rows. */
@@ -57,6 +60,22 @@ final class Session {
 
     Optional<Duration> timeout() {
         return settings.timeout();
+    }
+
+    /** Takes up where a session at another site was lost. Its transaction is gone, and must not seem to go on. */
+    synchronized void resume(SessionState state) {
+        state.getSettingsMap().forEach(settings::set);
+        if (state.getInTransaction()) {
+            writer.begin();
+            writer.failed();
+        }
+    }
+
+    synchronized SessionState state() {
+        return SessionState.newBuilder()
+                .putAllSettings(settings.changed())
+                .setInTransaction(writer.inTransaction())
+                .build();
     }
 
     /** From here until {@link #finish}, the end of the session cancels the statement. */
@@ -163,7 +182,8 @@ final class Session {
         }
         writer.checkUsable();
         if (command instanceof Query query) {
-            return new Result.Table(query.columns(), buy(query, terms, cancellation));
+            Run run = buy(query, terms, cancellation);
+            return new Result.Table(query.columns(), run).warning(warnings(run.coverage()));
         } else if (command instanceof Command.Explain explain) {
             return explain(explain, terms, cancellation);
         } else if (command instanceof Command.ShowSetting show) {
@@ -181,7 +201,7 @@ final class Session {
             if (!writer.inTransaction()) {
                 home.warden().prepare(command, home.warden().rights(requester));
             }
-            return write(command, terms.fresh(), cancellation);
+            return write(command, terms.forWriting(), cancellation);
         }
         return Result.NOTHING;
     }
@@ -195,11 +215,23 @@ final class Session {
         Auctioneer auctioneer = home.buyer().auctioneer();
         return switch (explain.mode()) {
             case PLAN -> explanations.plan(query);
-            case BIDS -> explanations.bids(auctioneer.rehearse(query, terms, false, cancellation));
-            case FRONTIER -> explanations.frontier(auctioneer.rehearse(query, terms, true, cancellation));
-            case ANALYZE ->
-                explanations.analysis(buy(query, terms, cancellation).finish());
+            case BIDS, FRONTIER -> {
+                boolean frontier = explain.mode() == Command.Explain.Mode.FRONTIER;
+                Auction auction = auctioneer.rehearse(query, terms, frontier, cancellation);
+                yield (frontier ? explanations.frontier(auction) : explanations.bids(auction))
+                        .warning(warnings(auction.coverage()));
+            }
+            case ANALYZE -> {
+                Run run = buy(query, terms, cancellation);
+                yield explanations.analysis(run.finish()).warning(warnings(run.coverage()));
+            }
         };
+    }
+
+    private List<AgoraException> warnings(Coverage coverage) {
+        return coverage.missing().isEmpty()
+                ? List.of()
+                : coverage.warnings(home.catalog().definitions());
     }
 
     private Result write(Command command, Terms terms, Cancellation cancellation) {

@@ -3,6 +3,7 @@ package org.agoradb.coordinator.session;
 import com.google.common.base.Ascii;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,9 +19,14 @@ final class Settings {
     private static final String ALL = "all";
 
     private record Wishes(
-            Optional<Budget> budget, Terms.Protocol protocol, Terms.Selection selection, Duration staleness) {
+            Optional<Budget> budget,
+            Terms.Protocol protocol,
+            Terms.Selection selection,
+            Duration staleness,
+            double minCoverage,
+            Optional<Duration> firstRowWithin) {
         Terms terms(String requester, String statement) {
-            return new Terms(requester, statement, budget, protocol, selection, staleness);
+            return new Terms(requester, statement, budget, protocol, selection, staleness, minCoverage, firstRowWithin);
         }
     }
 
@@ -44,7 +50,9 @@ final class Settings {
                 unlessNone(Setting.BUDGET).map(Budget::parse),
                 Terms.Protocol.valueOf(Ascii.toUpperCase(get(Setting.PROTOCOL))),
                 Terms.Selection.valueOf(Ascii.toUpperCase(get(Setting.SELECTION))),
-                Durations.parse(get(Setting.MAX_STALENESS)).orElseThrow());
+                Durations.parse(get(Setting.MAX_STALENESS)).orElseThrow(),
+                Double.parseDouble(get(Setting.MIN_COVERAGE)),
+                unlessNone(Setting.FIRST_ROW_WITHIN).flatMap(Durations::parse));
     }
 
     boolean plansByMarket() {
@@ -57,6 +65,17 @@ final class Settings {
 
     String schema() {
         return get(Setting.SCHEMA);
+    }
+
+    /** Those that are no longer what the session was opened with. */
+    Map<String, String> changed() {
+        Map<String, String> changed = new HashMap<>();
+        values.forEach((setting, value) -> {
+            if (!value.equals(initial.getOrDefault(setting, setting.initial()))) {
+                changed.put(setting.toString(), value);
+            }
+        });
+        return changed;
     }
 
     void set(String name, String value) {

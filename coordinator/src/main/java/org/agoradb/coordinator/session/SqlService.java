@@ -28,7 +28,9 @@ import org.agoradb.core.wire.UnparsedRows;
 import org.agoradb.proto.Instruction;
 import org.agoradb.proto.OpenSession;
 import org.agoradb.proto.Outcome;
+import org.agoradb.proto.Pulse;
 import org.agoradb.proto.SessionOpened;
+import org.agoradb.proto.SessionState;
 import org.agoradb.proto.SqlGrpc;
 import org.jspecify.annotations.Nullable;
 
@@ -86,15 +88,24 @@ public final class SqlService extends SqlGrpc.SqlImplBase {
         Outlet<SessionOpened> client = new Outlet<>(answer);
         try {
             String id = register(
-                    porter.admit(request.getUser(), request.getPassword()), new Settings(request.getSettingsMap()));
+                    porter.admit(request.getUser(), request.getPassword()),
+                    new Settings(request.getSettingsMap()),
+                    request.getResumed());
             client.whenAbandoned(() -> end(id, Problem.NO_SESSION.with()));
             client.send(SessionOpened.newBuilder()
                     .setSession(id)
                     .setLargestInstruction(largestInstruction)
+                    .setResumable(true)
                     .build());
         } catch (AgoraException e) {
             client.fail(e);
         }
+    }
+
+    @Override
+    public void ping(Pulse pulse, StreamObserver<Pulse> answer) {
+        answer.onNext(pulse);
+        answer.onCompleted();
     }
 
     @Override
@@ -131,7 +142,7 @@ public final class SqlService extends SqlGrpc.SqlImplBase {
         };
     }
 
-    private synchronized String register(String requester, Settings settings) {
+    private synchronized String register(String requester, Settings settings, SessionState resumed) {
         if (closedBecause != null) {
             throw Problem.NOT_SERVING.with(closedBecause);
         }
@@ -139,7 +150,9 @@ public final class SqlService extends SqlGrpc.SqlImplBase {
             throw Problem.TOO_BUSY.with("connections: a site serves " + MOST_SESSIONS);
         }
         String id = UUID.randomUUID().toString();
-        sessions.put(id, new Session(home, requester, settings));
+        Session session = new Session(home, requester, settings);
+        session.resume(resumed);
+        sessions.put(id, session);
         return id;
     }
 

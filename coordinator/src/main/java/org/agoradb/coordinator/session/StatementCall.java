@@ -89,6 +89,7 @@ final class StatementCall {
                         () -> runBatch(session, request.getSql(), parameters, reply));
             } else {
                 send(
+                        session,
                         session.execute(
                                 request.getSql(), parameters.isEmpty() ? List.of() : parameters.get(0), cancellation),
                         reply);
@@ -133,14 +134,17 @@ final class StatementCall {
         try {
             session.executeBatch(sql, parameters, cancellation, counts::addCounts);
         } finally {
-            reply.add(Outcome.newBuilder().setCounts(counts));
+            reply.add(Outcome.newBuilder().setCounts(counts.setState(session.state())));
             reply.flush();
         }
     }
 
-    private void send(Result result, Reply reply) {
+    private void send(Session session, Result result, Reply reply) {
         if (result instanceof Result.Count count) {
-            reply.add(Outcome.newBuilder().setCounts(Outcome.Counts.newBuilder().addCounts(count.changed())));
+            reply.add(Outcome.newBuilder()
+                    .setCounts(Outcome.Counts.newBuilder()
+                            .addCounts(count.changed())
+                            .setState(session.state())));
             return;
         }
         Result.Table table = (Result.Table) result;
@@ -150,10 +154,11 @@ final class StatementCall {
                     .forEach(column -> columns.addColumnsBuilder()
                             .setName(column.name())
                             .setType(ValueCodec.encodeType(column.type())));
+            table.warnings()
+                    .forEach(warning -> columns.addWarningsBuilder()
+                            .setSqlState(warning.sqlState())
+                            .setMessage(warning.getMessage()));
             reply.add(Outcome.newBuilder().setColumns(columns));
-            if (rows instanceof Run run && !run.isDelivered()) {
-                reply.flush();
-            }
             streaming = rows instanceof Run;
             RowBatcher batcher = new RowBatcher(batch -> {
                 idleReaders.await(client, this::end);
@@ -161,6 +166,10 @@ final class StatementCall {
             });
             for (List<@Nullable Object> row = rows.next(); row != null; row = rows.next()) {
                 batcher.add(shown(row, table.columns()));
+                if (rows instanceof Run run && run.mayPause()) {
+                    batcher.flush();
+                    reply.flush();
+                }
             }
             batcher.flush();
         }

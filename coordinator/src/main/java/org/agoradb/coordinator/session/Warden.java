@@ -66,7 +66,8 @@ public record Warden(
                 query.columns(),
                 query.pushed(),
                 query.gathered(),
-                () -> query.viaView().get().filter(plan -> mayRun(plan, definitions)));
+                () -> query.viaView().get().filter(plan -> mayRun(plan, definitions)),
+                query.without());
     }
 
     void administer(Administration statement, Rights rights) {

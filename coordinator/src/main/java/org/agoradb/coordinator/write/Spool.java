@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** A statement's source rows, which can be read again and again. What does not fit in memory goes to a file. */
 final class Spool implements AutoCloseable {
     private static final long MEMORY_BYTES = 4 << 20;
+    private static final int MOST_RUNS = 3;
 
     private final List<List<@Nullable Object>> first;
     private @Nullable FileChannel rest;
@@ -41,8 +42,23 @@ final class Spool implements AutoCloseable {
         if (source instanceof RowSource.Known known) {
             return new Spool(known.rows());
         }
+        for (int runs = 1; ; runs++) {
+            Rows rows = queries.run((Query) source);
+            try {
+                return of(rows, scratch);
+            } catch (AgoraException e) {
+                // No client has seen these rows, and the statement's queries all read at one time, so it can start
+                // again.
+                if (runs == MOST_RUNS || !(e.is(Problem.UNREACHABLE) || e.is(Problem.SHUTTING_DOWN))) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private static Spool of(Rows rows, Path scratch) {
         Spool spool = new Spool(new ArrayList<>());
-        try (Rows rows = queries.run((Query) source)) {
+        try (rows) {
             spool.fill(rows, scratch);
             return spool;
         } catch (IOException e) {

@@ -54,7 +54,9 @@ class BillTest {
                 Optional.of(budget).filter(curve -> !curve.equals("none")).map(Budget::parse),
                 Terms.Protocol.BID,
                 Terms.Selection.GREEDY,
-                Duration.ZERO);
+                Duration.ZERO,
+                1,
+                Optional.empty());
         List<Receipt.Award> taken =
                 Splitter.on(' ').splitToStream(awards).map(BillTest::award).toList();
 
@@ -69,7 +71,8 @@ class BillTest {
                 Duration.ZERO,
                 Duration.ofMillis(millis),
                 List.of(),
-                taken));
+                taken,
+                List.of()));
 
         assertThat(bill.paid()).isEqualTo(Money.ofCredits(paid));
         assertThat(bill.charge()).isEqualTo(Money.ofCredits(charged));

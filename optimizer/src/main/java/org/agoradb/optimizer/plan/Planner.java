@@ -15,6 +15,7 @@ import org.agoradb.core.command.RowSource;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.estimate.Estimator;
 import org.agoradb.core.estimate.LinkQuality;
+import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Expression;
 import org.agoradb.core.plan.Expression.Literal;
@@ -110,7 +111,14 @@ public final class Planner {
                 columns,
                 pushed,
                 gathered,
-                Suppliers.memoize(() -> viaView(simple, gathered.get().orElse(pushed))));
+                Suppliers.memoize(() -> viaView(simple, gathered.get().orElse(pushed))),
+                missing -> without(missing, simple, narrowed, columns));
+    }
+
+    /** A view would stand in for the fragments that are left out too. */
+    Query without(Set<FragmentId> missing, Operator simple, Operator narrowed, List<Column> columns) {
+        Query rest = arranged(simple, NarrowScans.without(narrowed, missing), columns);
+        return new Query(columns, rest.pushed(), rest.gathered(), Optional::empty, rest.without());
     }
 
     public Query query(Operator bound) {

@@ -2,15 +2,18 @@ package org.agoradb.optimizer.plan;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Sets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.agoradb.core.command.Query;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.estimate.Estimator;
+import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Conditions;
 import org.agoradb.core.plan.Expression;
@@ -95,10 +98,28 @@ public final class PreparedQuery {
                 new Variant(this, Lists.map(openScans, filter -> reach((Filter) occasion.fill(filter), estimator)));
         Query plans = variants.getIfPresent(variant);
         if (plans == null) {
-            plans = arranged(variant, occasion);
+            plans = planner(occasion).arranged(simple, reached(variant), columns);
             variants.put(variant, plans);
         }
-        return open ? filled(plans, occasion, estimator) : plans;
+        Query run = open ? filled(plans, occasion, estimator) : plans;
+        return new Query(
+                columns,
+                run.pushed(),
+                run.gathered(),
+                open ? viaView(run, occasion) : run.viaView(),
+                missing -> without(missing, variant, occasion));
+    }
+
+    /** What is kept serves many threads, so this takes a planner of its own. */
+    private Query without(Set<FragmentId> missing, Variant variant, Occasion occasion) {
+        Query rest = planner(occasion).without(missing, simple, reached(variant), columns);
+        Query run = open ? filled(rest, occasion, new Estimator(context.statistics())) : rest;
+        return new Query(
+                columns,
+                run.pushed(),
+                run.gathered(),
+                rest.viaView(),
+                more -> without(Sets.union(missing, more), variant, occasion));
     }
 
     private Reach reach(Filter filter, Estimator estimator) {
@@ -111,7 +132,7 @@ public final class PreparedQuery {
         return new Reach(fragments, Math.getExponent(rows) / SIZE_STEP);
     }
 
-    private Query arranged(Variant variant, Occasion occasion) {
+    private Operator reached(Variant variant) {
         Map<Operator, Operator> replacements = new HashMap<>();
         for (int i = 0; i < openScans.size(); i++) {
             Filter filter = openScans.get(i);
@@ -122,24 +143,33 @@ public final class PreparedQuery {
                             ? Rewriting.nothing(filter.columns())
                             : ((Scan) filter.input()).withFragments(fragments));
         }
-        Operator plan = Rewriting.bottomUp(
+        return Rewriting.bottomUp(
                 narrowed,
                 operator -> operator instanceof Scan ? replacements.getOrDefault(operator, operator) : operator);
-        Estimator estimator = new Estimator(context.statistics(), occasion::fill);
-        return new Planner(context, binding.fork(), Folding.TIMELESS, currency, estimator)
-                .arranged(simple, plan, columns);
+    }
+
+    private Planner planner(Occasion occasion) {
+        return new Planner(
+                context,
+                binding.fork(),
+                Folding.TIMELESS,
+                currency,
+                new Estimator(context.statistics(), occasion::fill));
     }
 
     private Query filled(Query plans, Occasion occasion, Estimator estimator) {
         StridedPlan pushed = filled(plans.pushed(), occasion, estimator);
         Supplier<Optional<StridedPlan>> gathered =
                 Suppliers.memoize(() -> plans.gathered().get().map(plan -> filled(plan, occasion, estimator)));
-        // A view stands in only for the same constants.
-        Supplier<Optional<StridedPlan>> viaView = Suppliers.memoize(() -> planner(binding.fork())
+        return new Query(columns, pushed, gathered, plans.viaView(), plans.without());
+    }
+
+    /** A view stands in only for the same constants. */
+    private Supplier<Optional<StridedPlan>> viaView(Query run, Occasion occasion) {
+        return Suppliers.memoize(() -> planner(binding.fork())
                 .viaView(
                         Rewriting.bottomUp(simple, occasion::fill),
-                        gathered.get().orElse(pushed)));
-        return new Query(columns, pushed, gathered, viaView);
+                        run.gathered().get().orElse(run.pushed())));
     }
 
     private StridedPlan filled(StridedPlan plan, Occasion occasion, Estimator estimator) {

@@ -6,9 +6,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.agoradb.core.estimate.Estimator;
+import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.plan.Conditions;
 import org.agoradb.core.plan.Expression;
 import org.agoradb.core.plan.Expression.Call;
@@ -41,6 +43,20 @@ public final class NarrowScans {
 
     public static Operator apply(Operator plan, Definitions definitions, Estimator estimator) {
         return Rewriting.bottomUp(plan, operator -> of(operator, definitions, estimator));
+    }
+
+    /** The plan as if some fragments were empty. */
+    public static Operator without(Operator plan, Set<FragmentId> missing) {
+        return Rewriting.bottomUp(plan, operator -> {
+            if (!(operator instanceof Scan scan)) {
+                return operator;
+            }
+            List<Integer> kept = scan.fragmentIds().stream()
+                    .filter(fragment -> !missing.contains(fragment))
+                    .map(FragmentId::number)
+                    .toList();
+            return kept.isEmpty() ? Rewriting.nothing(scan.columns()) : scan.withFragments(kept);
+        });
     }
 
     /** The fragments of a scan that may hold a row which meets the condition. */

@@ -2,6 +2,7 @@ package org.agoradb.sitemanager.exchange;
 
 import com.google.common.base.Throwables;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.type.SqlType;
@@ -63,6 +64,17 @@ public record Batch(Schema schema, ArrowRecordBatch columns) implements AutoClos
         VectorSchemaRoot vectors = VectorSchemaRoot.create(schema, memory);
         new VectorLoader(vectors).load(columns);
         return vectors;
+    }
+
+    /** Takes itself over, and gives its rows from one position up to another. */
+    public Batch slice(int from, int to, BufferAllocator memory) {
+        if (from == 0 && to == rows()) {
+            return this;
+        }
+        try (Batch whole = this;
+                VectorSchemaRoot vectors = whole.open(memory)) {
+            return Selection.of(vectors, IntStream.range(from, to).toArray(), memory);
+        }
     }
 
     public int rows() {

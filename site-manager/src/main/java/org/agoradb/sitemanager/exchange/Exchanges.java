@@ -132,9 +132,9 @@ public final class Exchanges {
     }
 
     private void connectWithin(Source source, Inlet inlet) {
-        int exchange = source.link().getExchange();
+
         Outlet outlet = outlet(source.link());
-        outlet.attach(inlet.sink(exchange, new Inlet.Producer() {
+        outlet.attach(inlet.sink(source.link(), new Inlet.Producer() {
             @Override
             public void resume() {
                 outlet.wake();
@@ -157,12 +157,7 @@ public final class Exchanges {
             stub = stub.withInterceptors(MetadataUtils.newAttachHeadersInterceptor(headers));
             gauge = (bytes, time) -> {};
         }
-        return new ParcelReceiver(
-                source,
-                stub,
-                memory,
-                gauge,
-                producer -> inlet.sink(source.link().getExchange(), producer));
+        return new ParcelReceiver(source, stub, memory, gauge, producer -> inlet.sink(source.link(), producer));
     }
 
     private ExchangeGrpc.ExchangeStub stub(SiteId site) {
@@ -187,9 +182,9 @@ public final class Exchanges {
             @Override
             public <Q, A> ServerCall.Listener<Q> interceptCall(
                     ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
-                if (headers.containsKey(COMPRESS)) {
-                    call.setCompression("gzip");
-                }
+                // The encoding is named before the first message, though the home site may ask for it only later.
+                call.setCompression("gzip");
+                call.setMessageCompression(headers.containsKey(COMPRESS));
                 return next.startCall(call, headers);
             }
         });

@@ -1,12 +1,17 @@
 package org.agoradb.sitemanager.exchange;
 
 import java.util.ArrayDeque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.plan.Forwarding;
+import org.agoradb.proto.Link;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +35,7 @@ public final class Inlet implements AutoCloseable {
 
     private final List<Producer> producers = new CopyOnWriteArrayList<>();
     private final Queue<Arrival> arrivals = new ArrayDeque<>();
+    private final Map<Integer, Long> received = new HashMap<>();
     private final BufferAllocator memory;
     private volatile long waitingBytes;
     private int unfinished;
@@ -53,6 +59,25 @@ public final class Inlet implements AutoCloseable {
         }
         producers.forEach(Producer::resume);
         return Optional.of(arrival);
+    }
+
+    /** Hands on the rows that are wanted as they arrive, from whichever producers are first. */
+    public void forward(Forwarding plan, Consumer<Batch> consumer) {
+        for (long taken = 0; taken < plan.wanted(); ) {
+            Optional<Arrival> next = take();
+            if (next.isEmpty()) {
+                return;
+            }
+            Batch batch = next.get().batch();
+            long from = Math.max(0, plan.skipped() - taken);
+            long to = Math.min(batch.rows(), plan.wanted() - taken);
+            taken += batch.rows();
+            if (from < to) {
+                consumer.accept(batch.slice((int) from, (int) to, memory));
+            } else {
+                batch.close();
+            }
+        }
     }
 
     private void awaitArrivalOrEnd() {
@@ -87,12 +112,15 @@ public final class Inlet implements AutoCloseable {
         fail(Problem.CANCELLED.with("the end of its task"));
     }
 
+    /** The rows that have arrived, by the number of the task that sent them. */
+    public synchronized Map<Integer, Long> received() {
+        return Map.copyOf(received);
+    }
+
     /** Opens the consumer's end of one link. */
-    Sink sink(int exchange, Producer producer) {
+    Sink sink(Link link, Producer producer) {
         producers.add(producer);
         return new Sink() {
-            private long received;
-
             @Override
             public boolean ready() {
                 return hasRoom();
@@ -100,17 +128,17 @@ public final class Inlet implements AutoCloseable {
 
             @Override
             public long accept(Batch batch) {
-                received += batch.rows();
-                offer(new Arrival(exchange, batch));
+                offer(link, batch);
                 return 0;
             }
 
             @Override
             public void end(long rows) {
-                if (rows == received) {
+                long arrived = receivedOver(link);
+                if (rows == arrived) {
                     finishOne();
                 } else {
-                    fail(Problem.INTERNAL.with("an exchange sent " + rows + " rows, but " + received + " arrived"));
+                    fail(Problem.INTERNAL.with("an exchange sent " + rows + " rows, but " + arrived + " arrived"));
                 }
             }
 
@@ -125,13 +153,18 @@ public final class Inlet implements AutoCloseable {
         return waitingBytes == 0 || (waitingBytes < CAPACITY_BYTES && !Batch.areCrowded(memory));
     }
 
-    private synchronized void offer(Arrival arrival) {
+    private synchronized long receivedOver(Link link) {
+        return received.getOrDefault(link.getProducer(), 0L);
+    }
+
+    private synchronized void offer(Link link, Batch batch) {
+        received.merge(link.getProducer(), (long) batch.rows(), Long::sum);
         if (failure != null) {
-            arrival.batch().close();
+            batch.close();
             return;
         }
-        arrivals.add(arrival);
-        waitingBytes = waitingBytes + arrival.batch().bytes();
+        arrivals.add(new Arrival(link.getExchange(), batch));
+        waitingBytes = waitingBytes + batch.bytes();
         notifyAll();
     }
 

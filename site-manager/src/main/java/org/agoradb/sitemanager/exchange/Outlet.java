@@ -17,6 +17,7 @@ public final class Outlet {
     private @Nullable Sink sink;
     private @Nullable SiteId consumerSite;
     private volatile boolean closed;
+    private volatile boolean compressed;
     private long rows;
     private long bytesShipped;
     private long nanosHeldBack;
@@ -36,6 +37,9 @@ public final class Outlet {
             bytesShipped = 0;
             sendAll(consumer.divert(), batch);
         } else {
+            if (compressed) {
+                consumer.compress();
+            }
             rows += batch.rows();
             bytesShipped += consumer.accept(batch);
         }
@@ -51,6 +55,10 @@ public final class Outlet {
         } finally {
             unsent.forEach(Batch::close);
         }
+    }
+
+    public void compress() {
+        compressed = true;
     }
 
     public void end() {

@@ -32,6 +32,11 @@ final class ParcelSender implements Sink {
     }
 
     @Override
+    public synchronized void compress() {
+        call.setMessageCompression(true);
+    }
+
+    @Override
     public synchronized long accept(Batch batch) {
         try (batch) {
             if (finished) {

@@ -18,6 +18,9 @@ interface Sink {
         return List.of();
     }
 
+    /** Compresses the batches from here on, if they are many and leave this site. */
+    default void compress() {}
+
     /** Takes over a batch, and says how many bytes left this site for it. */
     long accept(Batch batch);
 

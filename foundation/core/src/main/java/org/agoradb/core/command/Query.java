@@ -2,7 +2,10 @@ package org.agoradb.core.command;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.StridedPlan;
 
@@ -14,10 +17,12 @@ import org.agoradb.core.plan.StridedPlan;
  * @param gathered holders only filter and project, and one task that can run anywhere does the rest; planned when asked
  *     for, and empty when it would be the same plan
  * @param viaView a materialized view stands in for part of it; planned when asked for, and empty when none can
+ * @param without plans the query anew, as if these fragments were empty
  */
 public record Query(
         List<Column> columns,
         StridedPlan pushed,
         Supplier<Optional<StridedPlan>> gathered,
-        Supplier<Optional<StridedPlan>> viaView)
+        Supplier<Optional<StridedPlan>> viaView,
+        Function<Set<FragmentId>, Query> without)
         implements Command, RowSource {}

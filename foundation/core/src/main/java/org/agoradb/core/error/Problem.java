@@ -79,8 +79,11 @@ public enum Problem {
 
     // The market.
     OVER_BUDGET("53A01", "no plan fits the budget '%s': %s"),
+    FIRST_ROW_TOO_LATE("53A01", "no plan%s gives its first row within %s: the soonest takes %.1f ms"),
+    INCOMPLETE("01A01", "the answer leaves out %s of the %s fragments of %s that the query reads: %s"),
     NO_TAKER("53A02", "no site will take %s"),
     OUT_OF_CREDIT("53A03", "\"%s\" is out of credit at %s: the query costs %s, and %s is left"),
+    ABORTED_BY_RULE("53A04", "the query was aborted by %s"),
     BID_EXPIRED("40A02", "the bid of %s for task %s has expired"),
 
     // Fragments.

@@ -38,26 +38,41 @@ public record Effort(
     /** Below this many rows, a task's size makes no difference to its time. */
     private static final double FEW_ROWS = 1000;
 
+    /** A task gives its rows in batches of up to this many. */
+    private static final double FIRST_BATCH_ROWS = 32_768;
+
+    /** Up to its last row. Under a {@code LIMIT} with no order, that may be little of what it scans. */
     public static Effort of(Task task, Statistics statistics) {
+        return of(task, new Estimator(statistics), 1);
+    }
+
+    /** The part of the same work that comes before the task's first row. */
+    public Effort untilFirstRow(Task task, Statistics statistics) {
         Estimator estimator = new Estimator(statistics);
-        double bytes = estimator.bytes(task.plan());
+        Effort part = of(task, estimator, Math.min(1, FIRST_BATCH_ROWS / estimator.rows(task.plan())));
+        return new Effort(shape, operators, part.rowsProcessed, part.bytesRead, part.bytesSent, bytesHeld);
+    }
+
+    private static Effort of(Task task, Estimator estimator, double share) {
+        Uptake uptake = new Uptake(task.plan(), share, estimator);
+        double bytes = share * estimator.bytes(task.plan());
         List<Operator> operators = task.plan().all(Operator.class);
         List<Operator> working = operators.stream()
                 .filter(operator -> !(operator instanceof Project))
                 .toList();
         double processed = working.stream()
                 .flatMap(operator -> operator.inputs().isEmpty() ? Stream.of(operator) : operator.inputs().stream())
-                .mapToDouble(estimator::rows)
+                .mapToDouble(input -> uptake.of(input) * estimator.rows(input))
                 .sum();
-        int copies = task.output().key().isPresent()
-                ? 1
-                : Math.max(1, task.output().routes().size());
+
         return new Effort(
                 shape(operators, processed),
                 working.size(),
                 processed,
-                task.scans().stream().mapToDouble(estimator::bytes).sum(),
-                bytes * copies,
+                task.scans().stream()
+                        .mapToDouble(scan -> uptake.of(scan) * estimator.bytes(scan))
+                        .sum(),
+                bytes * task.output().copies(),
                 working.stream()
                         .flatMap(Effort::held)
                         .mapToDouble(estimator::bytes)

@@ -65,6 +65,10 @@ public final class Efforts {
         return effort;
     }
 
+    public Effort untilFirstRow(Task task) {
+        return of(task).untilFirstRow(task, statistics);
+    }
+
     private static @Nullable KeyedShape keyedShape(Operator plan, long above) {
         if (plan instanceof Filter filter) {
             return keyedShape(filter.input(), mixed(above, List.of(filter.condition())));

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.agoradb.core.estimate.Estimator;
+import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
 import org.agoradb.core.plan.Operator.Aggregate;
@@ -56,7 +57,12 @@ public record Task(
      * @param key the position of the column that routes divide by; empty when every route takes all rows
      * @param routes empty for the last task, whose rows go to the home site
      */
-    public record Output(int exchange, OptionalInt key, List<Route> routes) {}
+    public record Output(int exchange, OptionalInt key, List<Route> routes) {
+        /** How many consumers each row goes to. */
+        public int copies() {
+            return key.isPresent() ? 1 : Math.max(1, routes.size());
+        }
+    }
 
     /**
      * One consumer's share of the rows. Rows in no route's ranges are dropped.
@@ -102,6 +108,13 @@ public record Task(
 
     public List<Scan> scans() {
         return plan.all(Scan.class);
+    }
+
+    public List<FragmentId> fragments() {
+        return scans().stream()
+                .flatMap(scan -> scan.fragmentIds().stream())
+                .distinct()
+                .toList();
     }
 
     /** Whether all its rows come from other tasks or are spelled out in its plan, as those of a system table are. */

@@ -56,7 +56,8 @@ public final class Bids {
                 Effort.delay(bid.getDelayNanos() / 1e9),
                 Duration.ofMillis(bid.getExpirationMillis()),
                 bid.getSubcontractorsList().stream().map(SiteId::new).toList(),
-                bid.hasAsOf() ? Optional.of(new Timestamp(bid.getAsOf())) : Optional.empty());
+                bid.hasAsOf() ? Optional.of(new Timestamp(bid.getAsOf())) : Optional.empty(),
+                Effort.delay(Math.max(0, Math.min(bid.getFirstRowLeadNanos(), bid.getDelayNanos())) / 1e9));
     }
 
     public static Quotes.Quote refusal(int task, String reason) {

@@ -29,6 +29,19 @@ public final class Outlet<T> {
         abandoned.thenRun(action);
     }
 
+    /** Must come before the first message, for {@link #compress} to have an effect. */
+    public synchronized void allowCompression() {
+        call.setCompression("gzip");
+        call.setMessageCompression(false);
+    }
+
+    /** Compresses the messages from here on. */
+    public synchronized void compress() {
+        if (!ended) {
+            call.setMessageCompression(true);
+        }
+    }
+
     /** Waits until there is room for a message, or the call has ended. One thread at a time may wait. */
     public void awaitRoom() {
         while (!ended && !call.isReady()) {

@@ -1,0 +1,186 @@
+package org.agoradb.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.FutureTask;
+import org.agoradb.proto.Contract;
+import org.agoradb.proto.Course;
+import org.agoradb.proto.RequestForBids;
+import org.agoradb.transactions.Snapshot;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Queries whose sites die or stall. Site 2 is the cheap one, so under a budget it wins whatever it bids for. */
+class RecoveryTest {
+    private static final String SUMS = "SELECT count(*), sum(k), count(DISTINCT k) FROM t";
+    private static final String RIGHT = "3000|4501500|3000";
+
+    private static Federation federation;
+    private Client client;
+
+    @BeforeAll
+    static void start() throws Exception {
+        federation = Federation.of(3, site -> site == 2 ? "[capacity]\ntasks = 1" : "[[rule]]\nadd = 1");
+        try (Client owner = federation.connect(1)) {
+            owner.run(
+                    "CREATE TABLE t FRAGMENT BY HASH (k) INTO 3 AT (site1, site2, site3) AS SELECT k FROM generate_series(1, 3000) k",
+                    "ALTER TABLE t COPY FRAGMENT 2 TO site3",
+                    "CREATE TABLE u FRAGMENT BY HASH (k) INTO 3 AT (site1, site2, site3) AS SELECT k FROM generate_series(1, 3000) k",
+                    "ALTER TABLE u COPY FRAGMENT 2 TO site1",
+                    "CREATE TABLE keyed (k INTEGER PRIMARY KEY) AT site2",
+                    "INSERT INTO keyed VALUES (1)",
+                    "CREATE TABLE lone AT site2 AS SELECT CAST(1 AS BIGINT) AS k",
+                    "CREATE TABLE near AT site1 AS SELECT 1 AS k",
+                    "ALTER TABLE keyed COPY FRAGMENT 1 TO site3");
+        }
+    }
+
+    @AfterAll
+    static void stop() throws Exception {
+        federation.close();
+    }
+
+    @BeforeEach
+    void connect() throws SQLException {
+        client = Client.of(federation.url(1) + "?budget=1000@1h&protocol=bid&selection=pareto");
+    }
+
+    @AfterEach
+    void mend() throws SQLException {
+        client.close();
+        federation.holds.release();
+        federation.wires.mend(2);
+        federation.awaitIdle();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "bid, BEFORE, RequestForBids",
+        "bid, AFTER, RequestForBids",
+        "bid, BEFORE, Contract",
+        "bid, AFTER, Contract",
+        "bid, BEFORE, Claims",
+        "bid, AFTER, Claims",
+        "order, BEFORE, Contract",
+        "order, AFTER, Contract"
+    })
+    void aSiteThatDiesBeforeTheFirstRowCostsNoRowAndDoublesNone(String protocol, Wires.Moment moment, String message)
+            throws Exception {
+        assertThat(client.rows(SUMS)).containsExactly(RIGHT);
+        client.run("SET protocol = '" + protocol + "'");
+        federation.wires.cutAt(
+                moment, request -> request.getClass().getSimpleName().equals(message), 2, () -> {});
+
+        assertThat(client.rows(SUMS)).containsExactly(RIGHT);
+        assertThat(federation.wires.isCut(2)).isTrue();
+    }
+
+    @Test
+    void aSilentWinnersWorkGoesToOtherHoldersAtTheSameSnapshot() throws Exception {
+        Set<Long> snapshots = ConcurrentHashMap.newKeySet();
+        CompletableFuture<Boolean> awarded = new CompletableFuture<>();
+        federation.holds.listen((route, request) -> {
+            if (request instanceof Contract contract
+                    && contract.getOrigin().getRequester().equals("reader")) {
+                snapshots.add(Snapshot.decode(contract.getSnapshot()).at().micros());
+                federation.holds.hold(any -> any.touches(2));
+                awarded.complete(true);
+            }
+        });
+        try (Client reader = Client.of(federation.url(1) + "?user=reader&protocol=bid")) {
+            // The copies of t and u are at different sites, so no site can take over the pushed task as it is.
+            FutureTask<List<String>> answer = new FutureTask<>(() ->
+                    reader.rows("SELECT count(*), sum(t.k), (SELECT count(*) FROM near) FROM t JOIN u ON t.k = u.k"));
+            new Thread(answer).start();
+            awarded.get();
+            client.run("RESET ALL", "SET budget = 'none'", "INSERT INTO near VALUES (2)");
+
+            assertThat(answer.get()).containsExactly("3000|4501500|1");
+        }
+        assertThat(snapshots).hasSize(1);
+    }
+
+    @Test
+    void anAuctionDoesNotWaitOutASilentHolderWhoseFragmentsOthersHave() throws Exception {
+        Set<String> silences = ConcurrentHashMap.newKeySet();
+        federation.holds.listen((route, request) -> {
+            if (route.to() == 2 && request instanceof RequestForBids bids) {
+                silences.add(bids.toString());
+            }
+        });
+        federation.holds.hold(route -> route.touches(2));
+        client.run("SET budget = 'none'", "SET statement_timeout = '14s'");
+
+        assertThat(client.rows("SELECT count(*) FROM t JOIN u ON t.k = u.k")).containsExactly("3000");
+        assertThat(silences).as("the silent site is asked in one round only").hasSize(1);
+    }
+
+    @Test
+    void anOrderByKeyLeavesASilentHolderForACopy() throws Exception {
+        String lookup = "SELECT k FROM keyed WHERE k = 1";
+        client.run(lookup, "SET protocol = 'order'");
+        federation.holds.hold(route -> route.touches(2));
+
+        assertThat(client.fired(lookup))
+                .singleElement()
+                .asString()
+                .startsWith("site2: ")
+                .endsWith("silent for 3s: auctioned again");
+    }
+
+    @Test
+    void aTaskThatStallsInALiveSitesQueueGoesToACopy() throws Exception {
+        try (Hog hog = new Hog(federation.url(2), "lone")) {
+            Eventually.holds(() -> assertThat(client.rows("SELECT load > 0 FROM agora.sites WHERE site = 'site2'"))
+                    .containsExactly("true"));
+
+            assertThat(client.fired("SELECT count(*) FROM keyed"))
+                    .singleElement()
+                    .asString()
+                    .startsWith("site2: ")
+                    .endsWith("stalled while queued: auctioned again");
+        }
+    }
+
+    @Test
+    void aSiteThatDiesAfterTheFirstRowGivesAnErrorAndNoShortResult() throws Exception {
+        try (Statement statement = client.connection().createStatement();
+                ResultSet rows = statement.executeQuery("SELECT k, n FROM keyed, generate_series(1, 50000000) n")) {
+            assertThat(rows.next()).isTrue();
+            federation.stop(2);
+
+            assertThat(Client.failureOf(() -> Client.drain(rows))).matches("(08006|57P01).*");
+            assertThat(client.rows(SUMS)).containsExactly(RIGHT);
+        } finally {
+            federation.start(2);
+        }
+    }
+
+    @Test
+    void aWriteStartsItsQueryAgainThoughItHasHadSomeRows() throws Exception {
+        client.run("CREATE TABLE sink (k BIGINT) AT site1");
+        federation.holds.hold(route -> route.to() == 2 && route.method().startsWith("Exchange/"));
+        federation.holds.listen((route, request) -> {
+            if (request instanceof Course && route.to() == 2) {
+                federation.wires.cut(2);
+                federation.holds.release();
+            }
+        });
+        client.run("SET budget = 'none'", "INSERT INTO sink SELECT k FROM u");
+
+        assertThat(client.rows("SELECT count(*), sum(k), count(DISTINCT k) FROM sink"))
+                .containsExactly(RIGHT);
+    }
+}
