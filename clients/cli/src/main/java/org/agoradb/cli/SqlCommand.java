@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.Objects;
 import java.util.Optional;
@@ -108,12 +109,22 @@ final class SqlCommand implements Callable<Integer> {
     }
 
     private void execute(String sql, Statement statement, Writer out) throws IOException, SQLException {
-        if (statement.execute(sql)) {
+        boolean hasRows = statement.execute(sql);
+        warn(statement.getConnection().getWarnings());
+        statement.getConnection().clearWarnings();
+        if (hasRows) {
             format.print(statement.getResultSet(), out);
             out.flush();
+            warn(statement.getWarnings());
         } else if (format == Format.TABLE) {
             long changed = statement.getLargeUpdateCount();
             System.err.println(changed == 0 ? "OK" : "OK, " + TextTable.rows(changed));
+        }
+    }
+
+    private static void warn(@Nullable SQLWarning first) {
+        for (SQLWarning warning = first; warning != null; warning = warning.getNextWarning()) {
+            System.err.println("WARNING " + warning.getSQLState() + ": " + warning.getMessage());
         }
     }
 }

@@ -5,26 +5,27 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import org.agoradb.proto.Instruction;
 
-/** A connection: one session, and whether its statements commit by themselves. */
+/** A connection: one session at a time, and whether its statements commit by themselves. */
 final class AgoraConnection extends PlainConnection {
-    private final Session session;
+    private final Itinerary sites;
     private volatile boolean closed;
     private boolean autoCommit = true;
     private boolean readOnly;
 
-    AgoraConnection(Session session) {
-        this.session = session;
+    AgoraConnection(Url url) throws SQLException {
+        this.sites = new Itinerary(url, this::warn);
     }
 
     long largestInstruction() {
-        return session.largestInstruction();
+        return sites.largestInstruction();
     }
 
-    Execution start(Instruction.Run.Builder run) throws SQLException {
+    Execution start(Instruction.Run.Builder run, Consumer<Execution> started) throws SQLException {
         checkOpen();
-        return session.start(run.setInTransaction(!autoCommit));
+        return sites.start(run.setInTransaction(!autoCommit), started);
     }
 
     @Override
@@ -112,7 +113,7 @@ final class AgoraConnection extends PlainConnection {
     @Override
     public void close() {
         closed = true;
-        session.close();
+        sites.close();
     }
 
     @Override

@@ -25,7 +25,7 @@ public final class AgoraDriver implements Driver {
         if (!acceptsURL(url)) {
             return null;
         }
-        return new AgoraConnection(Session.open(Url.parse(url, properties == null ? new Properties() : properties)));
+        return new AgoraConnection(Url.parse(url, properties == null ? new Properties() : properties));
     }
 
     @Override

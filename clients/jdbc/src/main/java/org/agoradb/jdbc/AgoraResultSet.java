@@ -55,7 +55,7 @@ final class AgoraResultSet extends LabelledResultSet {
             return false;
         }
         while (!batch.hasNext() && !exhausted) {
-            Outcome outcome = execution.next(false);
+            Outcome outcome = execution.next();
             exhausted = outcome.hasEnd();
             batch = outcome.getRows().getRowsList().iterator();
         }

@@ -7,10 +7,11 @@ import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
+import org.agoradb.proto.Failure;
 import org.agoradb.proto.Instruction;
 import org.agoradb.proto.Outcome;
 import org.agoradb.proto.Row;
@@ -18,9 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement, which has at most one execution open at a time. */
 class AgoraStatement extends PlainStatement {
-    /** Such a statement changes nothing, so a lost connection leaves no doubt about it. */
-    private static final Pattern READS_ONLY = Pattern.compile("(?i)[\\s(]*+(SELECT|VALUES|EXPLAIN|SHOW|ROLLBACK)\\b");
-
     private final AgoraConnection connection;
     private final List<String> batch = new ArrayList<>();
     private volatile @Nullable Execution execution;
@@ -85,16 +83,18 @@ class AgoraStatement extends PlainStatement {
     final boolean run(String sql, List<Row> parameters) throws SQLException {
         Execution started = start(
                 Instruction.Run.newBuilder().setSql(Parameters.checked(sql)).addAllParameters(parameters));
-        boolean mayCommit = connection.getAutoCommit()
-                ? !READS_ONLY.matcher(sql).lookingAt()
-                : sql.strip().regionMatches(true, 0, "COMMIT", 0, 6);
-        Outcome first = started.next(mayCommit);
+
+        Outcome first = started.next();
         if (first.hasColumns()) {
             result = new AgoraResultSet(this, started, first.getColumns().getColumnsList(), maxRows);
+            for (Failure warning : first.getColumns().getWarningsList()) {
+                warn(new SQLWarning(warning.getMessage(), warning.getSqlState()));
+                result.warn(new SQLWarning(warning.getMessage(), warning.getSqlState()));
+            }
             return true;
         }
         updateCount = first.getCounts().getCounts(0);
-        started.next(mayCommit);
+        started.next();
         return false;
     }
 
@@ -108,8 +108,8 @@ class AgoraStatement extends PlainStatement {
                         .addField(Instruction.Run.PARAMETERS_FIELD_NUMBER, rows.build())
                         .build())
                 .setBatch(true));
-        boolean mayCommit = connection.getAutoCommit();
-        for (Outcome part = started.next(mayCommit); !part.hasEnd(); part = started.next(mayCommit)) {
+
+        for (Outcome part = started.next(); !part.hasEnd(); part = started.next()) {
             counts.addAll(part.getCounts().getCountsList());
         }
     }
@@ -143,9 +143,9 @@ class AgoraStatement extends PlainStatement {
             throw Errors.misuse("the statement is closed");
         }
         discardResult();
-        Execution started = connection.start(run.setTimeoutMillis(TimeUnit.SECONDS.toMillis(timeoutSeconds)));
-        execution = started;
-        return started;
+        clearWarnings();
+        return connection.start(
+                run.setTimeoutMillis(TimeUnit.SECONDS.toMillis(timeoutSeconds)), started -> execution = started);
     }
 
     private void discardResult() {

@@ -14,11 +14,14 @@ import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A streaming call read by blocking. It asks for a message only as one is wanted, so little is ever buffered. */
 final class Call<Q, A> {
+    static final long LOOK_EVERY_MILLIS = 500;
+
     private static final int READ_AHEAD = 2;
 
     private final ClientCall<Q, A> call;
@@ -57,11 +60,20 @@ final class Call<Q, A> {
 
     /** The next answer. The protocol marks its own end, so a call that ends before this returns has failed. */
     A next(Duration patience) throws SQLException {
+        return next(patience, () -> false);
+    }
+
+    /** {@code silent} is asked every so often during a long wait, and ends it by giving true. */
+    A next(Duration patience, BooleanSupplier silent) throws SQLException {
         // Asking now, and not after taking one, shares a wake-up of the network's thread with the request.
         call.request(1);
         Optional<A> answer;
         try {
-            answer = answers.poll(patience.toMillis(), TimeUnit.MILLISECONDS);
+            long left = patience.toMillis();
+            do {
+                answer = answers.poll(Math.min(left, LOOK_EVERY_MILLIS), TimeUnit.MILLISECONDS);
+                left -= LOOK_EVERY_MILLIS;
+            } while (answer == null && left > 0 && !silent.getAsBoolean());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             abandon();
@@ -69,13 +81,18 @@ final class Call<Q, A> {
         }
         if (answer == null) {
             abandon();
-            throw new Errors.Disconnected("the site did not answer in time", null);
+            throw new Errors.Silence();
         }
         if (answer.isEmpty()) {
             answers.add(answer);
             throw requireNonNull(ending).get();
         }
         return answer.get();
+    }
+
+    /** Whether anything has come back, be it a refusal. */
+    boolean isAnswered() {
+        return !answers.isEmpty();
     }
 
     boolean hasEnded() {

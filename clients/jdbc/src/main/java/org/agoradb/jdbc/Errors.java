@@ -15,6 +15,7 @@ final class Errors {
     static final String CANNOT_CONNECT = "08001";
     static final String CONNECTION_LOST = "08006";
     static final String OUTCOME_UNKNOWN = "08007";
+    static final String ROLLED_BACK = "40000";
     static final String CANCELLED = "57014";
 
     /** How gRPC ends a call when there is no memory for a message. */
@@ -24,11 +25,20 @@ final class Errors {
             Metadata.Key.of("agora-failure-bin", ProtoUtils.metadataMarshaller(Failure.getDefaultInstance()));
 
     /** The site did not answer, as opposed to answering with an error. */
-    static final class Disconnected extends SQLException {
+    static class Disconnected extends SQLException {
         private static final long serialVersionUID = 1;
 
         Disconnected(String reason, @Nullable Throwable cause) {
             super(reason, CONNECTION_LOST, cause);
+        }
+    }
+
+    /** It has not refused either, and may only be slow. */
+    static final class Silence extends Disconnected {
+        private static final long serialVersionUID = 1;
+
+        Silence() {
+            super("the site did not answer in time", null);
         }
     }
 

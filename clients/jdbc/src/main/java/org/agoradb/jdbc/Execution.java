@@ -4,8 +4,8 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
-import java.util.function.Consumer;
 import org.agoradb.proto.Instruction;
 import org.agoradb.proto.Outcome;
 
@@ -16,35 +16,52 @@ final class Execution {
 
     private static final Duration FOR_EVER = Duration.ofMillis(Long.MAX_VALUE);
 
+    /**
+     * What is at stake if the site is lost.
+     *
+     * @param mayCommit whether the statement could take effect though its answer never comes
+     * @param firstSilence for how long the site may be silent before its answer begins; empty if there is no other to try
+     * @param laterSilence the same, once it has begun
+     */
+    record Stakes(boolean mayCommit, Optional<Duration> firstSilence, Optional<Duration> laterSilence) {}
+
+    private final Session session;
     private final Call<Instruction, Outcome> call;
     private final Duration patience;
-    private final Consumer<Call<Instruction, Outcome>> reuse;
+    private final Stakes stakes;
     private final Queue<Outcome> parts = new ArrayDeque<>();
+    private boolean begun;
+    private volatile boolean cancelled;
 
     /** Guarded by this, so that no cancellation can reach the call once it is another statement's. */
     private boolean ended;
 
-    /** {@code reuse} is given the call if the site leaves it open. */
-    Execution(Call<Instruction, Outcome> call, Duration timeout, Consumer<Call<Instruction, Outcome>> reuse) {
-        this.reuse = reuse;
+    Execution(Session session, Call<Instruction, Outcome> call, Duration timeout, Stakes stakes) {
+        this.session = session;
         this.call = call;
         this.patience = timeout.isZero() ? FOR_EVER : timeout.plus(GRACE);
+        this.stakes = stakes;
     }
 
-    /**
-     * The next part of the answer.
-     *
-     * @param mayCommit whether the statement could take effect though the connection is lost
-     */
-    Outcome next(boolean mayCommit) throws SQLException {
+    /** The next part of the answer. */
+    Outcome next() throws SQLException {
+        Outcome part = peek();
+        parts.remove();
+        return part;
+    }
+
+    /** The same, left to be taken. */
+    Outcome peek() throws SQLException {
         try {
             while (parts.isEmpty()) {
-                receive(call.next(patience));
+                receive(call.next(patience, session.silence(begun ? stakes.laterSilence : stakes.firstSilence)));
             }
-            return parts.remove();
+            return parts.element();
         } catch (SQLException e) {
-            close();
-            if (mayCommit && e instanceof Errors.Disconnected) {
+            if (abandon()) {
+                session.failed(e);
+            }
+            if (stakes.mayCommit && e instanceof Errors.Disconnected) {
                 String message = "the connection was lost, so whether the statement took effect is unknown: ";
                 throw new SQLException(message + e.getMessage(), Errors.OUTCOME_UNKNOWN, e);
             }
@@ -53,18 +70,21 @@ final class Execution {
     }
 
     private synchronized void receive(Outcome message) {
+        begun = true;
+        session.heard();
         for (Outcome part : message.hasBundle() ? message.getBundle().getPartsList() : List.of(message)) {
             parts.add(part);
             if (part.hasEnd() && !ended) {
                 ended = true;
                 if (part.getEnd().getStaysOpen()) {
-                    reuse.accept(call);
+                    session.keep(call);
                 }
             }
         }
     }
 
     synchronized void cancel() {
+        cancelled = true;
         if (!ended) {
             call.send(Instruction.newBuilder()
                     .setCancel(Instruction.Cancel.getDefaultInstance())
@@ -72,10 +92,21 @@ final class Execution {
         }
     }
 
-    synchronized void close() {
-        if (!ended) {
+    boolean isCancelled() {
+        return cancelled;
+    }
+
+    void close() {
+        abandon();
+    }
+
+    /** Gives false if the application had closed it already, which says nothing of the site. */
+    private synchronized boolean abandon() {
+        boolean open = !ended;
+        if (open) {
             ended = true;
             call.abandon();
         }
+        return open;
     }
 }

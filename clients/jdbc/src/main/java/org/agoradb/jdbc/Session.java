@@ -11,77 +11,85 @@ import io.grpc.TlsChannelCredentials;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
 import java.io.File;
 import java.io.IOException;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.agoradb.proto.Instruction;
 import org.agoradb.proto.OpenSession;
 import org.agoradb.proto.Outcome;
+import org.agoradb.proto.Pulse;
 import org.agoradb.proto.SessionOpened;
+import org.agoradb.proto.SessionState;
 import org.agoradb.proto.SqlGrpc;
 import org.jspecify.annotations.Nullable;
 
-/** A session at the first of a URL's sites that answers. */
+/** A session at one site. */
 final class Session {
     private static final int LARGEST_MESSAGE = 64 << 20;
     private static final int LARGE_BATCH_BYTES = 256 << 10;
     private static final Metadata.Key<String> BATCH_BYTES =
             Metadata.Key.of("agora-batch-bytes", Metadata.ASCII_STRING_MARSHALLER);
-    private static final Duration CONNECT_WITHIN = Duration.ofSeconds(20);
+    /** A site that was heard from so lately is taken to be there. */
+    private static final Duration LATELY = Duration.ofSeconds(1);
+
+    /** The site is stopping, or has ended the session. */
+    private static final Set<String> ENDED = Set.of("57P01", "08003");
+
     private static final int KEEP_ALIVE_SECONDS = 20;
 
+    private final HostAndPort site;
     private final ManagedChannel channel;
     private final Call<OpenSession, SessionOpened> lifeline;
     private final String id;
     private final long largestInstruction;
+    private final boolean resumable;
+    private volatile long heardAt = System.nanoTime();
+    private volatile boolean lost;
 
     /** The call of a statement that has ended. Setting up another would cost more than a short statement does. */
     private final AtomicReference<@Nullable Call<Instruction, Outcome>> spare = new AtomicReference<>();
 
-    private Session(ManagedChannel channel, Url url) throws SQLException {
+    private Session(
+            HostAndPort site, ManagedChannel channel, Url url, Optional<SessionState> resumed, Duration patience)
+            throws SQLException {
+        this.site = site;
         this.channel = channel;
         lifeline = new Call<>(channel, SqlGrpc.getOpenMethod(), new Metadata());
         lifeline.send(OpenSession.newBuilder()
                 .setUser(url.user())
                 .setPassword(url.password())
                 .putAllSettings(url.settings())
+                .setResumed(resumed.orElse(SessionState.getDefaultInstance()))
                 .build());
         lifeline.finishSending();
-        int loginSeconds = DriverManager.getLoginTimeout();
-        SessionOpened opened = lifeline.next(loginSeconds > 0 ? Duration.ofSeconds(loginSeconds) : CONNECT_WITHIN);
+        SessionOpened opened = lifeline.next(patience);
+        resumable = opened.getResumable();
+        if (resumed.isPresent() && !resumable) {
+            throw new Errors.Disconnected("its release cannot take over a session", null);
+        }
         id = opened.getSession();
         largestInstruction = opened.getLargestInstruction() > 0 ? opened.getLargestInstruction() : LARGEST_MESSAGE;
     }
 
-    static Session open(Url url) throws SQLException {
-        List<String> reasons = new ArrayList<>();
-        for (HostAndPort site : url.sites()) {
-            ManagedChannel channel = dial(site, url.tls());
-            try {
-                return new Session(channel, url);
-            } catch (SQLException e) {
-                channel.shutdownNow();
-                if (!Set.of(Errors.CONNECTION_LOST, "57P03").contains(e.getSQLState())) {
-                    throw e;
-                }
-                reasons.add(site + " (" + e.getMessage() + ")");
-            }
+    /** {@code resumed} is the state of a session that was lost. */
+    static Session open(HostAndPort site, Url url, Optional<SessionState> resumed, Duration patience)
+            throws SQLException {
+        ManagedChannel channel = dial(site, url.tls());
+        try {
+            return new Session(site, channel, url, resumed, patience);
+        } catch (SQLException e) {
+            channel.shutdownNow();
+            throw e;
         }
-        String hint = "\nHint: Check that the site is running, and that the URL has tls_ options if the site has TLS.";
-        throw new SQLException("cannot connect to " + String.join(" or ", reasons) + hint, Errors.CANNOT_CONNECT);
     }
 
-    Execution start(Instruction.Run.Builder run) throws SQLException {
-        if (!isAlive()) {
-            throw new SQLException("the connection to the site has been lost", Errors.CONNECTION_LOST);
-        }
+    Execution start(Instruction.Run.Builder run, Execution.Stakes stakes) throws SQLException {
         Instruction instruction = Instruction.newBuilder()
                 .setRun(run.setSession(id).setKeepOpen(true))
                 .build();
@@ -102,7 +110,7 @@ final class Session {
             call = spareCall();
         }
         call.send(instruction);
-        return new Execution(call, Duration.ofMillis(run.getTimeoutMillis()), this::keep);
+        return new Execution(this, call, Duration.ofMillis(run.getTimeoutMillis()), stakes);
     }
 
     private Call<Instruction, Outcome> spareCall() {
@@ -110,7 +118,8 @@ final class Session {
         return call == null || call.hasEnded() ? new Call<>(channel, SqlGrpc.getExecuteMethod(), new Metadata()) : call;
     }
 
-    private void keep(Call<Instruction, Outcome> call) {
+    /** Takes a call that the site has left open. */
+    void keep(Call<Instruction, Outcome> call) {
         if (!spare.compareAndSet(null, call)) {
             call.abandon();
         }
@@ -120,8 +129,71 @@ final class Session {
         return largestInstruction;
     }
 
+    HostAndPort site() {
+        return site;
+    }
+
+    /** Whether its site has told the session's state all along, so that it could go on elsewhere. */
+    boolean isResumable() {
+        return resumable;
+    }
+
     boolean isAlive() {
-        return !lifeline.hasEnded();
+        return !lost && !lifeline.hasEnded();
+    }
+
+    void heard() {
+        heardAt = System.nanoTime();
+    }
+
+    /** Hears how a statement failed. */
+    void failed(SQLException failure) {
+        if (failure instanceof Errors.Disconnected || ENDED.contains(failure.getSQLState())) {
+            lost = true;
+        }
+    }
+
+    /** Finds out whether a site that has not been heard from lately is still there. */
+    void sound(Duration patience) throws SQLException {
+        if (isAlive() && System.nanoTime() - heardAt > LATELY.toNanos()) {
+            try {
+                ping().next(patience);
+                heard();
+            } catch (Errors.Silence e) {
+                lost = true;
+            } catch (Errors.Disconnected e) {
+                // A site of an earlier release refuses the call, and is there all the same.
+                lost = resumable;
+            }
+        }
+    }
+
+    /** For one wait: whether the site has left a ping unanswered for too long. It counts looks, so a pause here is no silence. */
+    BooleanSupplier silence(Optional<Duration> longest) {
+        return longest.isEmpty()
+                ? () -> false
+                : new BooleanSupplier() {
+                    private @Nullable Call<Pulse, Pulse> ping;
+                    private long silentMillis;
+
+                    @Override
+                    public boolean getAsBoolean() {
+                        if (ping == null || ping.isAnswered()) {
+                            ping = ping();
+                            silentMillis = 0;
+                            return false;
+                        }
+                        silentMillis += Call.LOOK_EVERY_MILLIS;
+                        return silentMillis >= longest.get().toMillis();
+                    }
+                };
+    }
+
+    private Call<Pulse, Pulse> ping() {
+        Call<Pulse, Pulse> ping = new Call<>(channel, SqlGrpc.getPingMethod(), new Metadata());
+        ping.send(Pulse.getDefaultInstance());
+        ping.finishSending();
+        return ping;
     }
 
     void close() {
