@@ -13,6 +13,7 @@ import org.agoradb.core.id.SiteId;
 import org.agoradb.core.wire.Caller;
 import org.agoradb.core.wire.Failures;
 import org.agoradb.proto.AskingPrices;
+import org.agoradb.proto.Course;
 import org.agoradb.proto.FeedRequest;
 import org.agoradb.proto.FragmentRef;
 import org.agoradb.proto.ListingSpec;
@@ -104,6 +105,8 @@ public record Checkpoint(Inspector inspector, Oversight oversight, Denials denia
             return Optional.of(step.getTransaction().getHome());
         } else if (message instanceof Remittance remittance) {
             return Optional.of(remittance.getPayer());
+        } else if (message instanceof Course course) {
+            return Optional.of(course.getHome());
         } else if (message instanceof Rivals rivals) {
             return Optional.of(rivals.getBuyer());
         } else if (message instanceof Listings listings) {
