@@ -1,7 +1,6 @@
 package org.agoradb.broker;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toMap;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -10,6 +9,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.agoradb.core.estimate.Effort;
@@ -21,7 +21,6 @@ import org.agoradb.core.market.Quote;
 import org.agoradb.core.market.Refusal;
 import org.agoradb.core.plan.Task;
 import org.agoradb.yellowpages.Directory;
-import org.agoradb.yellowpages.Member;
 
 /** What sites have lately asked, from which a purchase order's terms are guessed. */
 public final class PriceBook {
@@ -59,16 +58,16 @@ public final class PriceBook {
     /** Notes an auction's answers for a task. A contractor that only resells is worth an order if it can forward it. */
     public void noteAuction(String requester, Task task, Effort effort, List<Quote> quotes) {
         Map<SiteId, Past> bySite = new ConcurrentHashMap<>();
-        Map<SiteId, Double> loads = loads();
+
         for (Quote quote : quotes) {
             Past own = bySite.get(quote.site());
             if (quote instanceof Bid bid && !task.canRunAt(bid.performer())) {
                 continue;
             }
             if (!(quote instanceof Bid bid) || bid.subcontractors().isEmpty()) {
-                note(quote, effort, loads, bySite);
+                note(quote, effort, bySite);
             } else if (task.output().routes().isEmpty() && own != null && own.quote() instanceof Refusal) {
-                note(bid, effort, loads, bySite);
+                note(bid, effort, bySite);
             }
         }
         answers.put(new Work(requester, effort.shape(), task.holders()), bySite);
@@ -77,22 +76,23 @@ public final class PriceBook {
     /** Notes a site's answer to an order, which does not put off the next auction. */
     public void noteOrder(String requester, Task task, Effort effort, Quote answer) {
         Map<SiteId, Past> bySite = answers.getIfPresent(new Work(requester, effort.shape(), task.holders()));
-        note(answer, effort, loads(), bySite == null ? new HashMap<>() : bySite);
+        note(answer, effort, bySite == null ? new HashMap<>() : bySite);
     }
 
     /** The round that is to be expected, from past answers where there are any and from advertisements otherwise. */
     public Round guess(String requester, List<Task> tasks, Function<Task, Effort> efforts) {
         Round round = new Round(tasks, true);
-        Map<SiteId, Double> loads = loads();
+
         candidates(tasks).forEach((site, own) -> {
-            Double load = loads.get(site);
+            OptionalDouble load = directory.load(site);
             for (Task task : own) {
-                if (load != null && task.canRunAt(site)) {
+                if (load.isPresent() && task.canRunAt(site)) {
                     Effort effort = efforts.apply(task);
                     Map<SiteId, Past> bySite =
                             answers.getIfPresent(new Work(requester, effort.shape(), task.holders()));
                     Past past = bySite == null ? null : bySite.get(site);
-                    round.add(underLoad(past == null ? advertised(task, site, effort) : past, task.id(), load));
+                    round.add(underLoad(
+                            past == null ? advertised(task, site, effort) : past, task.id(), load.getAsDouble()));
                 }
             }
         });
@@ -104,8 +104,8 @@ public final class PriceBook {
         return holders.size() == 1 ? Map.of(holders.get(0), tasks) : new Candidates(directory).of(tasks, List.of());
     }
 
-    private void note(Quote quote, Effort effort, Map<SiteId, Double> loads, Map<SiteId, Past> bySite) {
-        double load = loads.getOrDefault(quote.site(), 0.0);
+    private void note(Quote quote, Effort effort, Map<SiteId, Past> bySite) {
+        double load = directory.load(quote.site()).orElse(0);
         if (quote instanceof Bid bid) {
 
             rates.put(bid.site(), bid.cost().credits().doubleValue() / effort.standardSeconds() / (1 + load));
@@ -133,10 +133,5 @@ public final class PriceBook {
                 bid.expiration(),
                 List.of(),
                 bid.asOf());
-    }
-
-    /** Of the sites that are up. */
-    private Map<SiteId, Double> loads() {
-        return directory.members().stream().filter(Member::up).collect(toMap(Member::site, Member::load));
     }
 }

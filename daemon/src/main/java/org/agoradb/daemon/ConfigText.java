@@ -34,6 +34,11 @@ final class ConfigText {
                 # How many of the machine's cores it counts on. The default is all, which suits a site that has them to itself.
                 %s
 
+                # Whether it is a backbone server of the yellow pages, and what else it keeps of them. By default the oldest sites serve.
+                # [yellow_pages]
+                # backbone = true
+                # subscribe = ["kind = 'data' AND theme = 'weather'"]
+
                 # Classes of sites, for ALTER TABLE ... RESTRICT TO CLASS. This site is in each.
                 # [trust]
                 # partners = ["paris", "tokyo"]

@@ -69,8 +69,23 @@ final class Defences {
             }
 
             @Override
+            public Channel toSelf() {
+                return network.toSelf();
+            }
+
+            @Override
             public void redial(String address) {
                 network.redial(address);
+            }
+
+            @Override
+            public void hangUp(String address) {
+                network.hangUp(address);
+            }
+
+            @Override
+            public void release(String address) {
+                network.release(address);
             }
         };
     }

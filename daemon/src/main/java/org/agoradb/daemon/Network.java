@@ -128,9 +128,15 @@ final class Network implements AutoCloseable {
 
     /** Lets the calls that are under way finish on the connections that they have. */
     void reconnect() {
-        channels.keySet()
-                .forEach(
-                        address -> Optional.ofNullable(channels.remove(address)).ifPresent(this::retire));
+        channels.keySet().forEach(this::release);
+    }
+
+    void release(String address) {
+        Optional.ofNullable(channels.remove(address)).ifPresent(this::retire);
+    }
+
+    void hangUp(String address) {
+        Optional.ofNullable(channels.remove(address)).ifPresent(ManagedChannel::shutdownNow);
     }
 
     private void retire(ManagedChannel channel) {

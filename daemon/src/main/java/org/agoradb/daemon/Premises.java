@@ -1,22 +1,16 @@
 package org.agoradb.daemon;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.agoradb.bidder.Workshop;
-import org.agoradb.bidder.pricing.Pricing;
 import org.agoradb.catalog.Holdings;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.estimate.Effort;
-import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TaskId;
 import org.agoradb.core.market.Money;
 import org.agoradb.core.plan.Task;
-import org.agoradb.core.schema.Fragment;
-import org.agoradb.core.schema.FragmentStatistics;
-import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.fragmentmarket.trade.Trader;
 import org.agoradb.proto.Delivery;
 import org.agoradb.proto.Origin;
@@ -25,21 +19,13 @@ import org.agoradb.sitemanager.SiteManager;
 import org.agoradb.sitemanager.TaskListener;
 import org.agoradb.sitemanager.TaskReport;
 import org.agoradb.transactions.Snapshot;
-import org.agoradb.yellowpages.Advertisement;
-import org.agoradb.yellowpages.Shopfront;
 import org.jspecify.annotations.Nullable;
 
-/** This site's executor and holdings, as the bidder and the yellow pages want them. */
-record Premises(SiteId self, SiteManager manager, Holdings holdings, Pricing pricing, Trader trader)
-        implements Workshop, Shopfront {
+/** This site's executor and holdings, as the bidder wants them. */
+record Premises(SiteId self, SiteManager manager, Holdings holdings, Trader trader) implements Workshop {
 
     /** Asking is a system call, and every bid wants the load. */
-    private static final int CORES = Runtime.getRuntime().availableProcessors();
-
-    @Override
-    public boolean isContractor() {
-        return pricing.margin().isPresent() || trader.acquisitions().buys();
-    }
+    static final int CORES = Runtime.getRuntime().availableProcessors();
 
     @Override
     public void delivered(Task task, SiteId buyer, Money price) {
@@ -59,25 +45,6 @@ record Premises(SiteId self, SiteManager manager, Holdings holdings, Pricing pri
     @Override
     public double load() {
         return (double) manager.runningTasks() / CORES;
-    }
-
-    @Override
-    public boolean hasOfferFor(SiteId buyer) {
-        return pricing.hasOfferFor(buyer);
-    }
-
-    @Override
-    public List<Advertisement> advertisements() {
-        List<Advertisement> held = new ArrayList<>();
-        for (TableDefinition table : holdings.tables()) {
-            for (Fragment fragment : table.placement().fragments()) {
-                if (fragment.owner().equals(self)) {
-                    FragmentStatistics size = holdings.of(new FragmentId(table.id(), fragment.number()));
-                    held.add(new Advertisement(self, table.name(), fragment.number(), size.rows(), size.bytes()));
-                }
-            }
-        }
-        return held;
     }
 
     @Override

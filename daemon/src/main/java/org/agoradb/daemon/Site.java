@@ -3,6 +3,7 @@ package org.agoradb.daemon;
 import com.google.common.base.Ticker;
 import io.grpc.BindableService;
 import java.io.IOException;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
@@ -37,6 +38,8 @@ import org.agoradb.coordinator.session.ViewRefresher;
 import org.agoradb.coordinator.system.AccessTables;
 import org.agoradb.coordinator.system.Disclosures;
 import org.agoradb.coordinator.system.FederationTables;
+import org.agoradb.coordinator.system.PagesLocator;
+import org.agoradb.coordinator.system.PagesTables;
 import org.agoradb.coordinator.write.Writer;
 import org.agoradb.core.config.WatchedFile;
 import org.agoradb.core.id.SiteId;
@@ -57,6 +60,8 @@ import org.agoradb.storage.Storage;
 import org.agoradb.transactions.Answers;
 import org.agoradb.transactions.Transactions;
 import org.agoradb.yellowpages.Directory;
+import org.agoradb.yellowpages.Introductions;
+import org.agoradb.yellowpages.Surroundings;
 import org.agoradb.yellowpages.YellowPages;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -95,20 +100,26 @@ public final class Site implements AutoCloseable {
         WatchedFile<Rules> rules = new WatchedFile<>(folder.quality(), "quality rules", Rules::parse);
         Network network = own(new Network(config, folder.configFile()));
         Storage storage = own(Storage.open(folder.data()));
-        Directory directory = new Directory(
+        Defences defences = new Defences(folder, config, network, storage, wall);
+        YellowPages yellowPages = new YellowPages(
                 self,
                 config.address().toString(),
                 config.join() != null,
-                storage.records("yellow-pages"),
-                Ticker.systemTicker());
-        Defences defences = new Defences(folder, config, network, storage, wall);
-        Peers peers = defences.peers(directory::address, links);
-
+                config.pages(),
+                new Surroundings(
+                        defences.dialer(),
+                        storage.records("yellow-pages"),
+                        Ticker.systemTicker(),
+                        wall,
+                        new SecureRandom()));
+        Directory directory = yellowPages.directory();
+        Introductions introductions = yellowPages.introductions();
+        Peers peers = introductions.making(defences.peers(directory::address, links));
         Treasury treasury = own(new Treasury(prices, storage, folder.requests(), directory, peers));
         HybridClock clock = new HybridClock(wall, storage.clockCeiling());
         Holdings holdings = new Holdings(self, storage, directory.isFounder());
         Transactions transactions = own(new Transactions(self, storage, holdings, clock, peers, directory::sitesUp));
-        Catalog catalog = new Catalog(self, holdings, transactions, peers, directory::sitesUp);
+        Catalog catalog = new Catalog(self, holdings, transactions, peers, new PagesLocator(yellowPages));
         SiteManager manager = own(new SiteManager(
                 self,
                 storage,
@@ -128,8 +139,7 @@ public final class Site implements AutoCloseable {
                         .toList(),
                 peers,
                 directory::sitesUp);
-        Premises premises = new Premises(self, manager, holdings, treasury.counter, trader);
-        YellowPages yellowPages = new YellowPages(directory, defences.dialer(), premises);
+        Premises premises = new Premises(self, manager, holdings, trader);
 
         Broker broker = new Broker(directory, peers);
         Rivalries rivalries = new Rivalries(self, peers);
@@ -150,8 +160,14 @@ public final class Site implements AutoCloseable {
 
         Optimizer optimizer = new Optimizer();
         List<SystemTable> systemTables = new ArrayList<>();
-        systemTables.add(FederationTables.sites(yellowPages));
-        systemTables.addAll(disclosures.tables());
+        systemTables.add(PagesTables.sites(yellowPages));
+        systemTables.add(PagesTables.subscriptions(yellowPages));
+        disclosures
+                .tables()
+                .forEach(table -> systemTables.add(
+                        table.name().name().equals(PagesTables.ADVERTISEMENTS)
+                                ? PagesTables.advertisements(yellowPages, table)
+                                : table));
         systemTables.add(FederationTables.fragments(catalog));
         systemTables.add(FederationTables.schemas(catalog));
         systemTables.add(FederationTables.transactions(transactions.oversight()));
@@ -178,7 +194,7 @@ public final class Site implements AutoCloseable {
         SqlService clients = new SqlService(home, statements, timer, config.memory(), defences.porter());
 
         List<BindableService> services = new ArrayList<>();
-        services.add(yellowPages.service());
+        services.add(yellowPages.serve(new Showcase(premises, treasury.counter, prices)));
         services.add(trader.service());
         services.add(disclosures);
         services.addAll(sentries.services(bidder));
@@ -189,6 +205,7 @@ public final class Site implements AutoCloseable {
                         fragments.services(),
                         treasury.services())
                 .forEach(services::addAll);
+        services.replaceAll(introductions::hearing);
         own(network::stopServing);
         defences.serve(clients.service(), services, sentries.checkpoint);
         network.checkOwnHandshake();
@@ -203,7 +220,7 @@ public final class Site implements AutoCloseable {
         transactions.start();
         fragments.start();
         trader.start();
-        repeat(timer, YellowPages.BEAT, yellowPages::gossip);
+        repeat(timer, YellowPages.BEAT, yellowPages::beat);
         repeat(timer, Rivalries.PERIOD, rivalries::tell);
         repeat(timer, WatchedFile.POLL, prices::reread);
         repeat(timer, WatchedFile.POLL, rules::reread);

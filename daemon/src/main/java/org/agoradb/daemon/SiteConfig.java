@@ -16,6 +16,7 @@ import org.agoradb.core.id.SiteId;
 import org.agoradb.core.market.Durations;
 import org.agoradb.daemon.identity.Tls;
 import org.agoradb.security.Safeguards;
+import org.agoradb.yellowpages.PagesConfig;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +35,8 @@ public record SiteConfig(
         Memory memory,
         OptionalInt cores,
         @Nullable Tls tls,
-        Safeguards safeguards) {
+        Safeguards safeguards,
+        PagesConfig pages) {
     private static final Duration DEFAULT_RETENTION = Duration.ofMinutes(15);
     private static final int MOST_CORES = 1024;
 
@@ -52,7 +54,8 @@ public record SiteConfig(
                 Memory.usual(),
                 OptionalInt.empty(),
                 null,
-                Safeguards.USUAL);
+                Safeguards.USUAL,
+                PagesConfig.USUAL);
     }
 
     /** Paths in the text are relative to the file's folder. */
@@ -70,7 +73,8 @@ public record SiteConfig(
                 "tls",
                 "security",
                 "trust",
-                "limits");
+                "limits",
+                "yellow_pages");
         SiteId name = name(top.requiredText("name"), why -> top.mistake("name", why));
         HostAndPort listen = address(top.requiredText("listen"), why -> top.mistake("listen", why));
         Function<String, Optional<HostAndPort>> optional =
@@ -86,19 +90,22 @@ public record SiteConfig(
                         .orElseGet(Memory::usual),
                 top.whole("cores", 1, MOST_CORES),
                 Tls.parse(top, file.resolveSibling("")).orElse(null),
-                Safeguards.parse(top, name));
+                Safeguards.parse(top, name),
+                PagesConfig.in(top));
     }
 
     public SiteConfig secured(Tls files, Set<SiteId> keepers) {
-        return new SiteConfig(name, listen, address, join, retention, memory, cores, files, safeguards.keptBy(keepers));
+        return new SiteConfig(
+                name, listen, address, join, retention, memory, cores, files, safeguards.keptBy(keepers), pages);
     }
 
     public SiteConfig reachedAt(HostAndPort other) {
-        return new SiteConfig(name, listen, other, join, retention, memory, cores, tls, safeguards);
+        return new SiteConfig(name, listen, other, join, retention, memory, cores, tls, safeguards, pages);
     }
 
     public SiteConfig withCores(int share) {
-        return new SiteConfig(name, listen, address, join, retention, memory, OptionalInt.of(share), tls, safeguards);
+        return new SiteConfig(
+                name, listen, address, join, retention, memory, OptionalInt.of(share), tls, safeguards, pages);
     }
 
     private static Duration retention(Section top, String text) {

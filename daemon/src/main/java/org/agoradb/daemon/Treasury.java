@@ -17,6 +17,7 @@ import org.agoradb.bidder.pricing.RecentRequests;
 import org.agoradb.coordinator.books.Cashier;
 import org.agoradb.coordinator.system.BookTables;
 import org.agoradb.coordinator.system.Columns;
+import org.agoradb.coordinator.system.PagesTables;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.schema.SystemTable;
 import org.agoradb.core.type.SqlType;
@@ -41,7 +42,7 @@ final class Treasury implements AutoCloseable {
         ledger = new Ledger(directory.self(), storage.records("ledger"), InstantSource.system());
         counter = new Counter(prices, storage.records("offers"), new RecentRequests(requests));
         cashier = new Cashier(ledger, user -> prices.get().credit(user));
-        clerk = new Clerk(ledger, peers, directory::sitesUp);
+        clerk = new Clerk(ledger, peers, directory::isUp);
         prepayments = new Prepayments(counter, ledger, peers);
 
         chores = new ScheduledThreadPoolExecutor(2, Pool.named(directory.self() + "-treasury"));
@@ -85,6 +86,6 @@ final class Treasury implements AutoCloseable {
                 .add("expires_at", SqlType.TIMESTAMPTZ, offer -> offer.until().truncatedTo(ChronoUnit.MICROS))
                 .add("tasks_used", SqlType.BIGINT, Counter.Advertised::used)
                 .text("held_by", offer -> String.join(", ", offer.holders()))
-                .table("advertisements", counter::advertisements);
+                .table(PagesTables.ADVERTISEMENTS, counter::advertisements);
     }
 }

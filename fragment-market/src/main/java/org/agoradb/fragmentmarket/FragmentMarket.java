@@ -11,6 +11,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import org.agoradb.catalog.Catalog;
 import org.agoradb.catalog.Holdings;
 import org.agoradb.catalog.Reconciler;
+import org.agoradb.catalog.Succession;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.thread.Chores;
 import org.agoradb.sitemanager.SiteManager;
@@ -26,6 +27,7 @@ public final class FragmentMarket implements AutoCloseable {
 
     private final Holdings holdings;
     private final Reconciler reconciler;
+    private final Succession succession;
     private final Reshaper reshaper;
     private final Feeder feeder;
     private final Follower follower;
@@ -36,12 +38,13 @@ public final class FragmentMarket implements AutoCloseable {
     /** Not bounded: there is a thread for each feed, and one that was queued could hold up a hand-over. */
     private final ExecutorService feeds = Executors.newCachedThreadPool(Chores.named("feed"));
 
-    private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(3, Chores.named("fragments"));
+    private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(4, Chores.named("fragments"));
 
     public FragmentMarket(Depot depot, Catalog catalog, SiteManager manager) {
         Throttle throttle = new Throttle(() -> manager.runningTasks() > 0);
         this.holdings = depot.holdings();
         this.reconciler = new Reconciler(depot.self(), catalog, holdings, depot.transactions());
+        this.succession = catalog.succession();
         this.reshaper = new Reshaper(catalog, depot.transactions(), depot.peers());
         this.feeder = new Feeder(depot, throttle, feeds);
         this.follower = new Follower(depot, throttle, open);
@@ -66,6 +69,7 @@ public final class FragmentMarket implements AutoCloseable {
     public void start() {
         reconciler.tick();
         Chores.repeat(chores, HOUSEKEEPING_TICK, HOUSEKEEPING_TICK, reconciler::tick);
+        Chores.repeat(chores, Duration.ZERO, Succession.TICK, succession::tick);
         Chores.repeat(chores, HOUSEKEEPING_TICK, HOUSEKEEPING_TICK, holdings.arrivals()::sweep);
         Chores.repeat(chores, REFRESH_TICK, REFRESH_TICK, refresher::tick);
     }

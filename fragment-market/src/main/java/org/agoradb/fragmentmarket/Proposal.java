@@ -37,6 +37,7 @@ final class Proposal {
     private OptionalInt firstNumber = OptionalInt.empty();
 
     private Optional<Object> median = Optional.empty();
+    private Set<SiteId> answered = Set.of();
     private Optional<Timestamp> heirCompleteTo = Optional.empty();
 
     Proposal(Catalog catalog, Peers peers, TableId id, Reshaping change, Runnable check) {
@@ -48,10 +49,10 @@ final class Proposal {
     }
 
     Relocation relocation(Relocation.Attachment attachment) {
-        catalog.refresh();
+        answered = catalog.refresh(id, destination());
         TableDefinition table = catalog.definitions().table(id).orElseThrow(() -> Problem.NO_SUCH_TABLE.with(id));
         Relocation planned = new Relocation(table, after(new Rearrangement(table)), Set.of(), Set.of(), attachment);
-        Set<SiteId> answered = catalog.sitesAnswering();
+
         Set<SiteId> absent = Set.copyOf(Sets.difference(planned.parties(), answered));
         absent.stream().filter(site -> isNeeded(site, planned)).findFirst().ifPresent(site -> {
             throw silent(site, planned);
@@ -63,6 +64,13 @@ final class Proposal {
     Optional<Timestamp> loss(Relocation relocation) {
         return heirCompleteTo.filter(
                 time -> !time.equals(Timestamp.END) && !relocation.absent().isEmpty());
+    }
+
+    private List<SiteId> destination() {
+        if (change instanceof Reshaping.Move move) {
+            return List.of(move.to());
+        }
+        return change instanceof Reshaping.AddCopy add ? List.of(add.copy().site()) : List.of();
     }
 
     private List<Fragment> after(Rearrangement rearrangement) {
@@ -87,7 +95,7 @@ final class Proposal {
 
     /** An owner that answers hands over instead, so that nothing is lost. */
     private List<Fragment> promote(Rearrangement rearrangement, Fragment fragment, SiteId heir) {
-        Set<SiteId> answered = catalog.sitesAnswering();
+
         if (fragment.owner().equals(heir)) {
             return rearrangement.unchanged();
         }
@@ -102,9 +110,8 @@ final class Proposal {
                     .with("the copy at " + heir + " lags, and the one at " + better.get() + " lacks nothing")
                     .hint("Promote that one.");
         }
-        heirCompleteTo = catalog.holdings().stream()
-                .filter(held -> held.table().id().equals(id)
-                        && held.fragment().number() == fragment.number()
+        heirCompleteTo = catalog.holdings(rearrangement.table()).stream()
+                .filter(held -> held.fragment().number() == fragment.number()
                         && held.site().equals(heir))
                 .map(Holding::completeTo)
                 .findFirst();

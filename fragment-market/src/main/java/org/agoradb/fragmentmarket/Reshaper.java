@@ -107,7 +107,7 @@ public final class Reshaper {
         try (Transaction transaction = transactions.begin()) {
             Answers.await(HandOver.run(transaction, relocation, fence -> lastRound(relocation, fence)));
         }
-        catalog.announce();
+        catalog.announce(relocation.parties());
     }
 
     private CompletableFuture<?> lastRound(Relocation relocation, Timestamp fence) {

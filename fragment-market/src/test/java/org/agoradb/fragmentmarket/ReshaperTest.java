@@ -193,7 +193,7 @@ class ReshaperTest {
         Holdings holdings = new Holdings(id, storage, id.equals(SELLER));
         Transactions transactions = new Transactions(
                 id, storage, holdings, new HybridClock(InstantSource.system(), storage.clockCeiling()), peers, up);
-        Catalog catalog = new Catalog(id, holdings, transactions, peers, up);
+        Catalog catalog = new Catalog(id, holdings, transactions, peers, up::get);
         SiteManager manager = new SiteManager(
                 id,
                 storage,

@@ -45,7 +45,7 @@ class ArchitectureTest {
             Map.entry("fragmentmarket", List.of("sitemanager", "ledger")),
             Map.entry("daemon", List.of("coordinator", "bidder", "fragmentmarket")),
             Map.entry("jdbc", List.of("proto")),
-            Map.entry("bench", List.of("jdbc", "coordinator")),
+            Map.entry("bench", List.of("jdbc", "coordinator", "bidder")),
             Map.entry("cli", List.of("jdbc", "daemon", "bench")));
 
     @Test

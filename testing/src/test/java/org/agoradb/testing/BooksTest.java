@@ -74,7 +74,8 @@ class BooksTest {
 
     @Test
     void aContractIsPaidOnceAndLastsForItsTasksThroughRestarts() throws Exception {
-        String offers = "SELECT site, offer, kind, terms, tasks_used, held_by FROM agora.advertisements";
+        String offers =
+                "SELECT site, offer, kind, terms, tasks_used, held_by FROM agora.advertisements WHERE offer IS NOT NULL";
         federation.price(2, PRICES + "[[offer]]\nname = 'bulk'\nuntil = 2999-01-01\nprice = 0\ntasks = 2\nprepaid = 3");
         Eventually.holds(() -> assertThat(owner.rows(offers)).containsExactly("site2|bulk|contract|price 0|0|null"));
         awaitPrice("2.000000");

@@ -1,54 +1,67 @@
 package org.agoradb.yellowpages;
 
 import static java.util.Comparator.comparing;
-import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Ticker;
 import com.google.protobuf.ByteString;
-import com.google.protobuf.InvalidProtocolBufferException;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.proto.Listing;
 import org.agoradb.proto.Listings;
 import org.agoradb.storage.Records;
+import org.jspecify.annotations.Nullable;
 
-/** The listings that this site has. It keeps them durably, so that after a restart it needs no one site to be up. */
+/**
+ * The sites that this one knows: all of a small federation, and a bounded few of a large one. It keeps them durably, so
+ * that after a restart it needs no one site to be up.
+ */
 public final class Directory {
-    static final Duration SILENCE = Duration.ofSeconds(10);
-
     private static final String LISTINGS = "listings";
     private static final String FOUNDER = "founder";
-    private static final Comparator<Listing> AGE =
-            Comparator.comparingLong(Listing::getStart).thenComparingLong(Listing::getBeat);
 
-    private record Entry(Listing listing, long heardAt) {}
+    /** What is asked for on every statement's path, worked out once for each change. */
+    private record View(
+            long version, List<Member> members, List<SiteId> up, List<Listing> servers, List<SiteId> serverNames) {}
 
     private final SiteId self;
+    private final int smallUpTo;
     private final Records records;
-    private final Ticker ticker;
-    private final Map<SiteId, Entry> others = new TreeMap<>();
+    private final Acquaintances others = new Acquaintances();
+    private final Hearsay hearsay = new Hearsay();
+    private volatile Consumer<SiteId> lookUp = site -> {};
     private Listing own;
     private String federation;
 
+    /** Zero while the federation is small. It never becomes small again. */
+    private int census;
+
+    /** Of a large federation, as one of them last said. */
+    private List<SiteId> servers;
+
+    private Set<SiteId> offering = Set.of();
+    private @Nullable View view;
+
     /** A site that belongs to no federation yet, and that is not to join one, founds one. */
-    public Directory(SiteId self, String address, boolean joins, Records records, Ticker ticker) {
+    Directory(SiteId self, String address, boolean joins, PagesConfig config, Surroundings world) {
         this.self = self;
-        this.records = records;
-        this.ticker = ticker;
+        this.smallUpTo = config.smallUpTo();
+        this.records = world.records();
+        Supplier<String> unique =
+                () -> new UUID(world.random().nextLong(), world.random().nextLong()).toString();
         Listings stored = records.get(LISTINGS)
-                .map(Directory::parse)
+                .map(record -> Records.parse(Listings.parser(), record))
                 .orElseGet(() -> Listings.newBuilder()
-                        .addListings(Listing.newBuilder()
-                                .setSite(self.name())
-                                .setIdentity(UUID.randomUUID().toString()))
+                        .addListings(Listing.newBuilder().setSite(self.name()).setIdentity(unique.get()))
                         .build());
         Listing last = stored.getListings(0);
         federation = stored.getFederation();
@@ -60,12 +73,17 @@ public final class Directory {
                 .setSite(self.name())
                 .setAddress(address)
                 .setStart(last.getStart() + 1)
+                .setRole(config.role())
+                .setSinceMillis(last.getSinceMillis() == 0 ? world.wall().millis() : last.getSinceMillis())
                 .build();
+        census = stored.getCensus();
+        servers = stored.getServersList().stream().map(SiteId::new).toList();
         stored.getListingsList().stream()
                 .skip(1)
-                .forEach(listing -> put(listing.toBuilder().setDown(true).build()));
+                .forEach(
+                        listing -> others.hear(listing.toBuilder().setDown(true).build()));
         if (federation.isEmpty() && !joins) {
-            federation = UUID.randomUUID().toString();
+            federation = unique.get();
             records.put(FOUNDER, ByteString.copyFromUtf8(federation));
         }
         store();
@@ -79,60 +97,119 @@ public final class Directory {
         return records.get(FOUNDER).equals(Optional.of(ByteString.copyFromUtf8(federation)));
     }
 
-    /** Every site, this one too, by name. */
-    public synchronized List<Member> members() {
-        return listings().getListingsList().stream()
-                .map(listing -> new Member(
-                        new SiteId(listing.getSite()),
-                        listing.getAddress(),
-                        !listing.getDown(),
-                        listing.getLoad(),
-                        listing.getContractor(),
-                        listing.getFavouredList().contains(self.name())))
-                .sorted(comparing(Member::site))
-                .toList();
+    /** Whether every site knows every other. */
+    public synchronized boolean isSmall() {
+        return census == 0;
     }
 
+    /** The sites that this one knows, itself too, by name. */
+    public List<Member> members() {
+        return view().members;
+    }
+
+    /** Of the sites that this one knows. */
     public List<SiteId> sitesUp() {
-        return members().stream().filter(Member::up).map(Member::site).toList();
+        return view().up;
     }
 
-    public synchronized String address(SiteId site) {
-        Entry entry = others.get(site);
-        if (entry == null) {
-            throw Problem.UNREACHABLE.with(site, "it is not in the yellow pages of " + self);
+    public List<SiteId> servers() {
+        return view().serverNames;
+    }
+
+    public synchronized boolean knows(SiteId site) {
+        return site.equals(self) || others.listing(site).isPresent();
+    }
+
+    /** In a large federation, a stranger is taken to be up until it is called. */
+    public synchronized boolean isUp(SiteId site) {
+        return site.equals(self)
+                || others.listing(site)
+                        .or(() -> hearsay.of(site))
+                        .map(listing -> !listing.getDown())
+                        .orElse(!isSmall());
+    }
+
+    /** Of a site that is up, or is taken to be. */
+    public synchronized OptionalDouble load(SiteId site) {
+        Optional<Listing> listing = site.equals(self) ? Optional.of(own) : others.listing(site);
+        return isUp(site) ? OptionalDouble.of(listing.map(Listing::getLoad).orElse(0.0)) : OptionalDouble.empty();
+    }
+
+    /** For a call that is about to be made. A stranger is looked up, which waits for a server, and is known from then on. */
+    public String address(SiteId site) {
+        return use(site)
+                .or(() -> {
+                    lookUp.accept(site);
+                    return use(site);
+                })
+                .orElseThrow(() -> Problem.UNREACHABLE.with(site, "it is not in the yellow pages of " + self));
+    }
+
+    void lookUpWith(Consumer<SiteId> search) {
+        lookUp = search;
+    }
+
+    /** Brings a known site up to date, and notes a stranger in case it is called. */
+    synchronized void overhear(Listing listing) {
+        if (others.listing(new SiteId(listing.getSite())).isPresent()) {
+            others.hear(listing);
+        } else if (!listing.getSite().equals(self.name())) {
+            hearsay.add(listing);
         }
-        return entry.listing().getAddress();
     }
 
-    synchronized boolean hasJoined() {
-        return !federation.isEmpty();
+    Hearsay hearsay() {
+        return hearsay;
     }
 
-    synchronized void beat(double load, boolean contractor, List<SiteId> favoured) {
-        own = own.toBuilder()
-                .setBeat(own.getBeat() + 1)
-                .setLoad(load)
-                .setContractor(contractor)
-                .clearFavoured()
-                .addAllFavoured(favoured.stream().map(SiteId::name).toList())
-                .build();
+    synchronized <T> T withOthers(Function<Acquaintances, T> reading) {
+        return reading.apply(others);
     }
 
-    synchronized void leave() {
-        own = own.toBuilder().setBeat(own.getBeat() + 1).setDown(true).build();
+    synchronized void changeOthers(Consumer<Acquaintances> change) {
+        change.accept(others);
     }
 
-    /** Takes a site to be down until a newer beat of its own is heard. */
-    synchronized void unreachable(SiteId site) {
-        put(requireNonNull(others.get(site)).listing().toBuilder().setDown(true).build());
+    synchronized Listing own() {
+        return own;
     }
 
-    synchronized Listings listings() {
+    synchronized void changeOwn(UnaryOperator<Listing.Builder> change) {
+        own = change.apply(own.toBuilder()).build();
+        view = null;
+    }
+
+    synchronized String federation() {
+        return federation;
+    }
+
+    synchronized int census() {
+        return census;
+    }
+
+    synchronized List<Listing> known() {
+        return others.listings();
+    }
+
+    List<Listing> serverListings() {
+        return view().servers;
+    }
+
+    /** The sites whose advertisements hold an offer that this site could use. */
+    synchronized void offering(Set<SiteId> sites) {
+        offering = sites;
+        view = null;
+    }
+
+    /** What this site says in gossip. In a large federation that is only its own listing, unless it is {@code guiding} a newcomer. */
+    synchronized Listings listings(boolean guiding) {
         Listings.Builder all = Listings.newBuilder().setFederation(federation).addListings(own);
-        for (Entry entry : others.values()) {
-            boolean silent = ticker.read() - entry.heardAt() > SILENCE.toNanos();
-            all.addListings(silent ? entry.listing().toBuilder().setDown(true).build() : entry.listing());
+        if (isSmall()) {
+            return all.addAllListings(others.listings()).build();
+        }
+        all.setCensus(census);
+        if (guiding) {
+            serverListings().forEach(server -> all.addListings(server).addServers(server.getSite()));
         }
         return all.build();
     }
@@ -140,31 +217,102 @@ public final class Directory {
     /** Takes in what another site says, and returns the addresses of the sites that have started since last heard. */
     synchronized List<String> merge(Listings heard) {
         admit(heard);
-        boolean joining = !hasJoined();
-        if (joining) {
-            federation = heard.getFederation();
-        }
+        boolean joining = federation.isEmpty();
+        federation = joining ? heard.getFederation() : federation;
+        List<SiteId> named = heard.getServersList().stream()
+                .map(SiteId::new)
+                .limit(Servers.MOST)
+                .toList();
+        // Of two ordinary sites' lists either may be the older, so a lost site tries both.
+        boolean grown = !servers.containsAll(named);
         List<String> started = new ArrayList<>();
         for (Listing listing : heard.getListingsList()) {
-            Entry known = others.get(new SiteId(listing.getSite()));
-            if (listing.getSite().equals(self.name()) || (known != null && !supersedes(listing, known.listing()))) {
-                continue;
-            }
-            if (known == null || listing.getStart() > known.listing().getStart()) {
+            SiteId site = new SiteId(listing.getSite());
+            if (!site.equals(self)
+                    && (isSmall()
+                            || named.contains(site)
+                            || others.listing(site).isPresent())
+                    && others.hear(listing)) {
                 started.add(listing.getAddress());
             }
-            put(listing);
         }
-        // A site that speaks for itself is up, even if it has not beaten since it was taken to be down.
-        Listing sender = heard.getListings(0);
-        Entry last = others.get(new SiteId(sender.getSite()));
-        if (last != null && last.listing().getDown() && AGE.compare(sender, last.listing()) == 0) {
-            put(sender);
+        others.spoke(heard.getListings(0));
+        if (grown) {
+            grow(
+                    heard.getCensus(),
+                    Stream.concat(named.stream(), servers.stream())
+                            .distinct()
+                            .limit(2 * Servers.MOST)
+                            .toList());
+        } else if (isSmall() && others.size() >= smallUpTo && !servers().isEmpty()) {
+            grow(others.size() + 1, servers());
         }
-        if (joining || !started.isEmpty()) {
+        if (joining || grown || !started.isEmpty()) {
             store();
         }
         return started;
+    }
+
+    /** Takes a server's word on the size of a large federation, and on who its servers are. */
+    synchronized void told(int count, List<Listing> backbone) {
+        if (backbone.isEmpty() || isSmall()) {
+            return;
+        }
+        backbone.stream()
+                .filter(server -> !server.getSite().equals(self.name()))
+                .forEach(others::hear);
+        List<SiteId> before = servers;
+        grow(
+                count,
+                backbone.stream().map(server -> new SiteId(server.getSite())).toList());
+        if (!servers.equals(before)) {
+            store();
+        }
+    }
+
+    synchronized void requireFederation(String theirs, String sender) {
+        if (federation.isEmpty()) {
+            throw Problem.NOT_SERVING.with("still joining a federation itself");
+        } else if (!federation.equals(theirs)) {
+            throw Problem.NOT_A_MEMBER.with(sender + " and " + self + " belong to different federations");
+        }
+    }
+
+    static void requireSame(Listing namesake, Listing sender) {
+        if (!namesake.getIdentity().isEmpty() && !namesake.getIdentity().equals(sender.getIdentity())) {
+            throw Problem.NOT_A_MEMBER.with(
+                    "the federation already has a site named " + sender.getSite() + ", at " + namesake.getAddress());
+        }
+    }
+
+    synchronized Member member(Listing listing) {
+        SiteId site = new SiteId(listing.getSite());
+        boolean hasOffer = isSmall() ? listing.getFavouredList().contains(self.name()) : offering.contains(site);
+        return new Member(
+                site, listing.getAddress(), !listing.getDown(), listing.getLoad(), listing.getContractor(), hasOffer);
+    }
+
+    synchronized void store() {
+        Listings.Builder all = Listings.newBuilder()
+                .setFederation(federation)
+                .setCensus(census)
+                .addListings(own.toBuilder().clearDown())
+                .addAllListings(others.listings());
+        servers.forEach(server -> all.addServers(server.name()));
+        records.put(LISTINGS, all.build().toByteString());
+    }
+
+    private void grow(int count, List<SiteId> backbone) {
+        census = Math.max(Math.max(1, census), count);
+        servers = backbone;
+        view = null;
+    }
+
+    private synchronized Optional<String> use(SiteId site) {
+        if (!isSmall() && others.listing(site).isEmpty()) {
+            hearsay.of(site).ifPresent(others::hear);
+        }
+        return others.use(site);
     }
 
     private void admit(Listings heard) {
@@ -172,44 +320,35 @@ public final class Directory {
             throw Problem.MALFORMED_MESSAGE.with("gossip without its sender's listing");
         }
         Listing sender = heard.getListings(0);
-        if (!hasJoined() && heard.getFederation().isEmpty()) {
-            throw Problem.NOT_SERVING.with("still joining a federation itself");
+        if (federation.isEmpty() == heard.getFederation().isEmpty()) {
+            requireFederation(heard.getFederation(), sender.getSite());
         }
-        if (hasJoined()
-                && !heard.getFederation().isEmpty()
-                && !heard.getFederation().equals(federation)) {
-            throw Problem.NOT_A_MEMBER.with(sender.getSite() + " and " + self + " belong to different federations");
-        }
-        Entry known = others.get(new SiteId(sender.getSite()));
-        Listing namesake = sender.getSite().equals(self.name()) ? own : known == null ? sender : known.listing();
-        if (!namesake.getIdentity().equals(sender.getIdentity())) {
-            throw Problem.NOT_A_MEMBER.with(
-                    "the federation already has a site named " + sender.getSite() + ", at " + namesake.getAddress());
-        }
+        SiteId site = new SiteId(sender.getSite());
+        requireSame(site.equals(self) ? own : others.listing(site).orElse(sender), sender);
     }
 
-    private static boolean supersedes(Listing heard, Listing known) {
-        return heard.getIdentity().equals(known.getIdentity()) && AGE.compare(heard, known) > 0;
-    }
-
-    private void put(Listing listing) {
-        others.put(new SiteId(listing.getSite()), new Entry(listing, ticker.read()));
-    }
-
-    private void store() {
-        records.put(
-                LISTINGS,
-                listings().toBuilder()
-                        .setListings(0, own.toBuilder().clearDown())
-                        .build()
-                        .toByteString());
-    }
-
-    private static Listings parse(ByteString stored) {
-        try {
-            return Listings.parseFrom(stored);
-        } catch (InvalidProtocolBufferException e) {
-            throw Problem.STORAGE_FAILED.with("the list of sites is damaged").causedBy(e);
+    private synchronized View view() {
+        if (view == null || view.version != others.version()) {
+            List<Listing> all =
+                    Stream.concat(Stream.of(own), others.listings().stream()).toList();
+            List<Member> members = all.stream()
+                    .map(this::member)
+                    .sorted(comparing(Member::site))
+                    .toList();
+            List<Listing> backbone = isSmall()
+                    ? Servers.among(all)
+                    : servers.stream()
+                            .flatMap(server -> server.equals(self) ? Stream.of(own) : others.listing(server).stream())
+                            .toList();
+            view = new View(
+                    others.version(),
+                    members,
+                    members.stream().filter(Member::up).map(Member::site).toList(),
+                    backbone,
+                    backbone.stream()
+                            .map(server -> new SiteId(server.getSite()))
+                            .toList());
         }
+        return view;
     }
 }

@@ -22,4 +22,8 @@ final class RoundTrips {
         Queue<Duration> latest = samples.get(site);
         return latest == null ? Duration.ZERO : Collections.min(latest);
     }
+
+    synchronized void forget(SiteId site) {
+        samples.remove(site);
+    }
 }

@@ -1,206 +1,197 @@
 package org.agoradb.yellowpages;
 
-import com.google.common.base.Stopwatch;
-import com.google.common.util.concurrent.Futures;
-import com.google.common.util.concurrent.ListenableFuture;
-import com.google.common.util.concurrent.MoreExecutors;
-import com.google.common.util.concurrent.Uninterruptibles;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import io.grpc.BindableService;
-import io.grpc.Status;
-import io.grpc.stub.StreamObserver;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.ExecutionException;
-import java.util.function.Supplier;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
-import org.agoradb.core.wire.Failures;
+import org.agoradb.proto.Advertisement;
 import org.agoradb.proto.Advertisements;
-import org.agoradb.proto.BrowseRequest;
-import org.agoradb.proto.Listings;
-import org.agoradb.proto.YellowPagesGrpc;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import org.agoradb.proto.Bulletin;
+import org.agoradb.proto.Listing;
+import org.jspecify.annotations.Nullable;
 
-/** Keeps this site's {@link Directory} current by talking to the other sites. */
+/** One site's yellow pages: its {@link Directory}, its advertisements, its subscription, and a server if it is one. */
 public final class YellowPages {
-    /** How often {@link #gossip} should be called. */
+    /** How often {@link #beat} should be called. */
     public static final Duration BEAT = Duration.ofSeconds(1);
 
-    private static final Logger LOG = LoggerFactory.getLogger(YellowPages.class);
-    private static final int FAN_OUT = 3;
-    private static final Duration DEADLINE = Duration.ofSeconds(5);
-    private static final Duration JOIN_WITHIN = Duration.ofSeconds(60);
-    private static final Duration JOIN_PAUSE = Duration.ofMillis(200);
+    private static final int STORES_EVERY = 10;
+
+    /** A rule of this site's, and how many advertisements it keeps for it. */
+    public record Subscription(Rule rule, int kept) {}
 
     private final Directory directory;
     private final Dialer dialer;
-    private final Shopfront shopfront;
     private final RoundTrips roundTrips = new RoundTrips();
+    private final Clippings clippings;
+    private final Gossip gossip;
+    private final Publisher publisher;
+    private final Subscriber subscriber;
+    private final Searches searches;
+    private final Backbone backbone;
+    private volatile @Nullable Shopfront shopfront;
 
-    /** An address to join that has yet to answer. If every site has moved, it is the only one that is right. */
-    private volatile Optional<String> unanswered = Optional.empty();
-
-    public YellowPages(Directory directory, Dialer dialer, Shopfront shopfront) {
-        this.directory = directory;
-        this.dialer = dialer;
-        this.shopfront = shopfront;
+    /** A site that belongs to no federation yet, and that is not to join one, founds one. */
+    public YellowPages(SiteId self, String address, boolean joins, PagesConfig config, Surroundings world) {
+        Calls calls = new Calls(self, world.dialer());
+        dialer = world.dialer();
+        directory = new Directory(self, address, joins, config, world);
+        clippings = new Clippings(world.records());
+        gossip = new Gossip(directory, calls, world, roundTrips);
+        publisher = new Publisher(directory.own().getStart(), config.labels(), world.wall());
+        subscriber = new Subscriber(directory, calls, clippings, config);
+        searches = new Searches(directory, calls, subscriber, clippings, world.wall());
+        backbone = new Backbone(directory, calls, world.records(), world.random());
+        directory.lookUpWith(searches::lookUp);
     }
 
     public Directory directory() {
         return directory;
     }
 
+    public Searches searches() {
+        return searches;
+    }
+
+    public Introductions introductions() {
+        return new Introductions(directory);
+    }
+
     public Duration roundTrip(SiteId site) {
         return roundTrips.to(site);
     }
 
+    /** Must come before anything else that talks to other sites. */
+    public BindableService serve(Shopfront shown) {
+        shopfront = shown;
+        return new PagesService(
+                directory,
+                gossip,
+                backbone,
+                batch -> subscriber.take(batch).forEach(dialer::redial),
+                () -> Advertisements.newBuilder()
+                        .addAllFragments(shown.fragments())
+                        .addAllAdvertisements(bulletin().getAdvertisementsList())
+                        .build());
+    }
+
     /** Joins the federation of the site at an address, waiting for that site if this one has never joined. */
     public void join(String address) {
-        if (others().stream().anyMatch(member -> member.address().equals(address))) {
-            return;
-        }
-        Stopwatch waited = Stopwatch.createStarted();
-        for (int attempt = 0; ; attempt++) {
-            try {
-                hear(stub(address).gossip(directory.listings()).get());
-                return;
-            } catch (ExecutionException | InterruptedException e) {
-                AgoraException failure = Failures.fromStatus(e, new SiteId(address));
-                if (failure.is(Problem.NOT_A_MEMBER) || waited.elapsed().compareTo(JOIN_WITHIN) > 0) {
-                    throw Problem.CANNOT_START.with("cannot join: " + failure.getMessage());
-                }
-                if (directory.hasJoined()) {
-                    unanswered = Optional.of(address);
-                    return;
-                }
-                if (attempt == 0) {
-                    LOG.info("Waiting to join: {}", failure.getMessage());
-                }
-                Uninterruptibles.sleepUninterruptibly(JOIN_PAUSE);
-                dialer.redial(address);
-            }
-        }
+        gossip.join(address);
     }
 
-    /** Tells every known site that this one is up, and waits until they have heard or failed to. */
+    /** Tells the sites that it knows and a server that this one is up, and waits until they have heard or failed to. */
     public void announce() {
-        tell(others()).forEach(Futures::getUnchecked);
-    }
-
-    /** Tells the sites that are up that this one is stopping. */
-    public void leave() {
-        directory.leave();
-        tell(others().stream().filter(Member::up).toList()).forEach(Futures::getUnchecked);
-    }
-
-    /** One round with a few sites drawn at random, those that seem down among them. It does not wait. */
-    public void gossip() {
-        List<SiteId> favoured =
-                directory.sitesUp().stream().filter(shopfront::hasOfferFor).toList();
-        directory.beat(shopfront.load(), shopfront.isContractor(), favoured);
-        unanswered.ifPresent(this::knock);
-        List<Member> partners = new ArrayList<>(others());
-        Collections.shuffle(partners);
-        tell(partners.subList(0, Math.min(FAN_OUT, partners.size())));
-    }
-
-    public BindableService service() {
-        return new YellowPagesGrpc.YellowPagesImplBase() {
-            @Override
-            public void gossip(Listings heard, StreamObserver<Listings> answer) {
-                reply(answer, () -> {
-                    hear(heard);
-                    return directory.listings();
-                });
-            }
-
-            @Override
-            public void browse(BrowseRequest request, StreamObserver<Advertisements> answer) {
-                reply(answer, () -> encode(shopfront.advertisements()));
-            }
-        };
-    }
-
-    private static <T> void reply(StreamObserver<T> answer, Supplier<T> content) {
+        gossip.tell(site -> true);
         try {
-            answer.onNext(content.get());
-            answer.onCompleted();
-        } catch (AgoraException e) {
-            answer.onError(Failures.toStatus(e));
+            for (int tries = Math.max(1, subscriber.servers().size()); tries > 0 && !subscriber.isServed(); tries--) {
+                publish().join();
+            }
+        } catch (CompletionException e) {
+            throw Problem.CANNOT_START.with(
+                    "cannot join: " + AgoraException.of(e).getMessage());
         }
     }
 
-    private List<ListenableFuture<Boolean>> tell(List<Member> members) {
-        Listings listings = directory.listings();
-        return members.stream().map(member -> exchange(member, listings)).toList();
+    /** Tells a server and the sites that are up that this one is stopping. */
+    public void leave() {
+        directory.changeOwn(own -> own.setBeat(own.getBeat() + 1).setDown(true));
+        CompletableFuture<?> renewed =
+                directory.isSmall() || !subscriber.isServed() ? completedFuture(null) : publish();
+        gossip.tell(site -> !site.getDown());
+        renewed.handle((heard, refused) -> true).join();
+        store();
     }
 
-    /** Gives whether the site answered. */
-    private ListenableFuture<Boolean> exchange(Member member, Listings listings) {
-        Stopwatch trip = Stopwatch.createStarted();
-        ListenableFuture<Boolean> answered = Futures.transform(
-                stub(member.address()).gossip(listings),
-                heard -> {
-                    roundTrips.record(member.site(), trip.elapsed());
-                    hear(heard);
-                    return true;
-                },
-                MoreExecutors.directExecutor());
-        return Futures.catching(
-                answered,
-                RuntimeException.class,
-                failure -> {
-                    // A slow site may only be busy; its silence will tell.
-                    if (Status.fromThrowable(failure).getCode() != Status.Code.DEADLINE_EXCEEDED) {
-                        directory.unreachable(member.site());
-                        dialer.redial(member.address());
-                    }
-                    return false;
-                },
-                MoreExecutors.directExecutor());
+    /** One second's work. It waits for no other site. */
+    public void beat() {
+        Shopfront shown = requireNonNull(shopfront);
+        List<String> favoured = directory.isSmall()
+                ? directory.sitesUp().stream()
+                        .filter(shown::hasOfferFor)
+                        .map(SiteId::name)
+                        .toList()
+                : List.of();
+        double load = shown.load();
+        boolean contractor = shown.isContractor();
+        directory.changeOwn(own -> own.setBeat(own.getBeat() + 1)
+                .setLoad(load)
+                .setContractor(contractor)
+                .clearFavoured()
+                .addAllFavoured(favoured));
+        directory.changeOthers(Acquaintances::tick);
+        directory.hearsay().tick();
+        gossip.round(subscriber.isServed());
+        if (subscriber.tick()) {
+            var unused = publish();
+        }
+        backbone.beat();
+        if (!directory.isSmall()) {
+            trim();
+            if (directory.own().getBeat() % STORES_EVERY == 0) {
+                store();
+            }
+        }
     }
 
-    private void knock(String address) {
-        dialer.redial(address);
-        var unused = Futures.transform(
-                stub(address).gossip(directory.listings()),
-                heard -> {
-                    hear(heard);
-                    unanswered = Optional.empty();
-                    return true;
-                },
-                MoreExecutors.directExecutor());
+    /** Renews now, and completes when the backbone has this site's present advertisements or has failed to take them. */
+    public CompletableFuture<?> publish() {
+        return subscriber.renew(bulletin());
     }
 
-    private void hear(Listings heard) {
-        directory.merge(heard).forEach(dialer::redial);
+    /** The kept advertisements that have come, gone or changed since this was last called. None in a small federation. */
+    public List<Advertisement> takeNews() {
+        return clippings.takeNews();
     }
 
-    private List<Member> others() {
-        return directory.members().stream()
-                .filter(member -> !member.site().equals(directory.self()))
+    public List<Subscription> subscriptions() {
+        return subscriber.rules().stream()
+                .map(rule -> new Subscription(
+                        rule,
+                        clippings.select(List.of(rule)).values().stream()
+                                .mapToInt(List::size)
+                                .sum()))
                 .toList();
     }
 
-    private YellowPagesGrpc.YellowPagesFutureStub stub(String address) {
-        return YellowPagesGrpc.newFutureStub(dialer.to(address)).withDeadlineAfter(DEADLINE);
+    /** The size of all the listings, advertisements and rules that this site keeps as a subscriber, as they are sent. */
+    public long bytesKept() {
+        return directory.known().stream().mapToLong(Listing::getSerializedSize).sum()
+                + directory.hearsay().bytes()
+                + clippings.encode().getSerializedSize()
+                + subscriber.rules().stream()
+                        .mapToLong(rule -> rule.encode().getSerializedSize())
+                        .sum();
     }
 
-    private static Advertisements encode(List<Advertisement> advertisements) {
-        Advertisements.Builder message = Advertisements.newBuilder();
-        for (Advertisement held : advertisements) {
-            message.addFragmentsBuilder()
-                    .setSchema(held.table().schema())
-                    .setTable(held.table().name())
-                    .setNumber(held.fragment())
-                    .setRows(held.rows())
-                    .setBytes(held.bytes());
+    private Bulletin bulletin() {
+        Bulletin bulletin = publisher.current(requireNonNull(shopfront));
+        directory.changeOwn(own -> own.setEdition(Math.max(own.getEdition(), bulletin.getEdition())));
+        return bulletin;
+    }
+
+    /** With no server to ask, a site that was forgotten could not be found again. */
+    private void trim() {
+        List<SiteId> servers = directory.servers();
+        boolean current = subscriber.isCurrent();
+        for (Listing forgotten : directory.withOthers(others -> others.trim(
+                site -> servers.contains(site) || !clippings.of(site).isEmpty(), current))) {
+            roundTrips.forget(new SiteId(forgotten.getSite()));
+            dialer.release(forgotten.getAddress());
         }
-        return message.build();
+    }
+
+    /** A small federation's sites find each other by gossip, and need no clippings to start with. */
+    private void store() {
+        if (!directory.isSmall() && clippings.store()) {
+            directory.store();
+        }
     }
 }

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Ticker;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.Random;
 import org.agoradb.core.id.SiteId;
+import org.agoradb.proto.Listing;
 import org.agoradb.storage.Storage;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -19,7 +21,6 @@ class DirectoryTest {
     private static final SiteId B = new SiteId("b");
     private static final SiteId C = new SiteId("c");
 
-    private final AtomicLong nanos = new AtomicLong();
     private Storage storage;
     private Directory a;
     private Directory b;
@@ -50,7 +51,7 @@ class DirectoryTest {
 
     @Test
     void anOfferIsSeenByItsBuyerAloneUntilItIsWithdrawn() {
-        c.beat(0, false, List.of(A));
+        beat(c, "a");
         gossip(c, b);
         gossip(b, a);
         assertThat(a.members())
@@ -58,18 +59,24 @@ class DirectoryTest {
                 .extracting(Member::site)
                 .containsExactly(C);
         assertThat(b.members()).noneMatch(Member::hasOffer);
-        c.beat(0, false, List.of());
+        beat(c);
         gossip(c, a);
         assertThat(a.members()).noneMatch(Member::hasOffer);
     }
 
     @Test
     void aSiteWhoseBeatStopsIsDownHoweverOftenItsListingIsRepeated() {
-        nanos.addAndGet(Directory.SILENCE.toNanos() + 1);
-        b.beat(0, false, List.of());
+        gossip(a, b);
+        assertThat(a.<List<Listing>>withOthers(others -> others.toAsk(2, true, new Random(1))))
+                .hasSize(2);
+        for (int beats = 0; beats < Acquaintances.SILENCE; beats++) {
+            assertThat(a.sitesUp()).containsExactly(A, B, C);
+            a.changeOthers(Acquaintances::tick);
+        }
+        beat(b);
         gossip(b, a);
         assertThat(a.sitesUp()).containsExactly(A, B);
-        c.beat(0, false, List.of());
+        beat(c);
         gossip(c, b);
         gossip(b, a);
         assertThat(a.sitesUp()).containsExactly(A, B, C);
@@ -79,42 +86,48 @@ class DirectoryTest {
     void aSiteThatRestartsWithinOneBeatFindsThoseThatAnswerItUp() {
         Directory restarted = open(C, "third", false);
 
-        restarted.merge(b.listings());
+        restarted.merge(b.listings(false));
 
         assertThat(restarted.sitesUp()).contains(B);
     }
 
     @Test
     void aRestartedSiteRemembersTheOthersAndOutranksItsFarewell() {
-        c.beat(0, false, List.of());
-        c.leave();
+        beat(c);
+        c.changeOwn(own -> own.setDown(true));
         gossip(c, b);
         assertThat(b.sitesUp()).containsExactly(A, B);
         Directory restarted = open(C, "third", false);
         assertThat(restarted.members()).extracting(Member::up).containsExactly(false, false, true);
         assertThat(restarted.isFounder()).isFalse();
-        assertThat(b.merge(restarted.listings())).containsExactly("third:1");
+        assertThat(b.merge(restarted.listings(false))).containsExactly("third:1");
         assertThat(b.sitesUp()).containsExactly(A, B, C);
     }
 
     @Test
     void anotherFederationIsRefused() {
         Directory stranger = open(new SiteId("d"), "fourth", false);
-        assertThatThrownBy(() -> a.merge(stranger.listings())).hasMessage("d and a belong to different federations");
+        assertThatThrownBy(() -> a.merge(stranger.listings(false)))
+                .hasMessage("d and a belong to different federations");
         assertThat(a.members()).hasSize(2);
     }
 
     private Directory open(SiteId site, String host, boolean joins) {
-        return new Directory(site, host + ":1", joins, storage.records(host), new Ticker() {
-            @Override
-            public long read() {
-                return nanos.get();
-            }
-        });
+        return new Directory(
+                site,
+                host + ":1",
+                joins,
+                PagesConfig.USUAL,
+                new Surroundings(
+                        null, storage.records(host), Ticker.systemTicker(), InstantSource.system(), new Random()));
+    }
+
+    private static void beat(Directory site, String... favoured) {
+        site.changeOwn(own -> own.setBeat(own.getBeat() + 1).clearFavoured().addAllFavoured(List.of(favoured)));
     }
 
     private static void gossip(Directory caller, Directory called) {
-        called.merge(caller.listings());
-        caller.merge(called.listings());
+        called.merge(caller.listings(false));
+        caller.merge(called.listings(false));
     }
 }

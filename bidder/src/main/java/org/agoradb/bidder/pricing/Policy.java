@@ -75,6 +75,14 @@ public final class Policy {
                 Optional.of(Formula.composed(user)), credits.getOrDefault(Optional.<String>empty(), Optional.empty()));
     }
 
+    public Money perCpuSecond() {
+        return Money.ofCredits(cpuSecond);
+    }
+
+    public Money perGigabyteRead() {
+        return Money.ofCredits(gbRead);
+    }
+
     public TradingTerms trading() {
         return trading;
     }

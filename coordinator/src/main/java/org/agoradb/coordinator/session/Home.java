@@ -11,6 +11,7 @@ import org.agoradb.coordinator.write.Writer;
 import org.agoradb.core.access.Rights;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.SiteId;
 import org.agoradb.core.schema.SystemTable;
 import org.agoradb.optimizer.Appraiser;
 import org.agoradb.optimizer.Context;
@@ -38,22 +39,27 @@ public record Home(
             Currency currency,
             Function<Context, T> planner) {
         Directory directory = yellowPages.directory();
+        Function<List<SiteId>, T> among = sites -> catalog.resolve(definitions -> planner.apply(new Context(
+                new SystemSchema(
+                        definitions,
+                        systemTables,
+                        rights,
+                        warden.safeguards().get().trustClasses()),
+                catalog,
+                directory.self(),
+                sites,
+                buyer.auctioneer().usualLink(),
+                schema,
+                now,
+                market,
+                currency)));
         try {
-            return catalog.resolve(definitions -> planner.apply(new Context(
-                    new SystemSchema(
-                            definitions,
-                            systemTables,
-                            rights,
-                            warden.safeguards().get().trustClasses()),
-                    catalog,
-                    directory.self(),
-                    directory.sitesUp(),
-                    buyer.auctioneer().usualLink(),
-                    schema,
-                    now,
-                    market,
-                    currency)));
+            return among.apply(directory.sitesUp());
         } catch (AgoraException e) {
+            if (e.is(Problem.NO_SUCH_OBJECT) && !directory.isSmall()) {
+                // It may name a site that is a stranger here.
+                return among.apply(catalog.everySiteUp());
+            }
             // Only a schema's authority knows its views, and only a table's owners know the table.
             Optional<Member> down =
                     directory.members().stream().filter(member -> !member.up()).findFirst();

@@ -72,12 +72,12 @@ public record Warden(
 
     void administer(Administration statement, Rights rights) {
         if (statement instanceof Administration.DropRoles drop && rights.superuser()) {
-            catalog.refresh();
+            catalog.survey();
             catalog.schemas().stream()
                     .flatMap(schema -> catalog.definitions().relations(schema).stream())
                     .forEach(relation -> requireUnnamed(drop.names(), relation));
         } else if (statement instanceof Administration.GrantOnSchemas regrant) {
-            catalog.refresh();
+            catalog.survey();
             regrant.schemas().stream()
                     .filter(schema -> !catalog.definitions().hasSchema(schema))
                     .findFirst()

@@ -96,7 +96,7 @@ public final class AccessTables {
     }
 
     private static List<Permit> permits(Roll roll, Catalog catalog) {
-        catalog.refresh();
+        catalog.survey();
         List<Permit> permits = new ArrayList<>();
         roll.schemaGrants()
                 .forEach((schema, grants) -> grants.forEach(grant -> permits.add(

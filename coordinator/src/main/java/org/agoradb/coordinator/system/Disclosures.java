@@ -1,5 +1,6 @@
 package org.agoradb.coordinator.system;
 
+import com.google.common.collect.Maps;
 import io.grpc.stub.StreamObserver;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,7 +24,7 @@ import org.agoradb.proto.Row;
 import org.agoradb.transactions.Answers;
 import org.jspecify.annotations.Nullable;
 
-/** System tables of which every site has some rows. It serves this site's, and gathers those of the sites that are up. */
+/** System tables of which every site has some rows. It serves this site's, and gathers those of the sites that it knows to be up. */
 public final class Disclosures extends DisclosureGrpc.DisclosureImplBase {
     private static final Duration DEADLINE = Duration.ofSeconds(10);
 
@@ -57,16 +58,16 @@ public final class Disclosures extends DisclosureGrpc.DisclosureImplBase {
     private List<List<@Nullable Object>> gather(SystemTable table) {
         DisclosureRequest request =
                 DisclosureRequest.newBuilder().setTable(table.name().name()).build();
-        List<CompletableFuture<Disclosed>> answers = sitesUp.get().stream()
-                .map(site -> Answers.<Disclosed>from(
+        Map<SiteId, CompletableFuture<Disclosed>> answers = Maps.toMap(
+                sitesUp.get(),
+                site -> Answers.<Disclosed>from(
                         site,
                         answer -> DisclosureGrpc.newStub(peers.channel(site))
                                 .withDeadlineAfter(DEADLINE)
-                                .disclose(request, answer)))
-                .toList();
+                                .disclose(request, answer)));
         List<List<@Nullable Object>> rows = new ArrayList<>();
-        for (CompletableFuture<Disclosed> answer : answers) {
-            for (Row row : rowsOf(answer)) {
+        for (Map.Entry<SiteId, CompletableFuture<Disclosed>> answer : answers.entrySet()) {
+            for (Row row : rowsOf(answer.getKey(), answer.getValue())) {
                 // A site of another release may know more columns, or fewer.
                 rows.add(Arrays.asList(Arrays.copyOf(
                         ValueCodec.decodeRow(row).toArray(), table.columnNames().size())));
@@ -76,9 +77,14 @@ public final class Disclosures extends DisclosureGrpc.DisclosureImplBase {
     }
 
     /** A site that has just gone down is left out like one that is known to be. */
-    private static List<Row> rowsOf(CompletableFuture<Disclosed> answer) {
+    private List<Row> rowsOf(SiteId site, CompletableFuture<Disclosed> answer) {
         try {
-            return Answers.await(answer).getRowsList();
+            return Answers.await(answer, () -> {
+                        if (!sitesUp.get().contains(site)) {
+                            throw Problem.UNREACHABLE.with(site, "it is down");
+                        }
+                    })
+                    .getRowsList();
         } catch (AgoraException e) {
             if (e.is(Problem.UNREACHABLE)) {
                 return List.of();

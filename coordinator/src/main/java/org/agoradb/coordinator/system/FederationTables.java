@@ -20,22 +20,11 @@ import org.agoradb.core.type.ValueText;
 import org.agoradb.optimizer.unparse.Recipe;
 import org.agoradb.security.Roster;
 import org.agoradb.transactions.Oversight;
-import org.agoradb.yellowpages.Member;
-import org.agoradb.yellowpages.YellowPages;
 import org.jspecify.annotations.Nullable;
 
-/** The tables that show the sites, what they hold and what is open at them. */
+/** The tables that show what the sites hold and what is open at them. */
 public final class FederationTables {
     private FederationTables() {}
-
-    public static SystemTable sites(YellowPages yellowPages) {
-        return new Columns<Member>()
-                .text("site", Member::site)
-                .text("address", Member::address)
-                .text("state", member -> member.up() ? "up" : "down")
-                .add("load", SqlType.DOUBLE, Member::load)
-                .table("sites", yellowPages.directory()::members);
-    }
 
     public static SystemTable fragments(Catalog catalog) {
         return new Columns<Holding>()
@@ -120,10 +109,11 @@ public final class FederationTables {
     }
 
     private static List<Recipe.Step> recipe(Catalog catalog, List<SystemTable> system) {
-        catalog.refresh();
-        return catalog.resolve(definitions -> Recipe.of(
+        catalog.survey();
+        return catalog.resolve(unused -> Recipe.of(
                 catalog.schemas(),
-                new SystemSchema(definitions, system, definitions.rights(), Map.of()),
+                new SystemSchema(
+                        catalog.definitions(), system, catalog.definitions().rights(), Map.of()),
                 table -> catalog.reservations().identities(table, 0)));
     }
 }

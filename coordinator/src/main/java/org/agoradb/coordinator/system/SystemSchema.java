@@ -55,4 +55,9 @@ public record SystemSchema(
     public List<ViewDefinition> dependents(TableId id) {
         return catalog.dependents(id);
     }
+
+    @Override
+    public Optional<TableDefinition> indexed(QualifiedName index) {
+        return index.schema().equals(NAME) ? Optional.empty() : catalog.indexed(index);
+    }
 }

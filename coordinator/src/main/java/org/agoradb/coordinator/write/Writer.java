@@ -3,6 +3,7 @@ package org.agoradb.coordinator.write;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -86,11 +87,11 @@ public final class Writer implements AutoCloseable {
         checkUsable();
         if (command instanceof Command.Analyze analyze) {
             analyze.tables().forEach(table -> Answers.await(catalog.measure(table), queries::checkCancelled));
-            catalog.announce();
+            catalog.announce(List.of());
             return Written.count(0);
         }
         if (command instanceof Command.Settle settle) {
-            transactions.oversight().settle(settle.transaction(), settle.commit());
+            transactions.oversight().settle(settle.transaction(), settle.commit(), catalog.everySiteUp());
             return Written.count(0);
         }
         if (open == null && command instanceof Command.Reshape reshape) {
@@ -227,7 +228,7 @@ public final class Writer implements AutoCloseable {
             queries.checkCancelled();
             Answers.await(transaction.commit(last));
             if (changesDefinitions(command)) {
-                catalog.announce();
+                catalog.announce(transaction.snapshot(Timestamp.ORIGIN).participants());
             }
             return current.written();
         } finally {

@@ -37,6 +37,7 @@ record Amender(SiteId self, Holdings holdings, Fragments fragments, Arrivals arr
     }
 
     private void stage(Revision revision) {
+        holdings.takeovers().check(revision);
         RevisionCheck.check(
                 revision,
                 self,
@@ -84,7 +85,13 @@ record Amender(SiteId self, Holdings holdings, Fragments fragments, Arrivals arr
                 // Whatever an authority lists exists, so it can keep no pointer to a table that is gone.
                 holdings.forgetPointers(relation -> relation.name().schema().equals(schema));
             }
-            holdings.recordAuthority(schema, requireNonNull(revision.authorities.get(schema)));
+            SiteId authority = requireNonNull(revision.authorities.get(schema));
+            if (revision.fencing.containsTakeovers(schema)) {
+                holdings.takeovers()
+                        .accept(schema, revision.fencing.getTakeoversOrThrow(schema), Optional.of(authority));
+            } else if (holdings.takeovers().term(schema) <= revision.fencing.getTermsOrDefault(schema, 0)) {
+                holdings.recordAuthority(schema, authority);
+            }
         }
         for (Replacement replacement : revision.replacements) {
             holdings.record(

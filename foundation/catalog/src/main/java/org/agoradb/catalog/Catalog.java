@@ -1,24 +1,21 @@
 package org.agoradb.catalog;
 
-import com.google.common.collect.Maps;
+import com.google.common.base.Ticker;
+import com.google.common.collect.Sets;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.grpc.BindableService;
-import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
-import java.util.function.Supplier;
-import org.agoradb.core.command.Command;
 import org.agoradb.core.command.Definition;
-import org.agoradb.core.error.AgoraException;
-import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.SiteId;
+import org.agoradb.core.id.TableId;
 import org.agoradb.core.schema.Definitions;
 import org.agoradb.core.schema.Fragment;
 import org.agoradb.core.schema.FragmentStatistics;
@@ -26,7 +23,6 @@ import org.agoradb.core.schema.Statistics;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.wire.Peers;
 import org.agoradb.proto.CataloguingGrpc;
-import org.agoradb.proto.ListingSpec;
 import org.agoradb.proto.MeasuringGrpc;
 import org.agoradb.proto.Notice;
 import org.agoradb.proto.TableRef;
@@ -36,69 +32,77 @@ import org.agoradb.transactions.Work;
 
 /** A home site's cache of the federation's definitions and statistics. */
 public final class Catalog implements Statistics {
-    private static final Duration DEADLINE = Duration.ofSeconds(3);
-
-    /** A statement that finds the cache older than this has it refreshed, without waiting. */
-    private static final Duration STATISTICS_LIFE = Duration.ofSeconds(2);
-
     private final SiteId self;
     private final Holdings holdings;
     private final Transactions transactions;
     private final Peers peers;
-    private final Supplier<List<SiteId>> sitesUp;
+    private final Locator locator;
+    private final DirectoryCache cache;
+    private final Succession succession;
 
-    /** Counts refreshes begun and notices received, to tell which came first. */
-    private final AtomicLong events = new AtomicLong();
-
-    private final AtomicLong lastNotice = new AtomicLong(events.incrementAndGet());
-    private volatile long lastAsked = System.nanoTime();
-    private volatile Cached cached = new Cached(0, new Directory(Map.of(), Set.of(), Optional.empty(), 0));
-
-    private record Cached(long begun, Directory directory) {}
+    public Catalog(SiteId self, Holdings holdings, Transactions transactions, Peers peers, Locator locator) {
+        this(self, holdings, transactions, peers, locator, Ticker.systemTicker());
+    }
 
     public Catalog(
-            SiteId self, Holdings holdings, Transactions transactions, Peers peers, Supplier<List<SiteId>> sitesUp) {
+            SiteId self, Holdings holdings, Transactions transactions, Peers peers, Locator locator, Ticker ticker) {
         this.self = self;
         this.holdings = holdings;
         this.transactions = transactions;
         this.peers = peers;
-        this.sitesUp = sitesUp;
+        this.locator = locator;
+        this.cache = new DirectoryCache(self, peers, locator, ticker);
+        this.succession = new Succession(self, cache, locator, holdings, transactions);
     }
 
     public List<BindableService> services() {
-        return List.of(new CatalogService(self, holdings, transactions, this::outdate));
+        return List.of(new CatalogService(self, holdings, transactions, () -> {
+            cache.outdate();
+            return locator.advertise();
+        }));
     }
 
-    /**
-     * Plans a statement. No owner would notice if a stale cache made it fail or find nothing to do, so such a result
-     * stands only once the cache is known to be current.
-     */
+    public Succession succession() {
+        return succession;
+    }
+
+    /** Plans a statement, again if the cache turns out to have lacked something that it needed. */
     public <T> T resolve(Function<Definitions, T> planner) {
-        if (cached.begun() < lastNotice.get()) {
-            refresh();
-            return planner.apply(directory());
-        }
-        Directory used = directory();
-        try {
-            T planned = planner.apply(used);
-            if (!(planned instanceof Command.Nothing
-                            || planned instanceof Definition
-                            || planned instanceof Command.Reshape)
-                    || isCurrent(used)) {
-                refreshIfOld();
-                return planned;
-            }
-        } catch (AgoraException e) {
-            if (isCurrent(used)) {
-                throw e;
-            }
-        }
-        return planner.apply(directory());
+        return new Resolver(cache, locator).resolve(planner);
     }
 
-    /** Asks every site that is up what it answers for. */
+    /** Asks again about all that the cache holds. */
     public void refresh() {
-        Answers.await(ask());
+        cache.refresh();
+    }
+
+    /** Brings one table up to date, and gives the sites that answered, of those that know it and of {@code also}. */
+    @CanIgnoreReturnValue
+    public Set<SiteId> refresh(TableId table, Collection<SiteId> also) {
+        return cache.refresh(Set.of(Topic.id(table)), also);
+    }
+
+    /** Brings the whole catalog into the cache, which asks every site that holds anything. It stays for a minute at least. */
+    public void survey() {
+        cache.refresh(Set.of(Topic.EVERYTHING), List.of());
+    }
+
+    /** As cached. In a large federation it is looked up, unless that was done lately. */
+    public Optional<TableDefinition> table(TableId id) {
+        if (!locator.isSmall() && directory().find(id).isEmpty() && !cache.interests.hasBorrowed(Topic.id(id))) {
+            refresh(id, List.of());
+        }
+        return directory().table(id);
+    }
+
+    /** Of those that this site knows. */
+    public List<SiteId> sitesUp() {
+        return locator.sitesUp();
+    }
+
+    /** Of the whole federation, however large. */
+    public List<SiteId> everySiteUp() {
+        return locator.everySiteUp();
     }
 
     /** Every schema that the cache knows, by name. */
@@ -108,7 +112,7 @@ public final class Catalog implements Statistics {
 
     /** Every table, with current statistics in {@link #of}. */
     public List<TableDefinition> tables() {
-        refresh();
+        survey();
         return directory().tables();
     }
 
@@ -119,23 +123,26 @@ public final class Catalog implements Statistics {
 
     /** The work that each party must do, and commit, for a statement to take effect. */
     public Map<SiteId, Work> revise(Definition definition) {
-        Revision revision = Reviser.revise(definition, self, directory());
-        revision.replacements.stream()
-                .flatMap(replacement -> replacement.before().flatMap(Versioned::table).stream())
-                .forEach(this::requireCopiesUp);
-        Work work = Work.amending(revision.amendment());
-        return new TreeMap<>(Maps.asMap(revision.parties(sitesUp.get()), party -> work));
+        return new Revisions(self, cache, locator, transactions).work(definition);
     }
 
-    /** Tells the sites that are up to refresh before their next statement. */
-    public void announce() {
-        outdate();
-        Answers.await(Answers.all(sitesUp.get().stream()
-                .filter(site -> !site.equals(self))
-                .map(site -> Answers.<Notice>from(
-                                site, answer -> stub(site).notify(Notice.getDefaultInstance(), answer))
-                        .exceptionally(unheard -> Notice.getDefaultInstance()))
-                .toList()));
+    /** Has sites refresh before their next statement: all that are up, or in a large federation the change's {@code parties}. */
+    public void announce(Collection<SiteId> parties) {
+        cache.outdate();
+        Set<SiteId> answering = sitesAnswering();
+        List<CompletableFuture<?>> heard = new ArrayList<>();
+        for (SiteId site : locator.isSmall() ? Sets.difference(Set.copyOf(locator.sitesUp()), Set.of(self)) : parties) {
+            CompletableFuture<?> notice = Answers.<Notice>from(
+                            site, answer -> stub(site).notify(Notice.getDefaultInstance(), answer))
+                    .exceptionally(unheard -> Notice.getDefaultInstance());
+            // One that has just been silent has been waited for once already.
+            if (answering.contains(site)
+                    || parties.contains(site)
+                    || !directory().listings().containsKey(site)) {
+                heard.add(notice);
+            }
+        }
+        heard.forEach(Answers::await);
     }
 
     /** Has a table's owners measure it afresh. */
@@ -161,20 +168,25 @@ public final class Catalog implements Statistics {
 
     /** Who holds what of every table, having asked every site that is up. */
     public List<Holding> holdings() {
-        refresh();
+        survey();
         Directory directory = directory();
         return directory.tables().stream()
                 .flatMap(table -> directory.holdings(table).stream())
                 .toList();
     }
 
+    /** Who holds what of one table, as cached. */
+    public List<Holding> holdings(TableDefinition table) {
+        return directory().holdings(table);
+    }
+
     /** Each schema's authority, having asked every site that is up. */
     public Map<String, SiteId> authorities() {
-        refresh();
+        survey();
         return directory().authorities();
     }
 
-    /** The sites that answered when all were last asked. */
+    /** The sites that answered when they were last asked. */
     public Set<SiteId> sitesAnswering() {
         return directory().answered();
     }
@@ -184,79 +196,24 @@ public final class Catalog implements Statistics {
         return fragment.copies().isEmpty()
                 ? fragment.owner()
                 : fragment.currentHolders().stream()
-                        .filter(sitesUp.get()::contains)
+                        .filter(locator::isUp)
                         .findFirst()
                         .orElse(fragment.owner());
     }
 
-    boolean hasHeardAll() {
-        return sitesAnswering().containsAll(sitesUp.get());
+    DirectoryCache cache() {
+        return cache;
     }
 
-    boolean isFresherThan(Duration age) {
-        return cached.begun() > lastNotice.get() && System.nanoTime() - lastAsked < age.toNanos();
-    }
-
-    /** The commit would fail anyway, but would not name the way out. */
-    private void requireCopiesUp(TableDefinition table) {
-        List<SiteId> up = sitesUp.get();
-        for (Fragment fragment : table.placement().fragments()) {
-            for (SiteId holder : fragment.holders()) {
-                if (!fragment.copies().isEmpty() && !up.contains(holder)) {
-                    throw WayOut.added(
-                            Problem.UNREACHABLE.with(holder, "it is down"), WayOut.without(holder, table, fragment));
-                }
-            }
-        }
-    }
-
-    private boolean isCurrent(Directory used) {
-        refresh();
-        return directory().definesSameAs(used);
-    }
-
-    private void refreshIfOld() {
-        if (System.nanoTime() - lastAsked > STATISTICS_LIFE.toNanos()) {
-            var unused = ask();
-        }
-    }
-
-    private CompletableFuture<?> ask() {
-        lastAsked = System.nanoTime();
-        long begun = events.incrementAndGet();
-        Directory before = directory();
-        Map<SiteId, Listing> answers = new ConcurrentHashMap<>();
-        List<CompletableFuture<Boolean>> calls = sitesUp.get().stream()
-                .map(site -> Answers.<ListingSpec>from(
-                                site,
-                                answer ->
-                                        stub(site).describe(before.listing(site).request(), answer))
-                        .thenAccept(
-                                answer -> answers.put(site, before.listing(site).updated(answer)))
-                        .handle((heard, silent) -> silent == null))
-                .toList();
-        return Answers.all(calls).thenRun(() -> {
-            Map<SiteId, Listing> listings = new TreeMap<>(before.listings());
-            listings.putAll(answers);
-            keep(new Cached(begun, new Directory(listings, answers.keySet(), Optional.of(directory()), begun)));
-        });
-    }
-
-    private synchronized void keep(Cached fresh) {
-        if (fresh.begun() > cached.begun()) {
-            cached = fresh;
-        }
-    }
-
-    private void outdate() {
-        lastNotice.accumulateAndGet(events.incrementAndGet(), Math::max);
+    Locator locator() {
+        return locator;
     }
 
     Directory directory() {
-        return cached.directory();
+        return cache.directory();
     }
 
     CataloguingGrpc.CataloguingStub stub(SiteId site) {
-        return CataloguingGrpc.newStub(peers.channel(site)).withDeadlineAfter(DEADLINE);
+        return cache.stub(site);
     }
 }

@@ -3,7 +3,9 @@ package org.agoradb.catalog;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.grpc.stub.StreamObserver;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TableId;
@@ -21,9 +23,9 @@ final class CatalogService extends CataloguingGrpc.CataloguingImplBase {
     private final SiteId self;
     private final Holdings holdings;
     private final Transactions transactions;
-    private final Runnable onNotice;
+    private final Supplier<CompletableFuture<?>> onNotice;
 
-    CatalogService(SiteId self, Holdings holdings, Transactions transactions, Runnable onNotice) {
+    CatalogService(SiteId self, Holdings holdings, Transactions transactions, Supplier<CompletableFuture<?>> onNotice) {
         this.self = self;
         this.holdings = holdings;
         this.transactions = transactions;
@@ -42,8 +44,7 @@ final class CatalogService extends CataloguingGrpc.CataloguingImplBase {
 
     @Override
     public void notify(Notice notice, StreamObserver<Notice> answer) {
-        onNotice.run();
-        Answers.reply(answer, () -> completedFuture(notice));
+        Answers.reply(answer, () -> onNotice.get().thenApply(done -> notice));
     }
 
     @Override

@@ -10,7 +10,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.FragmentId;
@@ -25,12 +27,14 @@ import org.agoradb.core.schema.Statistics;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.schema.ViewDefinition;
 import org.agoradb.core.time.Timestamp;
+import org.agoradb.proto.Takeover;
 
 /** The federation's catalog as one site has pieced it together from listings. It never changes. */
 final class Directory implements Definitions, Statistics {
     private final Map<SiteId, Listing> listings;
     private final Set<SiteId> answered;
     private final Map<String, SiteId> authorities = new HashMap<>();
+    private final Map<String, Takeover> takeovers = new HashMap<>();
     private final Map<TableId, Versioned> heard = new HashMap<>();
     private final Map<TableId, Versioned> byId = new HashMap<>();
     private final Map<QualifiedName, Versioned> byName = new HashMap<>();
@@ -42,7 +46,14 @@ final class Directory implements Definitions, Statistics {
     Directory(Map<SiteId, Listing> listings, Set<SiteId> answered, Optional<Directory> before, long newVersion) {
         this.listings = listings;
         this.answered = answered;
-        listings.values().forEach(listing -> listing.authorities().forEach(this::addSchema));
+        listings.values()
+                .forEach(listing -> listing.takeovers()
+                        .forEach((schema, takeover) ->
+                                takeovers.merge(schema, takeover, BinaryOperator.maxBy(comparing(Takeover::getTerm)))));
+        listings.values()
+                .forEach(listing -> Maps.filterKeys(
+                                listing.authorities(), schema -> listing.term(schema) == term(schema))
+                        .forEach(this::addSchema));
         listings.values()
                 .forEach(listing -> listing.items()
                         .forEach((id, item) -> heard.merge(
@@ -59,7 +70,7 @@ final class Directory implements Definitions, Statistics {
     }
 
     private void addSchema(String schema, SiteId authority) {
-        if (answered.contains(authority)) {
+        if (answered.contains(authority) && listing(authority).term(schema) == term(schema)) {
             if (authority.equals(listing(authority).authorities().get(schema))) {
                 authorities.put(schema, authority);
             }
@@ -98,6 +109,27 @@ final class Directory implements Definitions, Statistics {
                 .toList();
     }
 
+    /** The latest of each schema that has had one. */
+    Map<String, Takeover> takeovers() {
+        return takeovers;
+    }
+
+    long term(String schema) {
+        return takeovers.getOrDefault(schema, Takeover.getDefaultInstance()).getTerm();
+    }
+
+    /** The sites that anybody names as a schema's authority, rightly or not. */
+    Set<SiteId> claimants(String schema) {
+        return listings.values().stream()
+                .flatMap(listing -> Stream.ofNullable(listing.authorities().get(schema)))
+                .collect(Collectors.toSet());
+    }
+
+    /** As the sites describe it, even if its authority does not know it. */
+    Optional<Versioned> heardOf(TableId id) {
+        return Optional.ofNullable(heard.get(id));
+    }
+
     Set<SiteId> answered() {
         return answered;
     }
@@ -124,7 +156,8 @@ final class Directory implements Definitions, Statistics {
         return Optional.ofNullable(listing(site).items().get(id));
     }
 
-    private boolean denies(SiteId site, Versioned relation) {
+    /** Whether a site has answered, and has no such relation. */
+    boolean denies(SiteId site, Versioned relation) {
         return answered.contains(site) && !listing(site).items().containsKey(relation.id());
     }
 
@@ -152,7 +185,7 @@ final class Directory implements Definitions, Statistics {
             return authority;
         }
         throw hasSchema(schema)
-                ? Problem.UNREACHABLE.with("in charge of schema \"" + schema + "\"", "it is down")
+                ? WayOut.lostAuthority("in charge of schema \"" + schema + "\"", schema)
                 : Problem.NO_SUCH_SCHEMA.with(schema);
     }
 

@@ -1,12 +1,14 @@
 package org.agoradb.catalog;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableListMultimap;
 import com.google.protobuf.ByteString;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -52,6 +54,7 @@ public final class Holdings implements Tables, Statistics {
     private final Arrivals arrivals;
     private final Receipts receipts;
     private final Amender amender;
+    private final Takeovers takeovers;
     private final Map<TableId, Versioned> relations = new ConcurrentHashMap<>();
     private final Map<String, SiteId> authorities = new ConcurrentHashMap<>();
     private final List<Consumer<Edit>> editListeners = new CopyOnWriteArrayList<>();
@@ -61,26 +64,34 @@ public final class Holdings implements Tables, Statistics {
     /** Several chores go through these ten times a second. */
     private volatile Supplier<List<TableDefinition>> heldTables = Suppliers.memoize(this::findHeldTables);
 
+    private volatile Supplier<ImmutableListMultimap<Topic, Versioned>> byTopic = Suppliers.memoize(this::sortByTopic);
+
     /** The {@code founder} of a federation is the authority on its default schema. */
     public Holdings(SiteId self, Storage storage, boolean founder) {
+        this(self, storage, storage::records, founder);
+    }
+
+    /** With its own records kept elsewhere than in the storage. */
+    public Holdings(SiteId self, Storage storage, Function<String, Records> records, boolean founder) {
         this.self = self;
         this.fragments = storage.fragments();
         this.reader = storage.reader();
-        this.relationRecords = storage.records("relations");
-        this.schemaRecords = storage.records("schemas");
-        this.measurements = new Measurements(storage.records("statistics"));
-        this.counters = new Counters(storage.records("counters"));
+        this.relationRecords = records.apply("relations");
+        this.schemaRecords = records.apply("schemas");
+        this.measurements = new Measurements(records.apply("statistics"));
+        this.counters = new Counters(records.apply("counters"));
         this.copies = new Copies(fragments);
         this.arrivals = new Arrivals(
                 fragments, copies, measurements, fragment -> held(fragment).isPresent());
-        this.receipts = new Receipts(storage.records("receipts"), arrivals, this::table);
+        this.receipts = new Receipts(records.apply("receipts"), arrivals, this::table);
+        this.takeovers = new Takeovers(self, this, records.apply("takeovers"));
         this.amender = new Amender(self, this, fragments, arrivals);
         relationRecords
                 .all()
                 .forEach((id, record) ->
                         relations.put(TableId.parse(id), Versioned.of(Records.parse(RelationSpec.parser(), record))));
         schemaRecords.all().forEach((schema, site) -> authorities.put(schema, new SiteId(site.toStringUtf8())));
-        if (founder && !authorities.containsKey(DEFAULT_SCHEMA)) {
+        if (founder && takeovers.term(DEFAULT_SCHEMA) == 0 && !authorities.containsKey(DEFAULT_SCHEMA)) {
             recordAuthority(DEFAULT_SCHEMA, self);
         }
     }
@@ -263,6 +274,7 @@ public final class Holdings implements Tables, Statistics {
         relations.values().stream()
                 .filter(relation -> relation.fragmentsAt(self).isEmpty()
                         && !self.equals(authorities.get(relation.name().schema())))
+                .filter(relation -> !takeovers.isStray(relation))
                 .filter(unwanted)
                 .forEach(relation -> record(relation.id(), Optional.empty()));
     }
@@ -273,6 +285,24 @@ public final class Holdings implements Tables, Statistics {
 
     Collection<Versioned> relations() {
         return relations.values();
+    }
+
+    Collection<Versioned> relations(Set<Topic> topics) {
+        if (topics.contains(Topic.EVERYTHING)) {
+            return relations();
+        }
+        ImmutableListMultimap<Topic, Versioned> sorted = byTopic.get();
+        return topics.stream().flatMap(topic -> sorted.get(topic).stream()).toList();
+    }
+
+    private ImmutableListMultimap<Topic, Versioned> sortByTopic() {
+        ImmutableListMultimap.Builder<Topic, Versioned> sorted = ImmutableListMultimap.builder();
+        relations.values().forEach(relation -> Topic.of(relation).forEach(topic -> sorted.put(topic, relation)));
+        return sorted.build();
+    }
+
+    Takeovers takeovers() {
+        return takeovers;
     }
 
     Map<String, SiteId> authorities() {
@@ -295,6 +325,7 @@ public final class Holdings implements Tables, Statistics {
             relations.remove(id);
         }
         heldTables = Suppliers.memoize(this::findHeldTables);
+        byTopic = Suppliers.memoize(this::sortByTopic);
     }
 
     void forgetAuthority(String schema) {

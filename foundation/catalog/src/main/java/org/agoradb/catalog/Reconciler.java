@@ -1,11 +1,14 @@
 package org.agoradb.catalog;
 
+import com.google.common.base.Stopwatch;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.SiteId;
@@ -28,6 +31,9 @@ public final class Reconciler {
     private final Catalog catalog;
     private final Holdings holdings;
     private final Transactions transactions;
+    private final Stopwatch sinceAsked = Stopwatch.createStarted();
+    private Set<Topic> asked = Set.of();
+    private Set<SiteId> answered = Set.of();
 
     public Reconciler(SiteId self, Catalog catalog, Holdings holdings, Transactions transactions) {
         this.self = self;
@@ -41,8 +47,9 @@ public final class Reconciler {
         List<TableDefinition> shared =
                 holdings.tables().stream().filter(this::hasCopies).toList();
         boolean known = holdings.copies().knowsItsStanding();
-        if (!shared.isEmpty() && (!known || !catalog.hasHeardAll() || !catalog.isFresherThan(PERIOD))) {
-            catalog.refresh();
+        boolean asks = !shared.isEmpty() && (!known || !hasHeardAll() || !isFresh());
+        if (asks) {
+            ask();
         }
         Directory directory = catalog.directory();
         Set<Copies.Tenure> lost = new HashSet<>();
@@ -53,13 +60,44 @@ public final class Reconciler {
                 .filter(old -> loses(old, relocation))
                 .forEach(old -> lost.add(
                         new Copies.Tenure(new FragmentId(relocation.before().id(), old.number()), old.epoch()))));
-        if (known || shared.isEmpty() || catalog.hasHeardAll()) {
+        if (known || shared.isEmpty() || hasHeardAll()) {
             holdings.copies().learned(lost);
         }
         missed.forEach(this::comply);
-        if (catalog.isFresherThan(PERIOD)) {
-            holdings.forgetPointers(directory::isDropped);
+        if (catalog.locator().isSmall() ? isFresh() : asks) {
+            holdings.forgetPointers(relation -> directory.isDropped(relation)
+                    && (catalog.locator().isSmall() || asked.contains(Topic.id(relation.id()))));
         }
+    }
+
+    /** In a large federation it asks about the tables that it holds or has held, and the servers are its witnesses. */
+    private void ask() {
+        asked = holdings.relations().stream()
+                .filter(relation -> !relation.fragmentsAt(self).isEmpty()
+                        || !self.equals(
+                                holdings.authorities().get(relation.name().schema())))
+                .map(relation -> Topic.id(relation.id()))
+                .collect(Collectors.toSet());
+        answered = catalog.cache().refresh(asked, List.of());
+        sinceAsked.reset().start();
+    }
+
+    private boolean hasHeardAll() {
+        Locator locator = catalog.locator();
+        return locator.isSmall()
+                ? catalog.sitesAnswering().containsAll(locator.sitesUp())
+                : Stream.concat(
+                                locator.witnesses().stream(),
+                                holdings.tables().stream()
+                                        .filter(this::hasCopies)
+                                        .flatMap(table -> Versioned.of(table).holders()))
+                        .allMatch(site -> answered.contains(site) || !locator.isUp(site));
+    }
+
+    private boolean isFresh() {
+        return catalog.locator().isSmall()
+                ? catalog.cache().isFresherThan(PERIOD)
+                : sinceAsked.elapsed().compareTo(PERIOD) < 0;
     }
 
     private boolean hasCopies(TableDefinition table) {

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.agoradb.core.command.Definition;
@@ -13,6 +14,8 @@ import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TableId;
 import org.agoradb.core.schema.Relation;
 import org.agoradb.core.wire.ValueCodec;
+import org.agoradb.proto.Fencing;
+import org.agoradb.proto.Takeover;
 import org.agoradb.proto.Value;
 
 /** Turns a definition statement into a revision, against one view of the catalog. */
@@ -30,11 +33,54 @@ final class Reviser {
         return new Reviser(self, directory).revise(definition);
     }
 
+    /** Gives this site a schema with all that the directory has of it, and leaves its authority out. */
+    static Revision takeover(String schema, long term, SiteId self, Directory directory) {
+        List<Replacement> kept = directory.relations(schema).stream()
+                .map(relation -> Replacement.of(relation, relation))
+                .toList();
+        Takeover takeover = Takeover.newBuilder()
+                .setTerm(term)
+                .addAllAdopted(kept.stream().map(each -> each.id().toString()).toList())
+                .build();
+        return new Revision(
+                kept,
+                Map.of(schema, self),
+                List.of(schema),
+                List.of(),
+                Map.of(),
+                new Reviser(self, directory)
+                        .fencing(Set.of(schema))
+                        .putTakeovers(schema, takeover)
+                        .build());
+    }
+
+    /** Tells an authority of a relation that it took its schema over without. */
+    static Revision adoption(Versioned stray, SiteId self, Directory directory) {
+        Reviser reviser = new Reviser(self, directory);
+        reviser.replace(stray.relation(), stray.relation(), Map.of());
+        reviser.bumpDependencies(stray);
+        return reviser.revision(List.of(), Map.of(), true);
+    }
+
     private Revision revise(Definition definition) {
         List<String> droppedSchemas = List.of();
         Map<String, SiteId> moved = Map.of();
         if (definition instanceof Definition.CreateSchema create) {
-            return new Revision(List.of(), Map.of(create.name(), self), List.of(create.name()), List.of(), Map.of());
+            if (directory.hasSchema(create.name())) {
+                throw Problem.STALE.with(create.name());
+            }
+            Fencing.Builder fencing = fencing(Set.of(create.name()));
+            fencing.getClaimantsBuilder()
+                    .addAllSites(directory.claimants(create.name()).stream()
+                            .map(SiteId::name)
+                            .toList());
+            return new Revision(
+                    List.of(),
+                    Map.of(create.name(), self),
+                    List.of(create.name()),
+                    List.of(),
+                    Map.of(),
+                    fencing.build());
         } else if (definition instanceof Definition.MoveSchema move) {
             directory.relations(move.name()).forEach(relation -> replace(relation, relation, Map.of()));
             moved = Map.of(move.name(), move.to());
@@ -60,6 +106,15 @@ final class Reviser {
                 .filter(replacement -> !(definition instanceof Definition.AlterTable))
                 .flatMap(Replacement::versions)
                 .forEach(this::bumpDependencies);
+        return revision(droppedSchemas, moved, false);
+    }
+
+    private Fencing.Builder fencing(Set<String> schemas) {
+        return Fencing.newBuilder()
+                .putAllTerms(Maps.filterValues(Maps.toMap(schemas, directory::term), term -> term != 0));
+    }
+
+    private Revision revision(List<String> droppedSchemas, Map<String, SiteId> moved, boolean adoption) {
         Map<String, SiteId> authorities = new TreeMap<>();
         Stream.concat(
                         replacements.values().stream()
@@ -73,7 +128,8 @@ final class Reviser {
                 authorities,
                 List.copyOf(moved.keySet()),
                 droppedSchemas,
-                Maps.toMap(moved.keySet(), directory::authority));
+                Maps.toMap(moved.keySet(), directory::authority),
+                fencing(authorities.keySet()).setAdoption(adoption).build());
     }
 
     private void replace(Relation before, Relation after, Map<Integer, Value> fills) {

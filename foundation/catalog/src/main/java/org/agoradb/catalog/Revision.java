@@ -3,6 +3,7 @@ package org.agoradb.catalog;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Maps;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.proto.CatalogChange;
+import org.agoradb.proto.Fencing;
 import org.agoradb.storage.Records;
 import org.agoradb.transactions.Amendment;
 
@@ -27,12 +29,16 @@ final class Revision {
     /** Of the schemas that are created only in that they have a new authority. */
     final Map<String, SiteId> formerAuthorities;
 
+    final Fencing fencing;
+
     Revision(
             List<Replacement> replacements,
             Map<String, SiteId> authorities,
             List<String> createdSchemas,
             List<String> droppedSchemas,
-            Map<String, SiteId> formerAuthorities) {
+            Map<String, SiteId> formerAuthorities,
+            Fencing fencing) {
+        this.fencing = fencing;
         this.formerAuthorities = formerAuthorities;
         this.replacements = replacements;
         this.authorities = authorities;
@@ -47,7 +53,8 @@ final class Revision {
                 Maps.transformValues(change.getAuthoritiesMap(), SiteId::new),
                 change.getCreatedSchemasList(),
                 change.getDroppedSchemasList(),
-                Maps.transformValues(change.getFormerAuthoritiesMap(), SiteId::new));
+                Maps.transformValues(change.getFormerAuthoritiesMap(), SiteId::new),
+                change.getFencing());
     }
 
     Amendment amendment() {
@@ -64,21 +71,25 @@ final class Revision {
                 .addAllCreatedSchemas(createdSchemas)
                 .addAllDroppedSchemas(droppedSchemas)
                 .putAllFormerAuthorities(Maps.transformValues(formerAuthorities, SiteId::name))
+                .setFencing(fencing)
                 .build();
         return new Amendment(
                 replacements.stream().map(Replacement::id).collect(toSet()), Set.of(), names, change.toByteString());
     }
 
-    /** The sites that must agree. A schema's name has no authority yet, so all that are up are asked about it. */
-    Set<SiteId> parties(List<SiteId> sitesUp) {
+    /** The sites that must agree. A schema's name has no authority yet, so the {@code witnesses} are asked about it. */
+    Set<SiteId> parties(Collection<SiteId> witnesses) {
         Set<SiteId> parties = new TreeSet<>(authorities.values());
         parties.addAll(formerAuthorities.values());
-        replacements.stream()
-                .flatMap(Replacement::versions)
-                .flatMap(Versioned::holders)
-                .forEach(parties::add);
+        // A takeover changes no definition, and so can do without the holders that are no witnesses.
+        if (fencing.getTakeoversCount() == 0) {
+            replacements.stream()
+                    .flatMap(Replacement::versions)
+                    .flatMap(Versioned::holders)
+                    .forEach(parties::add);
+        }
         if (!createdSchemas.isEmpty() || !droppedSchemas.isEmpty()) {
-            parties.addAll(sitesUp);
+            parties.addAll(witnesses);
         }
         return parties;
     }

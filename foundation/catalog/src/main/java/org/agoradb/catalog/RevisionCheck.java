@@ -22,7 +22,10 @@ record RevisionCheck(Revision revision, SiteId self, Map<TableId, Versioned> hel
 
     private void checkAuthority(String schema) {
         boolean mine = self.equals(authorities.get(schema));
-        if (mine != revision.wasAuthority(self, schema)) {
+        boolean overlooked = revision.fencing.hasClaimants()
+                && authorities.containsKey(schema)
+                && !revision.fencing.getClaimants().getSitesList().contains(String.valueOf(authorities.get(schema)));
+        if (overlooked || mine != revision.wasAuthority(self, schema)) {
             throw Problem.STALE.with(schema);
         }
     }
@@ -32,8 +35,9 @@ record RevisionCheck(Revision revision, SiteId self, Map<TableId, Versioned> hel
         boolean outdated = current == null
                 || current.version() != before.version()
                 || !before.placedAlsoBy(current).spec().equals(before.spec());
+        boolean adopted = current == null && revision.fencing.getAdoption();
         if (outdated
-                && (revision.wasAuthority(self, before.name().schema())
+                && ((!adopted && revision.wasAuthority(self, before.name().schema()))
                         || before.holders().anyMatch(self::equals))) {
             throw Problem.STALE.with(before.name());
         }

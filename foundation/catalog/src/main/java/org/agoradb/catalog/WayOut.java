@@ -5,6 +5,7 @@ import java.util.Optional;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
+import org.agoradb.core.id.Words;
 import org.agoradb.core.schema.Copy;
 import org.agoradb.core.schema.Fragment;
 import org.agoradb.core.schema.TableDefinition;
@@ -27,5 +28,12 @@ public final class WayOut {
         return wayOut.filter(advice -> failure.is(Problem.UNREACHABLE))
                 .map(advice -> new AgoraException(failure.sqlState(), failure.getMessage() + ". " + advice, "", 0, 0))
                 .orElse(failure);
+    }
+
+    static AgoraException lostAuthority(Object site, String schema) {
+        return Problem.UNREACHABLE
+                .with(site, "it is down")
+                .hint("If it is gone for good, ALTER SCHEMA " + Words.quoted(schema)
+                        + " TAKE AUTHORITY gives its schema to this site.");
     }
 }

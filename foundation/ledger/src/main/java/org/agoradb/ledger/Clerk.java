@@ -1,12 +1,13 @@
 package org.agoradb.ledger;
 
+import com.google.common.collect.Maps;
 import io.grpc.stub.StreamObserver;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
+import java.util.function.Predicate;
+import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.wire.Failures;
 import org.agoradb.core.wire.Peers;
@@ -23,26 +24,20 @@ public final class Clerk extends ClearingGrpc.ClearingImplBase {
 
     private final Ledger ledger;
     private final Peers peers;
-    private final Supplier<List<SiteId>> sitesUp;
+    private final Predicate<SiteId> isUp;
     private final Map<SiteId, Long> confirmed = new ConcurrentHashMap<>();
     private final Set<SiteId> awaited = ConcurrentHashMap.newKeySet();
 
-    public Clerk(Ledger ledger, Peers peers, Supplier<List<SiteId>> sitesUp) {
+    public Clerk(Ledger ledger, Peers peers, Predicate<SiteId> isUp) {
         this.ledger = ledger;
         this.peers = peers;
-        this.sitesUp = sitesUp;
+        this.isUp = isUp;
     }
 
     /** It does not wait for other sites. Whatever they do not confirm goes again in a later round. */
     public void settle() {
         ledger.flush();
-        Map<SiteId, Remittance> due = ledger.remittances(confirmed);
-        for (SiteId payee : sitesUp.get()) {
-            Remittance remittance = due.get(payee);
-            if (remittance != null) {
-                send(payee, remittance);
-            }
-        }
+        Maps.filterKeys(ledger.remittances(confirmed), isUp::test).forEach(this::send);
         ledger.fold();
     }
 
@@ -57,8 +52,13 @@ public final class Clerk extends ClearingGrpc.ClearingImplBase {
     }
 
     private void send(SiteId payee, Remittance remittance) {
-        ClearingGrpc.ClearingStub stub =
-                ClearingGrpc.newStub(peers.channel(payee)).withDeadlineAfter(DEADLINE);
+        ClearingGrpc.ClearingStub stub;
+        try {
+            stub = ClearingGrpc.newStub(peers.channel(payee)).withDeadlineAfter(DEADLINE);
+        } catch (AgoraException unlisted) {
+            // It is a stranger, and no server is up to say where it is.
+            return;
+        }
         if (!awaited.add(payee)) {
             return;
         }

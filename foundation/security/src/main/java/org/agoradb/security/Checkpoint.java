@@ -13,13 +13,17 @@ import org.agoradb.core.id.SiteId;
 import org.agoradb.core.wire.Caller;
 import org.agoradb.core.wire.Failures;
 import org.agoradb.proto.AskingPrices;
+import org.agoradb.proto.Batch;
 import org.agoradb.proto.Course;
 import org.agoradb.proto.FeedRequest;
 import org.agoradb.proto.FragmentRef;
 import org.agoradb.proto.ListingSpec;
 import org.agoradb.proto.Listings;
 import org.agoradb.proto.Remittance;
+import org.agoradb.proto.Renewal;
+import org.agoradb.proto.Replica;
 import org.agoradb.proto.Rivals;
+import org.agoradb.proto.SearchRequest;
 import org.agoradb.proto.Settlement;
 import org.agoradb.proto.StepSpec;
 import org.agoradb.proto.TransactionRef;
@@ -109,6 +113,14 @@ public record Checkpoint(Inspector inspector, Oversight oversight, Denials denia
             return Optional.of(course.getHome());
         } else if (message instanceof Rivals rivals) {
             return Optional.of(rivals.getBuyer());
+        } else if (message instanceof Renewal renewal) {
+            return Optional.of(renewal.getListing().getSite());
+        } else if (message instanceof Replica replica) {
+            return Optional.of(replica.getServer().getSite());
+        } else if (message instanceof Batch batch) {
+            return Optional.of(batch.getServer());
+        } else if (message instanceof SearchRequest search) {
+            return Optional.of(search.getSite());
         } else if (message instanceof Listings listings) {
             return listings.getListingsList().stream().findFirst().map(org.agoradb.proto.Listing::getSite);
         }

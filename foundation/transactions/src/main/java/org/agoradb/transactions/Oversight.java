@@ -22,16 +22,20 @@ public final class Oversight {
         this.sitesUp = sitesUp;
     }
 
-    /** What the sites that answer have unsettled. */
+    /** What the sites that this one knows, and that answer, have unsettled. */
     public List<Unsettled> list() {
-        return Answers.await(Answers.all(sitesUp.get().stream().map(this::list).toList())).stream()
+        return list(sitesUp.get());
+    }
+
+    private List<Unsettled> list(List<SiteId> sites) {
+        return Answers.await(Answers.all(sites.stream().map(this::list).toList())).stream()
                 .flatMap(List::stream)
                 .toList();
     }
 
-    /** Decides a transaction in place of its home, on the operator's word that the home is gone for good. */
-    public void settle(String name, boolean commit) {
-        List<Unsettled> branches = list().stream()
+    /** Decides a transaction in place of its home, on the operator's word that the home is gone for good. Any of {@code sites} may have a part in it. */
+    public void settle(String name, boolean commit, List<SiteId> sites) {
+        List<Unsettled> branches = list(sites).stream()
                 .filter(branch -> branch.transaction().toString().equals(name))
                 .toList();
         if (branches.isEmpty()) {

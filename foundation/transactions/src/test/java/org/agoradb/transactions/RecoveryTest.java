@@ -148,19 +148,22 @@ class RecoveryTest {
         Timestamp vote = perform(0, Step.Then.PREPARE, Timestamp.ORIGIN);
         assertThat(oversight().list()).containsExactly(new Oversight.Unsettled(ID, OWNER, Optional.of(vote)));
 
-        oversight().settle("home/1", commit);
+        oversight().settle("home/1", commit, List.of(HOME, OWNER));
 
         assertThat(state().rows()).isEqualTo(commit ? 1 : 0);
-        assertThatThrownBy(() -> oversight().settle("home/1", commit)).hasMessageContaining("does not exist");
+        assertThatThrownBy(() -> oversight().settle("home/1", commit, List.of(HOME, OWNER)))
+                .hasMessageContaining("does not exist");
     }
 
     @Test
     void anOperatorMayNotOverruleAHomeThatIsUpNorCommitWhatIsNotPrepared() throws IOException {
         perform(0, Step.Then.WAIT, Timestamp.ORIGIN);
-        assertThatThrownBy(() -> oversight().settle("home/1", true)).hasMessageContaining("has not prepared");
+        assertThatThrownBy(() -> oversight().settle("home/1", true, List.of(HOME, OWNER)))
+                .hasMessageContaining("has not prepared");
 
         start(HOME);
-        assertThatThrownBy(() -> oversight().settle("home/1", false)).hasMessageContaining("its home is up");
+        assertThatThrownBy(() -> oversight().settle("home/1", false, List.of(HOME, OWNER)))
+                .hasMessageContaining("its home is up");
     }
 
     @Test

@@ -82,7 +82,7 @@ record Housekeeping(Shelf shelf, Dealer dealer, Stall stall) {
 
     private void sell(Lot lot, String reason) {
         AskingPrice price = stall.price(lot);
-        dealer.catalog.sitesAnswering().stream()
+        dealer.catalog.sitesUp().stream()
                 .filter(site ->
                         !site.equals(shelf.self) && lot.table().placement().permits(site))
                 .sorted()

@@ -24,8 +24,7 @@ record Lot(TableDefinition table, Fragment fragment, long bytes) {
     }
 
     static Optional<Lot> in(Catalog catalog, FragmentId id) {
-        return catalog.definitions()
-                .table(id.table())
+        return catalog.table(id.table())
                 .flatMap(table -> table.placement()
                         .fragment(id.number())
                         .map(fragment -> new Lot(table, fragment, catalog.of(id).bytes())));

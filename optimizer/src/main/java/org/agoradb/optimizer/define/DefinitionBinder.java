@@ -12,7 +12,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.agoradb.core.access.Access;
 import org.agoradb.core.command.Change;
 import org.agoradb.core.command.Command;
@@ -61,10 +60,9 @@ public final class DefinitionBinder {
         if (ddl instanceof Ddl.CreateSchema create) {
             return createSchema(create);
         } else if (ddl instanceof Ddl.MoveSchema move) {
-            if (SYSTEM_SCHEMAS.contains(move.name())) {
-                throw Problem.NOT_SUPPORTED.with("moving the schema " + move.name());
-            }
-            return new Definition.MoveSchema(move.name(), new Placements(context, binding).site(move.to()));
+            return new Definition.MoveSchema(movable(move.name()), new Placements(context, binding).site(move.to()));
+        } else if (ddl instanceof Ddl.TakeSchema take) {
+            return new Definition.TakeSchema(movable(take.name()));
         } else if (ddl instanceof Ddl.CreateTable create) {
             return create.ifNotExists() && exists(create.name())
                     ? NOTHING
@@ -338,11 +336,16 @@ public final class DefinitionBinder {
     }
 
     private Optional<Indexed> index(QualifiedName name) {
-        return binding.definitions().relations(name.schema()).stream()
-                .flatMap(relation -> relation instanceof TableDefinition table
-                        ? table.indexes().stream().map(index -> new Indexed(table, index))
-                        : Stream.empty())
+        return binding.definitions().indexed(name).stream()
+                .flatMap(table -> table.indexes().stream().map(index -> new Indexed(table, index)))
                 .filter(indexed -> indexed.index.name().equals(name.name()))
                 .findFirst();
+    }
+
+    private static String movable(String schema) {
+        if (SYSTEM_SCHEMAS.contains(schema)) {
+            throw Problem.NOT_SUPPORTED.with("moving the schema " + schema);
+        }
+        return schema;
     }
 }

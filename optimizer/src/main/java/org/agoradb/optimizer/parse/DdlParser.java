@@ -179,8 +179,15 @@ final class DdlParser {
         if (tokens.at("schema") && tokens.word(2).equals("move")) {
             tokens.next();
             String schema = tokens.name();
-            tokens.expect("move", "to");
+            tokens.expect("move");
+            tokens.accept("authority");
+            tokens.expect("to");
             return new Ddl.MoveSchema(schema, tokens.simpleName());
+        } else if (tokens.at("schema") && tokens.word(2).equals("take")) {
+            tokens.next();
+            String schema = tokens.name();
+            tokens.expect("take", "authority");
+            return new Ddl.TakeSchema(schema);
         } else if (tokens.at("schema")) {
             throw tokens.unsupported("ALTER SCHEMA");
         }

@@ -16,6 +16,8 @@ public sealed interface Ddl extends Statement {
 
     record MoveSchema(String name, Expr.Name to) implements Ddl {}
 
+    record TakeSchema(String name) implements Ddl {}
+
     record CreateTable(Expr.Name name, boolean ifNotExists, List<Element> elements, Layout layout) implements Ddl {}
 
     record CreateTableAs(

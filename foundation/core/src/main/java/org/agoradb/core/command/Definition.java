@@ -15,6 +15,9 @@ public sealed interface Definition extends Command {
     /** Makes another site the authority on a schema. */
     record MoveSchema(String name, SiteId to) implements Definition {}
 
+    /** Makes the home site the authority on a schema, even if the present one does not answer. */
+    record TakeSchema(String name) implements Definition {}
+
     /** Drops these tables and views together, and then these schemas. Whatever depends on them is among them. */
     record Drop(List<Relation> relations, List<String> schemas) implements Definition {}
 

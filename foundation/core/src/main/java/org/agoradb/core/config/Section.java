@@ -4,10 +4,12 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -126,6 +128,24 @@ public final class Section {
             }
         });
         return sections;
+    }
+
+    /** A list of texts, which is empty if the key is absent. */
+    public List<String> texts(String key) {
+        String expected = "a list of texts in quotes";
+        List<Object> values =
+                typed(key, TomlArray.class, expected).map(TomlArray::toList).orElse(List.of());
+        if (!values.stream().allMatch(String.class::isInstance)) {
+            throw mistake(key, "'" + key + "' must be " + expected);
+        }
+        return values.stream().map(String.class::cast).toList();
+    }
+
+    /** A table whose keys are of the user's choosing, in order of key. */
+    public Map<String, Object> entries(String key) {
+        return new TreeMap<>(typed(key, TomlTable.class, "a table, such as { name = 1 }")
+                .map(TomlTable::toMap)
+                .orElse(Map.of()));
     }
 
     /** An error at the key's line, or at this table's if the key is absent. */

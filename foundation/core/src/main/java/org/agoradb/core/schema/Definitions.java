@@ -35,4 +35,14 @@ public interface Definitions {
     default Map<String, Set<SiteId>> trustClasses() {
         return Map.of();
     }
+
+    /** The table that has an index of this name. */
+    default Optional<TableDefinition> indexed(QualifiedName index) {
+        return relations(index.schema()).stream()
+                .filter(TableDefinition.class::isInstance)
+                .map(TableDefinition.class::cast)
+                .filter(table ->
+                        table.indexes().stream().anyMatch(each -> each.name().equals(index.name())))
+                .findFirst();
+    }
 }
