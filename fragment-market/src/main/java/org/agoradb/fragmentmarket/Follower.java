@@ -188,6 +188,7 @@ final class Follower {
             Timestamp at = new Timestamp(change.getTime());
             if (change.hasValues()) {
                 List<@Nullable Object> values = ValueCodec.decodeRow(change.getValues());
+                arrival.table().requireWellFormed(values);
                 if (arrival.takes(values)) {
                     intake.inserted(change.getRowId(), at, values);
                 }

@@ -244,9 +244,11 @@ public final class Holdings implements Tables, Statistics {
             throw stale(id);
         }
         editListeners.forEach(listener -> listener.accept(edit));
-        return created.or(() -> table(id))
+        TableDefinition definition = created.or(() -> table(id))
                 .filter(table -> table.version() == edit.tableVersion())
                 .orElseThrow(() -> stale(id));
+        edit.insertions().forEach(definition::requireWellFormed);
+        return definition;
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.grpc.Metadata;
 import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;
 import io.grpc.ServerInterceptor;
+import io.grpc.Status;
 import java.util.Optional;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
@@ -41,6 +42,23 @@ public record Checkpoint(Inspector inspector, Oversight oversight, Denials denia
             @SuppressWarnings("unchecked")
             public void sendMessage(A message) {
                 super.sendMessage(caller.isEmpty() ? message : (A) censored(message, caller.get()));
+            }
+
+            /** No check tells every senseless plan or step from a sound one, short of carrying it out. */
+            @Override
+            public void close(Status status, Metadata trailers) {
+                if (Problem.INTERNAL.sqlState().equals(status.getDescription())
+                        && !caller.equals(Optional.of(inspector.self()))) {
+                    String cause = Failures.fromStatus(status.asException(trailers), inspector.self())
+                            .getMessage();
+                    Failures.close(
+                            call,
+                            Problem.MALFORMED_MESSAGE.with("site " + inspector.self()
+                                    + " could not make sense of a request. If its sender is sound, this is an "
+                                    + cause));
+                } else {
+                    super.close(status, trailers);
+                }
             }
         };
         return new ForwardingServerCallListener.SimpleForwardingServerCallListener<>(

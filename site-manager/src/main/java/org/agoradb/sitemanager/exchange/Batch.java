@@ -12,6 +12,7 @@ import org.apache.arrow.vector.VectorLoader;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.VectorUnloader;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.apache.arrow.vector.types.Types;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Rows in Arrow's columnar form. Whoever holds a batch must close it or hand it on. */
@@ -75,6 +76,12 @@ public record Batch(Schema schema, ArrowRecordBatch columns) implements AutoClos
                 VectorSchemaRoot vectors = whole.open(memory)) {
             return Selection.of(vectors, IntStream.range(from, to).toArray(), memory);
         }
+    }
+
+    List<Types.MinorType> layout() {
+        return schema.getFields().stream()
+                .map(field -> Types.getMinorTypeForArrowType(field.getType()))
+                .toList();
     }
 
     public int rows() {

@@ -13,6 +13,7 @@ import org.agoradb.core.error.Problem;
 import org.agoradb.core.plan.Forwarding;
 import org.agoradb.proto.Link;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +37,7 @@ public final class Inlet implements AutoCloseable {
     private final List<Producer> producers = new CopyOnWriteArrayList<>();
     private final Queue<Arrival> arrivals = new ArrayDeque<>();
     private final Map<Integer, Long> received = new HashMap<>();
+    private final Map<Integer, List<Types.MinorType>> layouts = new HashMap<>();
     private final BufferAllocator memory;
     private volatile long waitingBytes;
     private int unfinished;
@@ -138,7 +140,8 @@ public final class Inlet implements AutoCloseable {
                 if (rows == arrived) {
                     finishOne();
                 } else {
-                    fail(Problem.INTERNAL.with("an exchange sent " + rows + " rows, but " + arrived + " arrived"));
+                    fail(Problem.MALFORMED_MESSAGE.with(
+                            "an exchange sent " + rows + " rows, but " + arrived + " arrived"));
                 }
             }
 
@@ -159,6 +162,14 @@ public final class Inlet implements AutoCloseable {
 
     private synchronized void offer(Link link, Batch batch) {
         received.merge(link.getProducer(), (long) batch.rows(), Long::sum);
+
+        // An exchange's batches are all read by the schema of the first.
+        List<Types.MinorType> layout = batch.layout();
+        if (failure == null
+                && !layouts.computeIfAbsent(link.getExchange(), first -> layout).equals(layout)) {
+            failure = Problem.MALFORMED_MESSAGE.with("an exchange's batches differ in their columns");
+            notifyAll();
+        }
         if (failure != null) {
             batch.close();
             return;

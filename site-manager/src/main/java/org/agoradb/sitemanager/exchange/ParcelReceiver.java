@@ -9,13 +9,10 @@ import io.grpc.Context;
 import io.grpc.Status;
 import io.grpc.stub.ClientCallStreamObserver;
 import io.grpc.stub.ClientResponseObserver;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.Channels;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.wire.Failures;
 import org.agoradb.proto.Envelope;
@@ -24,8 +21,6 @@ import org.agoradb.proto.Link;
 import org.agoradb.proto.Parcel;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
-import org.apache.arrow.vector.ipc.ReadChannel;
-import org.apache.arrow.vector.ipc.message.MessageSerializer;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -111,7 +106,7 @@ final class ParcelReceiver implements ClientResponseObserver<Link, Parcel>, Inle
     private void take(Parcel parcel) {
         try {
             unpack(parcel);
-        } catch (OutOfMemoryException | OutOfMemoryError e) {
+        } catch (AgoraException | OutOfMemoryException | OutOfMemoryError e) {
             sink.fail(Batch.explain(e));
         }
     }
@@ -119,11 +114,15 @@ final class ParcelReceiver implements ClientResponseObserver<Link, Parcel>, Inle
     private void unpack(Parcel parcel) {
         switch (parcel.getContentCase()) {
             case SCHEMA -> {
-                schema = Schema.deserializeMessage(
-                        ByteBuffer.wrap(parcel.getSchema().toByteArray()));
+                schema = ForeignBatches.schema(parcel.getSchema());
                 firstBatch.reset().start();
             }
-            case PART -> parts = parts.concat(parcel.getPart());
+            case PART -> {
+                parts = parts.concat(parcel.getPart());
+                if (parts.size() > Math.min(memory.getLimit(), Integer.MAX_VALUE / 2)) {
+                    throw new OutOfMemoryException();
+                }
+            }
             case LAST_PART -> {
                 ByteString batch = parts.concat(parcel.getLastPart());
                 if (call != null && firstBatch.isRunning() && batch.size() >= TIMED_BYTES) {
@@ -142,11 +141,10 @@ final class ParcelReceiver implements ClientResponseObserver<Link, Parcel>, Inle
     }
 
     private Batch deserialize(ByteString bytes) {
-        try (ReadChannel channel = new ReadChannel(Channels.newChannel(bytes.newInput()))) {
-            return new Batch(requireNonNull(schema), MessageSerializer.deserializeRecordBatch(channel, memory));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        if (schema == null) {
+            throw ForeignBatches.malformed();
         }
+        return ForeignBatches.batch(schema, bytes, memory);
     }
 
     @Override

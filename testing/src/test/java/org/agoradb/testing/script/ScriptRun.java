@@ -51,7 +51,7 @@ final class ScriptRun {
             boolean wanted = entry.mustFail()
                     && (entry.header().size() > 2
                             ? entry.header().get(2).equals(e.getSQLState())
-                            : !e.getSQLState().startsWith("XX"));
+                            : !e.getSQLState().matches("XX...|08P01"));
             return wanted ? Optional.empty() : Optional.of(e.getSQLState() + " " + e.getMessage());
         }
     }

@@ -9,6 +9,7 @@ import org.agoradb.core.id.QualifiedName;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TableId;
 import org.agoradb.core.time.Timestamp;
+import org.agoradb.core.type.Values;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -107,6 +108,21 @@ public record TableDefinition(
     public Optional<ViewDefinition> asView() {
         return materialization.map(
                 view -> new ViewDefinition(id, version, name, view.plan(), view.dependencies(), access));
+    }
+
+    /** Refuses a row from another site that could not be one of this table's. Once stored, it would spoil every scan. */
+    public void requireWellFormed(List<? extends @Nullable Object> row) {
+        if (row.size() != columns.size()) {
+            throw Problem.MALFORMED_MESSAGE.with("a row of " + name + " has " + row.size() + " values");
+        }
+        for (int i = 0; i < row.size(); i++) {
+            ColumnDefinition column = columns.get(i);
+            Object value = row.get(i);
+            if (value != null && !Values.fits(value, column.type())) {
+                throw Problem.MALFORMED_MESSAGE.with(
+                        "a value does not fit column \"" + column.name() + "\" of " + name);
+            }
+        }
     }
 
     /** The fragment in which a whole row belongs. */

@@ -67,6 +67,25 @@ public final class Values {
         return value instanceof Interval ? SqlType.INTERVAL : SqlType.UNKNOWN;
     }
 
+    /** Whether a column of a type could have stored the value as it is. */
+    public static boolean fits(Object value, SqlType type) {
+        return switch (type.kind()) {
+            case SMALLINT -> value instanceof Long number && number == number.shortValue();
+            case INTEGER -> value instanceof Long number && number == number.intValue();
+            case BIGINT -> value instanceof Long;
+            case DECIMAL, NUMERIC ->
+                value instanceof BigDecimal number
+                        && number.scale() <= type.scale()
+                        && (number.signum() == 0
+                                || (long) number.precision() - number.scale() <= type.precision() - type.scale());
+            case CHAR, VARCHAR, TEXT ->
+                value instanceof String text
+                        && (type.precision() == 0 || text.codePointCount(0, text.length()) <= type.precision());
+            case DATE -> value instanceof LocalDate date && Math.abs(date.toEpochDay()) < Integer.MAX_VALUE;
+            default -> typeOf(value).is(type.kind());
+        };
+    }
+
     /** An integer or decimal as a decimal. */
     public static BigDecimal exact(Number number) {
         return number instanceof BigDecimal decimal ? decimal : BigDecimal.valueOf(number.longValue());

@@ -8,6 +8,7 @@ import com.google.protobuf.WireFormat;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.util.AbstractList;
 import java.util.List;
@@ -91,7 +92,7 @@ public final class EncodedRow extends AbstractList<@Nullable Object> implements 
             return in.isAtEnd() && (common != null || length == 0)
                     ? common
                     : ValueCodec.decode(Value.parser().parseFrom(bytes, offset, length));
-        } catch (IOException | NumberFormatException e) {
+        } catch (IOException | NumberFormatException | DateTimeException e) {
             throw malformed(e);
         }
     }

@@ -2,10 +2,12 @@ package org.agoradb.core.wire;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.agoradb.core.error.Problem;
@@ -42,6 +44,11 @@ import org.agoradb.proto.Plan.Node;
 
 /** Rebuilds the tree that {@link PlanEncoder} flattened. */
 final class PlanDecoder {
+    /** Each is well past what the planner makes of the largest statement that it takes. */
+    private static final int MOST_LEVELS = 10_000;
+
+    private static final int MOST_TERMS = 20_000_000;
+
     private final Map<Integer, Column> columns = new HashMap<>();
     private final List<Object> nodes = new ArrayList<>();
 
@@ -50,6 +57,7 @@ final class PlanDecoder {
     /** The plan's root, which must be an {@link Operator} or an {@link Expression} as asked. */
     static <T> T decode(Plan plan, Class<T> root) {
         try {
+            checkSize(plan);
             PlanDecoder decoder = new PlanDecoder();
             for (Plan.Column column : plan.getColumnsList()) {
                 decoder.columns.put(
@@ -63,6 +71,36 @@ final class PlanDecoder {
                     .with("a plan cannot be read: " + e.getMessage())
                     .causedBy(e);
         }
+    }
+
+    /** A node may be named twice, so a short list can stand for a tree that would never be walked to its end. */
+    private static void checkSize(Plan plan) {
+        int[] levels = new int[plan.getNodesCount()];
+        long[] terms = new long[plan.getNodesCount()];
+        for (int at = 0; at < levels.length; at++) {
+            terms[at] = 1;
+            for (int part : parts(plan.getNodes(at))) {
+                levels[at] = Math.max(levels[at], levels[Objects.checkIndex(part, at)] + 1);
+                terms[at] += terms[part];
+            }
+            if (levels[at] > MOST_LEVELS || terms[at] > MOST_TERMS) {
+                throw Problem.PAST_LIMIT.with(
+                        "a plan may have at most " + MOST_LEVELS + " levels and " + MOST_TERMS + " terms");
+            }
+        }
+    }
+
+    private static Iterable<Integer> parts(Node node) {
+        List<Integer> measured = new ArrayList<>();
+        for (Plan.Measure measure : node.hasWindow()
+                ? node.getWindow().getMeasuresList()
+                : node.getAggregate().getMeasuresList()) {
+            measured.addAll(measure.getArgumentsList());
+            if (measure.hasFilter()) {
+                measured.add(measure.getFilter());
+            }
+        }
+        return Iterables.concat(node.getInputsList(), node.getExpressionsList(), measured);
     }
 
     private Object decode(Node node) {

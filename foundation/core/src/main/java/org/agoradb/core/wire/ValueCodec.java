@@ -3,7 +3,9 @@ package org.agoradb.core.wire;
 import com.google.protobuf.ByteString;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -11,6 +13,7 @@ import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import org.agoradb.core.error.Problem;
 import org.agoradb.core.type.Interval;
 import org.agoradb.core.type.Micros;
 import org.agoradb.core.type.SqlType;
@@ -96,6 +99,14 @@ public final class ValueCodec {
     }
 
     public static @Nullable Object decode(Value value) {
+        try {
+            return read(value);
+        } catch (NumberFormatException | ArithmeticException | BufferUnderflowException | DateTimeException e) {
+            throw Problem.MALFORMED_MESSAGE.with("a value cannot be read").causedBy(e);
+        }
+    }
+
+    private static @Nullable Object read(Value value) {
         return switch (value.getKindCase()) {
             case KIND_NOT_SET -> null;
             case BOOLEAN -> value.getBoolean();
