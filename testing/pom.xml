@@ -13,7 +13,9 @@
   <description>A federation in one JVM, and the end-to-end tests.</description>
 
   <properties>
-    <excludedGroups>postgresql</excludedGroups>
+    <without.postgresql>postgresql</without.postgresql>
+    <without.namespaces>namespaces</without.namespaces>
+    <excludedGroups>${without.postgresql},${without.namespaces}</excludedGroups>
   </properties>
 
   <dependencies>
@@ -74,7 +76,7 @@
         </property>
       </activation>
       <properties>
-        <excludedGroups>none</excludedGroups>
+        <without.postgresql>nothing</without.postgresql>
       </properties>
       <dependencies>
         <dependency>
@@ -84,6 +86,13 @@
           <scope>test</scope>
         </dependency>
       </dependencies>
+    </profile>
+    <!-- Also runs secure sites in network namespaces, which takes Linux, iproute2 and root. -->
+    <profile>
+      <id>namespaces</id>
+      <properties>
+        <without.namespaces>nothing</without.namespaces>
+      </properties>
     </profile>
   </profiles>
 </project>

@@ -6,15 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.agoradb.bench.Engine;
 import org.agoradb.bench.TpchBenchmark;
 import org.agoradb.bench.TpchData;
@@ -51,15 +47,7 @@ class TpchTest {
     @MethodSource("queries")
     void givesThePublishedAnswer(TpchQuery query) throws SQLException {
         try (Client client = federation.connect(1 + query.number() % 3)) {
-            List<Map<String, String>> rows = client.records(query.sql());
-            List<List<String>> published = query.publishedAnswer();
-            assertThat(rows).hasSameSizeAs(published);
-            for (int i = 0; i < rows.size(); i++) {
-                List<String> expected =
-                        published.get(i).stream().map(String::strip).toList();
-                assertThat(roundedLike(expected, new ArrayList<>(rows.get(i).values())))
-                        .isEqualTo(expected);
-            }
+            PublishedAnswers.check(query, client);
         }
     }
 
@@ -100,15 +88,5 @@ class TpchTest {
             assertThat(tasks).extracting(task -> task.get("site")).contains("site1", "site2", "site3");
             assertThat(tasks).extracting(task -> task.get("rows")).containsOnly("4");
         }
-    }
-
-    private static List<String> roundedLike(List<String> expected, List<String> actual) {
-        return IntStream.range(0, actual.size())
-                .mapToObj(i -> String.valueOf(actual.get(i)).matches("-?\\d+\\.\\d+")
-                        ? new BigDecimal(actual.get(i))
-                                .setScale(new BigDecimal(expected.get(i)).scale(), RoundingMode.HALF_UP)
-                                .toPlainString()
-                        : String.valueOf(actual.get(i)).strip())
-                .toList();
     }
 }

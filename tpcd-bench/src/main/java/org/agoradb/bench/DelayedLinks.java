@@ -7,6 +7,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
@@ -20,7 +21,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Doors on loopback that hold back whatever passes through them, as a long link would, and count it. */
+/** Doors that hold back whatever passes through them, as a long link would, and count it. */
 public final class DelayedLinks implements AutoCloseable {
     private static final int CHUNK_BYTES = 64 << 10;
     private static final int CHUNKS_UNDER_WAY = 256;
@@ -45,11 +46,17 @@ public final class DelayedLinks implements AutoCloseable {
 
     /** Opens a door to a port on loopback, and gives the door's port. */
     public int doorTo(int port) throws IOException {
-        ServerSocket door = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
+        InetAddress loopback = InetAddress.getLoopbackAddress();
+        return door(new InetSocketAddress(loopback, 0), new InetSocketAddress(loopback, port));
+    }
+
+    /** Opens a door at one address to another, and gives the door's port. */
+    public int door(InetSocketAddress entrance, InetSocketAddress exit) throws IOException {
+        ServerSocket door = new ServerSocket(entrance.getPort(), 0, entrance.getAddress());
         spawn(List.of(door), () -> {
             while (true) {
                 Socket caller = door.accept();
-                spawn(List.of(caller), () -> connect(caller, port));
+                spawn(List.of(caller), () -> connect(caller, exit));
             }
         });
         return door.getLocalPort();
@@ -60,8 +67,8 @@ public final class DelayedLinks implements AutoCloseable {
         return carried.get();
     }
 
-    private void connect(Socket caller, int port) throws IOException, InterruptedException {
-        Socket site = new Socket(InetAddress.getLoopbackAddress(), port);
+    private void connect(Socket caller, InetSocketAddress exit) throws IOException, InterruptedException {
+        Socket site = new Socket(exit.getAddress(), exit.getPort());
         spawn(List.of(caller, site), () -> carry(site, caller));
         carry(caller, site);
     }
