@@ -161,6 +161,33 @@ class BackupTest {
     }
 
     @Test
+    void rolesOwnersAndGrantsComeBackButNoPassword() throws Exception {
+        try (Federation closed = Federation.of(1);
+                Federation fresh = Federation.of(1);
+                Client before = closed.connect(1);
+                Client after = fresh.connect(1)) {
+            before.run(
+                    "CREATE USER \"Ann B\" PASSWORD 'secret'",
+                    "CREATE ROLE team",
+                    "GRANT team TO \"Ann B\"",
+                    "CREATE SCHEMA s",
+                    "CREATE TABLE s.t (k INT, \"v w\" INT)",
+                    "CREATE VIEW s.v AS SELECT k FROM s.t",
+                    "ALTER VIEW s.v OWNER TO team",
+                    "GRANT USAGE ON SCHEMA s TO PUBLIC",
+                    "REVOKE USAGE ON SCHEMA public FROM PUBLIC",
+                    "GRANT SELECT (\"v w\"), DELETE ON s.t TO team");
+            Backup.take(before.connection(), folder, Set.of());
+            restore(after);
+
+            String grants = "SELECT * FROM agora.grants ORDER BY 1, 2, 3, 4";
+            assertThat(after.rows(grants)).hasSize(5).isEqualTo(before.rows(grants));
+            assertThat(after.rows("SELECT * FROM agora.roles WHERE NOT superuser ORDER BY 1"))
+                    .containsExactly("Ann B|true|false|false|team", "team|false|false|false|null");
+        }
+    }
+
+    @Test
     void aBackupTakenDuringWritesIsOneSnapshot() throws Exception {
         source.run(
                 "CREATE TABLE account (id INT PRIMARY KEY, balance INT) FRAGMENT BY HASH (id)",

@@ -74,6 +74,24 @@ class CommandLineIT {
     }
 
     @Test
+    void anInvitationIsForOneNameAndComesFromAnIssuer() throws Exception {
+        String paris = folder.resolve("paris").toString();
+        assertThat(agora("site", "init", "--dir", paris, "--name", "paris", "--secure")
+                        .status())
+                .isZero();
+        Outcome invited = agora("site", "invite", "--dir", paris, "--name", "tokyo", "--host", "127.0.0.1");
+        Path file = Files.writeString(
+                folder.resolve("invitation"), "\uFEFF" + invited.out().replace("\n", "\r\n"));
+
+        assertThat(agora("site", "init", "--dir", folder + "/osaka", "--name", "osaka", "--invitation", file.toString())
+                        .err())
+                .contains("the invitation is for site tokyo at host 127.0.0.1");
+        assertThat(agora("site", "invite", "--dir", site(1).path().toString(), "--name", "x", "--host", "x")
+                        .err())
+                .contains("issues no certificates");
+    }
+
+    @Test
     void aKilledSiteComesBackWithEveryAcknowledgedRow() throws Exception {
         try (Client client = Client.of(URL)) {
             client.run(

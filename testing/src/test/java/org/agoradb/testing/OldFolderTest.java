@@ -39,6 +39,32 @@ class OldFolderTest {
         }
     }
 
+    @Test
+    void aFolderOfTheSecondFormatOpensWholeAndItsTablesCanBeGranted() throws Exception {
+        try (Federation federation = Federation.of(1)) {
+            federation.stop(1);
+            Path data = federation.folder(1).path().resolve("data");
+            MoreFiles.deleteRecursively(data, RecursiveDeleteOption.ALLOW_INSECURE);
+            unpack("/folders/format-2.zip", data);
+            federation.start(1);
+
+            try (Client admin = federation.connect(1)) {
+                assertThat(admin.rows("SELECT * FROM item ORDER BY id")).containsExactly("1|awl|2.25", "2|drum|40.00");
+                admin.run(
+                        "CREATE USER ann", "GRANT SELECT ON total, dear TO ann", "GRANT SELECT (name) ON item TO ann");
+                admin.run("DELETE FROM item WHERE id = 1", "REFRESH MATERIALIZED VIEW total");
+            }
+            federation.stop(1);
+            federation.start(1);
+            try (Client ann = Client.of(federation.url(1) + "?user=ann")) {
+                assertThat(ann.rows("SELECT name, (SELECT * FROM total) FROM item"))
+                        .containsExactly("drum|40.00");
+                assertThat(ann.failure("SELECT * FROM dear")).startsWith("42501");
+                assertThat(ann.failure("DROP VIEW dear")).startsWith("42501");
+            }
+        }
+    }
+
     private static void unpack(String archive, Path folder) throws IOException {
         try (ZipInputStream zip = new ZipInputStream(OldFolderTest.class.getResourceAsStream(archive))) {
             for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
