@@ -35,7 +35,8 @@ record Namespaces(String prefix) {
 
     void create() throws Exception {
         ip("netns add " + hub());
-        ip("-n " + hub() + " link add name wan type bridge");
+        // Without an address of its own a bridge takes a port's, and would lose it with that port.
+        ip("-n " + hub() + " link add name wan address 02:00:00:00:00:01 type bridge");
         ip("-n " + hub() + " link set dev wan up");
         ip("-n " + hub() + " link set dev lo up");
         for (int site = 1; site <= SITES; site++) {
