@@ -30,12 +30,18 @@ final class Holds {
     }
 
     private volatile Predicate<Route> held = route -> false;
+    private volatile Predicate<Route> refused = route -> false;
     private volatile BiConsumer<Route, Object> listener = (route, request) -> {};
     private final Set<Held<?, ?>> waiting = ConcurrentHashMap.newKeySet();
     private final LongAdder saved = new LongAdder();
 
     void hold(Predicate<Route> routes) {
         held = routes;
+    }
+
+    /** Ends such calls at their next request. */
+    void refuse(Predicate<Route> routes) {
+        refused = routes;
     }
 
     /** Hears each request before it leaves. */
@@ -47,6 +53,7 @@ final class Holds {
     void release() {
         listener = (route, request) -> {};
         held = route -> false;
+        refused = route -> false;
         waiting.forEach(Held::drain);
     }
 
@@ -94,6 +101,8 @@ final class Holds {
         private final Route route;
         private final Queue<Runnable> events = new ConcurrentLinkedQueue<>();
 
+        private volatile boolean cancelled;
+
         Held(ClientCall<Q, A> call, Route route) {
             super(call);
             this.route = route;
@@ -126,16 +135,28 @@ final class Holds {
         @Override
         public void sendMessage(Q request) {
             listener.accept(route, request);
-            pass(() -> super.sendMessage(request));
+            if (refused.test(route)) {
+                cancel("the link is down", null);
+            }
+            pass(() -> {
+                if (!cancelled) {
+                    super.sendMessage(request);
+                }
+            });
         }
 
         @Override
         public void halfClose() {
-            pass(super::halfClose);
+            pass(() -> {
+                if (!cancelled) {
+                    super.halfClose();
+                }
+            });
         }
 
         @Override
         public void cancel(String message, Throwable cause) {
+            cancelled = true;
             events.clear();
             super.cancel(message, cause);
         }

@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -200,6 +201,20 @@ class QualityTest {
             federation.holds.release();
             assertThat(Client.drain(rows)).isEqualTo(10);
         }
+    }
+
+    @Test
+    void aLimitAndAnOffsetCutThroughBatchesAsTheyArrive() throws Exception {
+        String rows = "SELECT d, n, CASE WHEN n % 3 > 0 THEN d || '/' || n END FROM day, generate_series(1, 3000) n";
+        Client client = connect("user=anyone");
+
+        List<String> middle = client.rows(rows + " LIMIT 31000 OFFSET 29999");
+        assertThat(Set.copyOf(middle))
+                .hasSize(31000)
+                .hasSameSizeAs(middle)
+                .allMatch(row -> row.matches("(\\d+)\\|(\\d+)\\|(\\1/\\2|null)"));
+        assertThat(client.rows(rows + " OFFSET 89998")).hasSize(2);
+        assertThat(client.rows(rows + " LIMIT 0")).isEmpty();
     }
 
     @Test

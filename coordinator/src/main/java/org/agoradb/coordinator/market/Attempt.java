@@ -165,9 +165,9 @@ final class Attempt {
      */
     void awaitReports(Duration patience) {
         if (unreported.getCount() > 0) {
-            boolean early = Forwarding.of(purchase.plan().last().plan())
-                    .filter(Forwarding::isLimited)
-                    .isPresent();
+            boolean early = purchase.plan().tasks().stream()
+                    .flatMap(task -> Forwarding.of(task.plan()).stream())
+                    .anyMatch(Forwarding::isLimited);
             boolean unused = Uninterruptibles.awaitUninterruptibly(unreported, early ? LINGER : patience);
         }
     }

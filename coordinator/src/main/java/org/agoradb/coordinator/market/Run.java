@@ -46,6 +46,7 @@ public final class Run implements Rows {
     /** Runs from the first award, except while the client holds the rows back. */
     private final Stopwatch delay = Stopwatch.createUnstarted();
 
+    private Duration begun = Duration.ZERO;
     private Duration promised = Duration.ZERO;
     private long firstAwardAt;
     private @Nullable Duration firstRow;
@@ -112,6 +113,11 @@ public final class Run implements Rows {
         return delay.elapsed();
     }
 
+    /** When the latest attempt was awarded. */
+    Duration begun() {
+        return begun;
+    }
+
     Optional<Duration> firstRow() {
         return Optional.ofNullable(firstRow);
     }
@@ -141,6 +147,7 @@ public final class Run implements Rows {
         }
         attempts.forEach(Attempt::close);
         attempts.add(attempt);
+        begun = elapsed();
     }
 
     /** Waits for the first rows of the latest attempt, all of whose tasks have been taken on as this deal. */

@@ -81,8 +81,9 @@ final class Watch implements Runnable {
     public void run() {
         if (soundings.listen()) {
             Standing standing = new Standing(
-                    soundings.monitors(run.elapsed()),
+                    soundings.monitors(run.elapsed().minus(run.begun())),
                     run.attempts(),
+                    run.begun(),
                     run.elapsed(),
                     attempt.purchase().deal().delay(),
                     run.firstRow(),

@@ -10,6 +10,7 @@ import java.util.Optional;
  *
  * @param monitors one for each task, producers before their consumers
  * @param attempt counted from 1
+ * @param begun when it was awarded, on the same clock as {@code elapsed}
  * @param elapsed from the query's first award, less the time that its client held it back
  * @param promised the delay of the attempt's deal
  * @param firstRow when it came, if it has
@@ -17,6 +18,7 @@ import java.util.Optional;
 public record Standing(
         List<Monitor> monitors,
         int attempt,
+        Duration begun,
         Duration elapsed,
         Duration promised,
         Optional<Duration> firstRow,

@@ -11,7 +11,7 @@ public enum Violation {
     COST,
     COVERAGE;
 
-    /** With no curve to go by, a query is late past twice its promise and this much more. */
+    /** With no curve to go by, an attempt is late past twice its promise and this much more. */
     private static final Duration GRACE = Duration.ofMillis(50);
 
     /** Says how the forecast falls short in this way, if it does. */
@@ -22,7 +22,9 @@ public enum Violation {
                         "a delay of ",
                         forecast.delay(),
                         goals.deadline()
-                                .orElse(standing.promised().multipliedBy(2).plus(GRACE)));
+                                .orElse(standing.begun()
+                                        .plus(standing.promised().multipliedBy(2))
+                                        .plus(GRACE)));
             case FIRST_ROW ->
                 goals.firstRowWithin()
                         .filter(limit -> standing.firstRow().isEmpty())

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Queries whose sites die or stall. Site 2 is the cheap one, so under a budget it wins whatever it bids for. */
-class RecoveryTest {
+class ReauctionTest {
     private static final String SUMS = "SELECT count(*), sum(k), count(DISTINCT k) FROM t";
     private static final String RIGHT = "3000|4501500|3000";
 
@@ -32,7 +32,11 @@ class RecoveryTest {
 
     @BeforeAll
     static void start() throws Exception {
-        federation = Federation.of(3, site -> site == 2 ? "[capacity]\ntasks = 1" : "[[rule]]\nadd = 1");
+        federation = Federation.of(
+                3,
+                site -> site == 2
+                        ? "[capacity]\ntasks = 1\n[[rule]]\nwhen = \"requester == 'writer' && size(tables) == 0\"\nrefuse = 'only scans'"
+                        : "[[rule]]\nadd = 1");
         try (Client owner = federation.connect(1)) {
             owner.run(
                     "CREATE TABLE t FRAGMENT BY HASH (k) INTO 3 AT (site1, site2, site3) AS SELECT k FROM generate_series(1, 3000) k",
@@ -142,8 +146,9 @@ class RecoveryTest {
 
     @Test
     void aTaskThatStallsInALiveSitesQueueGoesToACopy() throws Exception {
-        try (Hog hog = new Hog(federation.url(2), "lone")) {
-            Eventually.holds(() -> assertThat(client.rows("SELECT load > 0 FROM agora.sites WHERE site = 'site2'"))
+        try (Hog hog = new Hog(federation.url(2), "lone");
+                Client observer = federation.connect(1)) {
+            Eventually.holds(() -> assertThat(observer.rows("SELECT load > 0 FROM agora.sites WHERE site = 'site2'"))
                     .containsExactly("true"));
 
             assertThat(client.fired("SELECT count(*) FROM keyed"))
@@ -152,6 +157,16 @@ class RecoveryTest {
                     .startsWith("site2: ")
                     .endsWith("stalled while queued: auctioned again");
         }
+    }
+
+    @Test
+    void aSiteThatCannotReachItsProducersLosesItsTaskToOneThatCan() throws Exception {
+        federation.holds.refuse(route -> route.from() == 2 && route.method().startsWith("Exchange/"));
+
+        assertThat(client.rows(SUMS)).containsExactly(RIGHT);
+        assertThat(client.fired(SUMS))
+                .hasSize(2)
+                .allMatch(line -> line.contains("cannot be reached") && line.endsWith("auctioned again"));
     }
 
     @Test
@@ -178,7 +193,11 @@ class RecoveryTest {
                 federation.holds.release();
             }
         });
-        client.run("SET budget = 'none'", "INSERT INTO sink SELECT k FROM u");
+        try (Client writer = Client.of(federation.url(1) + "?user=writer&budget=1000@1h&protocol=bid")) {
+            writer.run("INSERT INTO sink SELECT k FROM u");
+        }
+
+        assertThat(federation.wires.isCut(2)).isTrue();
 
         assertThat(client.rows("SELECT count(*), sum(k), count(DISTINCT k) FROM sink"))
                 .containsExactly(RIGHT);
