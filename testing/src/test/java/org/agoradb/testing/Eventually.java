@@ -1,6 +1,9 @@
 package org.agoradb.testing;
 
 import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 
 /** Waits on a condition. */
 public final class Eventually {
@@ -31,5 +34,12 @@ public final class Eventually {
         } catch (Exception e) {
             throw new AssertionError(e);
         }
+    }
+
+    /** Runs a step on a thread of its own. */
+    public static <T> Future<T> started(Callable<T> step) {
+        FutureTask<T> task = new FutureTask<>(step);
+        new Thread(task).start();
+        return task;
     }
 }

@@ -6,7 +6,8 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.concurrent.FutureTask;
+import java.util.List;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -45,12 +46,21 @@ class FailOverTest {
     }
 
     @Test
-    void connectsPastASiteThatRefusesAndOneThatIsSilent() throws Exception {
-        try (Relay silent = new Relay(federation.address(1))) {
-            silent.freeze();
-            first.close();
-            try (Client third = Client.of(first.url() + "," + silent.address() + "," + federation.address(2))) {
-                assertThat(third.rows("SELECT count(*) FROM t")).containsExactly("0");
+    void leavesASilentSiteWhetherConnectingReadingOrAboutToWrite() throws Exception {
+        try (Relay silent = new Relay(federation.address(1));
+                Relay refusing = new Relay(federation.address(1));
+                Relay idle = new Relay(federation.address(1));
+                Client writer = Client.of(idle.url() + "," + federation.address(2))) {
+            refusing.close();
+            List.of(first, silent, idle).forEach(Relay::freeze);
+            Future<Client> connecting = Eventually.started(
+                    () -> Client.of(refusing.url() + "," + silent.address() + "," + federation.address(2)));
+
+            assertThat(client.rows("/* any */ WITH w AS (SELECT * FROM t) SELECT count(*) FROM w"))
+                    .containsExactly("0");
+            writer.run("INSERT INTO t VALUES (1)");
+            try (Client connected = connecting.get()) {
+                assertThat(connected.rows("SELECT k FROM t")).containsExactly("1");
             }
         }
     }
@@ -72,18 +82,9 @@ class FailOverTest {
     }
 
     @Test
-    void aQueryWhoseHomeGoesSilentIsSentToTheNextSite() throws Exception {
-        first.freeze();
-
-        assertThat(client.rows("/* any */ WITH w AS (SELECT * FROM t) SELECT count(*) FROM w"))
-                .containsExactly("0");
-    }
-
-    @Test
     void aWriteWhoseAnswerIsLostIsNotRepeated() throws Exception {
         first.deafen();
-        FutureTask<String> failure = new FutureTask<>(() -> client.failure("INSERT INTO t VALUES (1)"));
-        new Thread(failure).start();
+        Future<String> failure = Eventually.started(() -> client.failure("INSERT INTO t VALUES (1)"));
         try (Client other = federation.connect(2)) {
             Eventually.holds(() -> assertThat(other.rows("SELECT k FROM t")).containsExactly("1"));
         }

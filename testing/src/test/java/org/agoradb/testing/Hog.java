@@ -1,7 +1,6 @@
 package org.agoradb.testing;
 
 import java.sql.SQLException;
-import java.util.concurrent.FutureTask;
 
 /** A query that looks small and never ends, and so takes up one of a site's places until it is closed. */
 final class Hog implements AutoCloseable {
@@ -11,9 +10,8 @@ final class Hog implements AutoCloseable {
     Hog(String url, String table) throws SQLException {
         client = Client.of(url);
         client.run("SET protocol = bid");
-        new Thread(new FutureTask<>(() -> client.rows("SELECT count(*) FROM " + table
-                        + ", LATERAL generate_series(k, k * 4000000000000) AS s(n) WHERE n % 7 = k")))
-                .start();
+        var unused = Eventually.started(() -> client.rows("SELECT count(*) FROM " + table
+                + ", LATERAL generate_series(k, k * 4000000000000) AS s(n) WHERE n % 7 = k"));
     }
 
     @Override

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.agoradb.proto.Contract;
 import org.agoradb.proto.Course;
@@ -287,8 +287,7 @@ class QualityTest {
                     raised.complete(true);
                 }
             });
-            FutureTask<List<String>> fired = new FutureTask<>(() -> client.fired("SELECT count(*) FROM lone"));
-            new Thread(fired).start();
+            Future<List<String>> fired = Eventually.started(() -> client.fired("SELECT count(*) FROM lone"));
             raised.get();
             first.close();
 

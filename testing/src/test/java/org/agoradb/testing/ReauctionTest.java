@@ -7,9 +7,10 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.agoradb.proto.Contract;
 import org.agoradb.proto.Course;
 import org.agoradb.proto.RequestForBids;
@@ -91,57 +92,49 @@ class ReauctionTest {
         assertThat(federation.wires.isCut(2)).isTrue();
     }
 
+    /** Three queries share one silence, as each takes seconds to notice it. */
     @Test
-    void aSilentWinnersWorkGoesToOtherHoldersAtTheSameSnapshot() throws Exception {
+    void aSilentSiteIsLeftByItsAwardsItsOrdersAndItsAuctions() throws Exception {
+        String lookup = "SELECT k FROM keyed WHERE k = 1";
+        // The copies of t and u are at different sites, so no site can take over the pushed task as it is.
+        String join = "SELECT count(*), sum(t.k), (SELECT count(*) FROM near) FROM t JOIN u ON t.k = u.k";
+        client.run(lookup, "SET protocol = 'order'");
         Set<Long> snapshots = ConcurrentHashMap.newKeySet();
-        CompletableFuture<Boolean> awarded = new CompletableFuture<>();
+        AtomicInteger requests = new AtomicInteger();
+        CountDownLatch awarded = new CountDownLatch(1);
         federation.holds.listen((route, request) -> {
             if (request instanceof Contract contract
-                    && contract.getOrigin().getRequester().equals("reader")) {
+                    && contract.getOrigin().getRequester().equals("early")) {
                 snapshots.add(Snapshot.decode(contract.getSnapshot()).at().micros());
                 federation.holds.hold(any -> any.touches(2));
-                awarded.complete(true);
+                awarded.countDown();
+            } else if (request instanceof RequestForBids bids
+                    && route.to() == 2
+                    && bids.getOrigin().getRequester().equals("late")) {
+                requests.incrementAndGet();
             }
         });
-        try (Client reader = Client.of(federation.url(1) + "?user=reader&protocol=bid")) {
-            // The copies of t and u are at different sites, so no site can take over the pushed task as it is.
-            FutureTask<List<String>> answer = new FutureTask<>(() ->
-                    reader.rows("SELECT count(*), sum(t.k), (SELECT count(*) FROM near) FROM t JOIN u ON t.k = u.k"));
-            new Thread(answer).start();
-            awarded.get();
-            client.run("RESET ALL", "SET budget = 'none'", "INSERT INTO near VALUES (2)");
+        try (Client early = Client.of(federation.url(1) + "?user=early&protocol=bid");
+                Client late = Client.of(federation.url(1) + "?user=late&protocol=bid&statement_timeout=14s")) {
+            Future<List<String>> before = Eventually.started(() -> early.rows(join));
+            awarded.await();
+            Future<List<String>> byKey = Eventually.started(() -> client.fired(lookup));
+            late.run("INSERT INTO near VALUES (2)");
 
-            assertThat(answer.get()).containsExactly("3000|4501500|1");
+            assertThat(late.rows(join))
+                    .as("sooner than a sole holder is waited for")
+                    .containsExactly("3000|4501500|2");
+            assertThat(requests)
+                    .as("the silent site is asked in one round only")
+                    .hasValue(1);
+            assertThat(before.get()).as("read at the first attempt's snapshot").containsExactly("3000|4501500|1");
+            assertThat(snapshots).hasSize(1);
+            assertThat(byKey.get())
+                    .singleElement()
+                    .asString()
+                    .startsWith("site2: ")
+                    .endsWith("silent for 3s: auctioned again");
         }
-        assertThat(snapshots).hasSize(1);
-    }
-
-    @Test
-    void anAuctionDoesNotWaitOutASilentHolderWhoseFragmentsOthersHave() throws Exception {
-        Set<String> silences = ConcurrentHashMap.newKeySet();
-        federation.holds.listen((route, request) -> {
-            if (route.to() == 2 && request instanceof RequestForBids bids) {
-                silences.add(bids.toString());
-            }
-        });
-        federation.holds.hold(route -> route.touches(2));
-        client.run("SET budget = 'none'", "SET statement_timeout = '14s'");
-
-        assertThat(client.rows("SELECT count(*) FROM t JOIN u ON t.k = u.k")).containsExactly("3000");
-        assertThat(silences).as("the silent site is asked in one round only").hasSize(1);
-    }
-
-    @Test
-    void anOrderByKeyLeavesASilentHolderForACopy() throws Exception {
-        String lookup = "SELECT k FROM keyed WHERE k = 1";
-        client.run(lookup, "SET protocol = 'order'");
-        federation.holds.hold(route -> route.touches(2));
-
-        assertThat(client.fired(lookup))
-                .singleElement()
-                .asString()
-                .startsWith("site2: ")
-                .endsWith("silent for 3s: auctioned again");
     }
 
     @Test
