@@ -17,11 +17,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.agoradb.broker.OrderLines;
@@ -50,44 +47,35 @@ import org.jspecify.annotations.Nullable;
 final class Attempt {
     private static final int READ_AHEAD = 2;
 
-    /** How long the first rows are kept back for what follows them, so that a short result fails unseen or not at all. */
-    private static final Duration LINGER = Duration.ofMillis(10);
-
-    /** A batch of rows, and the way to ask for another. Without that it only wakes the reader. */
-    private record Arrival(List<Row> rows, @Nullable Runnable more) {}
-
-    private static final Arrival END = new Arrival(List.of(), null);
-
     private final Purchase purchase;
     private final Context.CancellableContext scope;
-    private final BlockingQueue<Arrival> arrivals = new LinkedBlockingQueue<>();
+    private final Inbox inbox = new Inbox();
     private final Map<TaskId, Quote> answers = new ConcurrentHashMap<>();
     private final CountDownLatch answered = new CountDownLatch(1);
     private final Map<TaskId, Delivery.Report> reports = new ConcurrentHashMap<>();
     private final CountDownLatch unreported;
-    private final Duration lookEvery;
-    private final Supplier<Runnable> look;
-    private long nextLook;
-    private @Nullable Arrival peeked;
+    private final Looks looks;
     private volatile @Nullable SiteId complainant;
-    private long received;
 
-    /** A wait that lasts is broken off at each period, for a look that may throw. Most attempts end before the first. */
+    /** {@code watch} is made only if the attempt lasts until its first look. */
     Attempt(
             Purchase purchase,
             Context.CancellableContext scope,
             Duration lookEvery,
             Function<Attempt, Runnable> watch) {
-        this.lookEvery = lookEvery;
-        this.nextLook = System.nanoTime() + lookEvery.toNanos();
-        this.look = Suppliers.memoize(() -> watch.apply(this));
+        Supplier<Runnable> look = Suppliers.memoize(() -> watch.apply(this));
+        this.looks = new Looks(lookEvery, () -> {
+            if (!scope.isCancelled() && !(isDelivered() && isAnswered())) {
+                look.get().run();
+            }
+        });
         this.purchase = purchase;
         this.scope = scope;
         this.unreported = new CountDownLatch(purchase.plan().tasks().size());
         scope.addListener(
                 unused -> {
                     answered.countDown();
-                    arrivals.add(END);
+                    inbox.end();
                 },
                 MoreExecutors.directExecutor());
     }
@@ -126,8 +114,8 @@ final class Attempt {
 
     /** Waits until every task is taken on, or one is declined. */
     Map<TaskId, Quote> awaitAnswers() {
-        while (!Uninterruptibles.awaitUninterruptibly(answered, untilNextLook())) {
-            lookIfDue();
+        while (!Uninterruptibles.awaitUninterruptibly(answered, looks.untilNext())) {
+            looks.takeIfDue();
         }
         if (!isAnswered()) {
             throw AgoraException.of(requireNonNull(scope.cancellationCause()));
@@ -137,26 +125,7 @@ final class Attempt {
 
     /** The next batch of rows, or nothing once all have come. */
     Optional<List<Row>> take() {
-        Arrival arrival = peeked;
-        peeked = null;
-        while (arrival == null) {
-            lookIfDue();
-            arrival = poll(untilNextLook());
-        }
-        if (arrival.more() == null) {
-            checkWhole();
-            return Optional.empty();
-        }
-        arrival.more().run();
-        boolean first = received == 0;
-        received += arrival.rows().size();
-        if (first && received > 0) {
-            peeked = poll(LINGER);
-            if (peeked != null && peeked.more() == null) {
-                checkWhole();
-            }
-        }
-        return Optional.of(arrival.rows());
+        return inbox.take(looks, this::checkWhole);
     }
 
     /**
@@ -168,7 +137,7 @@ final class Attempt {
             boolean early = purchase.plan().tasks().stream()
                     .flatMap(task -> Forwarding.of(task.plan()).stream())
                     .anyMatch(Forwarding::isLimited);
-            boolean unused = Uninterruptibles.awaitUninterruptibly(unreported, early ? LINGER : patience);
+            boolean unused = Uninterruptibles.awaitUninterruptibly(unreported, early ? Inbox.LINGER : patience);
         }
     }
 
@@ -178,12 +147,12 @@ final class Attempt {
 
     /** The rows that have been taken. */
     long received() {
-        return received;
+        return inbox.received();
     }
 
     /** Whether rows, or their end, are here to be taken. */
     boolean isYielding() {
-        return isAnswered() && !scope.isCancelled() && !arrivals.isEmpty();
+        return isAnswered() && !scope.isCancelled() && !inbox.isEmpty();
     }
 
     /** The site that ended it by saying that it could not reach another. */
@@ -218,34 +187,13 @@ final class Attempt {
         scope.cancel(Problem.CANCELLED.with("the end of the query"));
     }
 
-    private Duration untilNextLook() {
-        return Duration.ofNanos(nextLook - System.nanoTime());
-    }
-
-    private void lookIfDue() {
-        if (nextLook - System.nanoTime() <= 0) {
-            if (!scope.isCancelled() && !(isDelivered() && isAnswered())) {
-                look.get().run();
-            }
-            nextLook = System.nanoTime() + lookEvery.toNanos();
-        }
-    }
-
-    private @Nullable Arrival poll(Duration patience) {
-        try {
-            return arrivals.poll(patience.toNanos(), TimeUnit.NANOSECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Problem.CANCELLED.with("an interrupt");
-        }
-    }
-
     private boolean isAnswered() {
         return answers.size() == purchase.plan().tasks().size()
                 || answers.values().stream().anyMatch(Refusal.class::isInstance);
     }
 
     private void checkWhole() {
+        long received = inbox.received();
         Delivery.Report last = reports.get(purchase.plan().last().id());
         if (last != null && last.getRows() == received) {
             return;
@@ -280,7 +228,7 @@ final class Attempt {
                 hear(delivery.getAnswer());
             }
             if (delivery.hasRows()) {
-                arrivals.add(new Arrival(delivery.getRows().getRowsList(), more));
+                inbox.add(delivery.getRows().getRowsList(), more);
                 return;
             }
             TaskId task = new TaskId(delivery.getReport().getTask());
@@ -288,7 +236,7 @@ final class Attempt {
                 reports.put(task, delivery.getReport());
                 unreported.countDown();
                 if (task.equals(purchase.plan().last().id())) {
-                    arrivals.add(END);
+                    inbox.end();
                 }
             }
             more.run();

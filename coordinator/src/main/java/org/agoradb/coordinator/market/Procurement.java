@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.agoradb.coordinator.choice.Deal;
 import org.agoradb.coordinator.quality.Coverage;
@@ -18,7 +19,6 @@ import org.agoradb.core.id.TaskId;
 import org.agoradb.core.market.Money;
 import org.agoradb.core.market.Quote;
 import org.agoradb.core.market.Refusal;
-import org.agoradb.core.plan.StridedPlan;
 import org.agoradb.core.plan.Task;
 import org.agoradb.proto.Contract;
 import org.agoradb.proto.Origin;
@@ -40,9 +40,6 @@ final class Procurement implements Watch.Remedies {
 
     /** The user's, until an older snapshot turns out not to do. */
     private Terms terms;
-
-    /** The snapshot of the first attempt that was taken on, and what it read there. */
-    private record Pin(Writer.Proposal reading, StridedPlan plan) {}
 
     private @Nullable Pin pin;
 
@@ -78,7 +75,9 @@ final class Procurement implements Watch.Remedies {
     @Override
     public boolean reauction(UnaryOperator<Bans> more) {
         Bans bans = more.apply(late);
-        boolean replaced = mayReplace() && replace(buyer.auctioneer().hold(origin(), query, terms, bans, cancellation));
+        boolean replaced = replace(
+                        () -> Optional.of(buyer.auctioneer().hold(origin(), query, terms, bans, cancellation)))
+                .isPresent();
         late = replaced ? bans : late;
         return replaced;
     }
@@ -86,31 +85,40 @@ final class Procurement implements Watch.Remedies {
     /** The rule's owner would rather pay past the curve than give up the coverage. */
     @Override
     public Optional<Coverage> addFragment(Coverage running, Coverage forecast, Set<SiteId> silent) {
-        if (!mayReplace() || running.missing().isEmpty()) {
-            return Optional.empty();
-        }
-        return buyer.auctioneer()
-                .restore(origin(), query, terms.unbounded(), late.silent(silent), running, forecast, cancellation)
-                .filter(this::replace)
-                .map(Auction::coverage);
+        return running.missing().isEmpty()
+                ? Optional.empty()
+                : replace(() -> buyer.auctioneer()
+                                .restore(
+                                        origin(),
+                                        query,
+                                        terms.unbounded(),
+                                        late.silent(silent),
+                                        running,
+                                        forecast,
+                                        cancellation))
+                        .map(Auction::coverage);
     }
 
     @Override
     public void giveUp(SiteId site) {
         lost = lost.silent(Set.of(site));
+        late = late.silent(Set.of(site));
     }
 
-    private boolean mayReplace() {
-        return run.firstRow().isEmpty() && auctions < MOST_AUCTIONS;
-    }
-
-    /** An attempt that has come up with rows during the auction is kept. */
-    private boolean replace(Auction auction) {
-        if (auction.purchase().isEmpty() || run.latest().isYielding()) {
-            return false;
+    /** The running attempt is kept if it comes up with rows meanwhile, or if the auction fails for whatever reason. */
+    private Optional<Auction> replace(Supplier<Optional<Auction>> auction) {
+        if (run.firstRow().isPresent() || auctions >= MOST_AUCTIONS) {
+            return Optional.empty();
         }
-        replacement = auction;
-        return true;
+        try {
+            replacement = auction.get()
+                    .filter(held -> held.purchase().isPresent() && !run.latest().isYielding())
+                    .orElse(null);
+        } catch (AgoraException e) {
+            cancellation.check();
+            run.note(Optional.empty(), Optional.empty(), "an auction failed: " + e.getMessage());
+        }
+        return Optional.ofNullable(replacement);
     }
 
     /** The sites start on an order at once, but no row is taken until all have accepted and their terms fit the curve. */
@@ -150,7 +158,7 @@ final class Procurement implements Watch.Remedies {
             checkCredit(purchase.deal().cost());
             Writer.Proposal reading = reading(purchase);
             Pin earlier = pin;
-            pin = pin != null && pin.reading.equals(reading) ? pin : new Pin(reading, purchase.plan());
+            pin = pin != null && pin.reading().equals(reading) ? pin : new Pin(reading, purchase.plan());
             Attempt attempt = award(purchase, reading);
             List<Refusal> refusals = attempt.awaitAnswers().values().stream()
                     .filter(Refusal.class::isInstance)
@@ -194,28 +202,14 @@ final class Procurement implements Watch.Remedies {
         return ready != null ? ready : buyer.auctioneer().hold(origin(), query, terms, lost, cancellation);
     }
 
-    /**
-     * An attempt reads the snapshot of the one that it replaces, unless a lagging copy has only an older one, or it reads a
-     * fragment whose holders had no say in that snapshot. A transaction keeps its own.
-     */
+    /** An attempt reads the snapshot of the one that it replaces, if it can. A transaction keeps its own. */
     private Writer.Proposal reading(Purchase purchase) {
-        Optional<Writer.Proposal> dated = dated(purchase);
-        Pin kept = pin;
-        if (kept != null
-                && !session.inTransaction()
-                && dated.map(older -> !kept.reading
-                                .snapshot()
-                                .at()
-                                .isAfter(older.snapshot().at()))
-                        .orElse(true)
-                && Coverage.of(kept.plan)
-                        .needed()
-                        .keySet()
-                        .containsAll(Coverage.of(purchase.plan()).needed().keySet())) {
-            return kept.reading;
+        if (pin != null && !session.inTransaction() && pin.suits(purchase)) {
+            return pin.reading();
         }
-        return dated.orElseGet(() -> new Writer.Proposal(
-                session.snapshot(purchase.plan(), purchase.round().clock()), false));
+        return dated(purchase)
+                .orElseGet(() -> new Writer.Proposal(
+                        session.snapshot(purchase.plan(), purchase.round().clock()), false));
     }
 
     private void freshen() {

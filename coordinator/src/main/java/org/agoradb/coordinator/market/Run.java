@@ -46,6 +46,7 @@ public final class Run implements Rows {
     /** Runs from the first award, except while the client holds the rows back. */
     private final Stopwatch delay = Stopwatch.createUnstarted();
 
+    private long batches;
     private Duration begun = Duration.ZERO;
     private Duration promised = Duration.ZERO;
     private long firstAwardAt;
@@ -75,9 +76,9 @@ public final class Run implements Rows {
         return batch.hasNext() ? ValueCodec.decodeRow(batch.next()) : null;
     }
 
-    /** Whether the next row may have to wait for some task, so that those before it should be sent on. */
+    /** Whether the rows so far should be sent on: they are the first, or the next may have to wait for some task. */
     public boolean mayPause() {
-        return !batch.hasNext() && !latest().isDelivered();
+        return !batch.hasNext() && !latest().isDelivered() && (batches == 1 || !latest().isYielding());
     }
 
     public Coverage coverage() {
@@ -182,6 +183,7 @@ public final class Run implements Rows {
         if (rows.isPresent()) {
             firstRow = firstRow == null ? delay.elapsed() : firstRow;
             batch = rows.get().iterator();
+            batches++;
         } else {
             attempt.awaitReports(LAST_REPORTS);
             end(Receipt.State.FINISHED);
