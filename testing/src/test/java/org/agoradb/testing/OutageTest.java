@@ -209,4 +209,20 @@ class OutageTest {
         }
         assertThat(client.rows("SELECT * FROM agora.schemas")).containsExactly("public|site1");
     }
+
+    @Test
+    void ifExistsFindsATableOfWhichItsSiteWasNotTold() throws Exception {
+        try (Federation pair = Federation.of(2);
+                Client first = pair.connect(1);
+                Client second = pair.connect(2)) {
+            second.run("SELECT 1");
+            pair.wires.cut(2);
+            first.run("CREATE TABLE unheard (k INTEGER) AT site1");
+            pair.wires.mend(2);
+
+            second.run("DROP TABLE IF EXISTS unheard");
+
+            assertThat(first.failure("SELECT * FROM unheard")).startsWith("42P01");
+        }
+    }
 }

@@ -3,6 +3,7 @@ package org.agoradb.catalog;
 import com.google.common.collect.Sets;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.agoradb.core.command.Command;
@@ -92,6 +93,9 @@ record Resolver(DirectoryCache cache, Locator locator) {
     }
 
     private static boolean needsCurrency(Object planned) {
+        if (planned instanceof Optional<?> perhaps) {
+            return perhaps.filter(Resolver::needsCurrency).isPresent();
+        }
         return planned instanceof Command.Nothing
                 || planned instanceof Definition
                 || planned instanceof Command.Reshape
