@@ -117,6 +117,9 @@ final class Wires {
         private final SiteId to;
         private final boolean oneRequest;
         private volatile Q request;
+        /** The answer to a request from before a trap was set, such as a late settlement, does not spring it. */
+        private volatile boolean awaited;
+
         private volatile boolean lost;
 
         Tapped(ClientCall<Q, A> call, SiteId from, SiteId to, boolean oneRequest) {
@@ -148,6 +151,7 @@ final class Wires {
         @Override
         public void sendMessage(Q message) {
             request = message;
+            awaited = trap.get() != null;
             if (passes(Moment.BEFORE)) {
                 super.sendMessage(message);
             }
@@ -164,7 +168,9 @@ final class Wires {
         }
 
         private boolean passes(Moment moment) {
-            spring(moment, request, from, to);
+            if (awaited) {
+                spring(moment, request, from, to);
+            }
             if (cut.contains(from) || cut.contains(to)) {
                 lost = true;
                 if (!oneRequest) {
