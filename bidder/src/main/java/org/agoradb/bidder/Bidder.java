@@ -40,16 +40,21 @@ public final class Bidder extends MarketGrpc.MarketImplBase {
     private final Contracts contracts;
     private final Takeovers takeovers;
     private final KnownTasks known = new KnownTasks();
-    private final Tickets tickets = new Tickets(Ticker.systemTicker());
+    private final Tickets tickets;
 
-    public Bidder(Stock stock, Pricing pricing, Workshop workshop, Subcontracts subcontracts, FragmentSupply supply) {
+    public Bidder(
+            Stock stock,
+            Pricing pricing,
+            Workshop workshop,
+            Subcontracts subcontracts,
+            FragmentSupply supply,
+            Ticker ticker) {
+        this.tickets = new Tickets(ticker);
         this.stock = stock;
         this.pricing = pricing;
         this.subcontracts = subcontracts;
         Estimates estimates = new Estimates(
-                new DelayModel(Ticker.systemTicker()),
-                pricing::capacity,
-                Runtime.getRuntime().availableProcessors());
+                new DelayModel(ticker), pricing::capacity, Runtime.getRuntime().availableProcessors());
         this.quotations = new Quotations(stock.self(), estimates, pricing, workshop);
         this.takeovers = new Takeovers(stock, supply, quotations);
         this.contracts = new Contracts(stock, quotations, estimates, pricing, workshop);

@@ -156,7 +156,8 @@ public final class Site implements AutoCloseable {
                 treasury.counter,
                 premises,
                 subcontracts,
-                new Restocking(trader.acquisitions(), catalog));
+                new Restocking(trader.acquisitions(), catalog),
+                Ticker.systemTicker());
 
         Optimizer optimizer = new Optimizer();
         List<SystemTable> systemTables = new ArrayList<>();

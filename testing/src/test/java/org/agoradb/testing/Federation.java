@@ -61,13 +61,22 @@ public final class Federation implements AutoCloseable {
 
     /** With top-level keys for every {@code site.toml} too. */
     public static Federation of(int size, IntFunction<String> prices, String config) throws IOException {
+        return of(size, prices, site -> config);
+    }
+
+    /** With the end of each site's {@code site.toml}. */
+    static Federation configured(int size, IntFunction<String> config) throws IOException {
+        return of(size, site -> "", config);
+    }
+
+    private static Federation of(int size, IntFunction<String> prices, IntFunction<String> config) throws IOException {
         Federation federation = new Federation(size);
         for (int site = 1; site <= size; site++) {
             federation
                     .folder(site)
                     .create(SiteConfig.of(
                             "site" + site, federation.address(site), site == 1 ? null : federation.address(1)));
-            Files.writeString(federation.folder(site).configFile(), config, StandardOpenOption.APPEND);
+            Files.writeString(federation.folder(site).configFile(), config.apply(site), StandardOpenOption.APPEND);
             federation.price(site, prices.apply(site));
             federation.start(site);
         }

@@ -16,7 +16,7 @@ public final class Sheet {
         rows.add(header);
     }
 
-    static String fixed(double value, int places) {
+    public static String fixed(double value, int places) {
         return String.format(Locale.ROOT, "%." + places + "f", value);
     }
 
@@ -24,7 +24,7 @@ public final class Sheet {
         rows.add(cells);
     }
 
-    void note(String sentence) {
+    public void note(String sentence) {
         notes.add(sentence);
     }
 

@@ -33,6 +33,7 @@ final class Backbone {
     private static final int LINGERS = 15;
 
     private static final int STORES_EVERY = 10;
+    private static final int ELDERS_SOUGHT = 3;
 
     private final Directory directory;
     private final Calls calls;
@@ -65,7 +66,7 @@ final class Backbone {
                                         .addAllListings(all)
                                         .build()
                                         .toByteString()));
-                seekElder(serving);
+                seekElders(serving);
             }
         });
     }
@@ -85,7 +86,9 @@ final class Backbone {
     }
 
     Replicated replicate(Replica replica) {
-        return server().map(serving -> serving.replicate(replica)).orElse(Replicated.getDefaultInstance());
+        return server().map(serving -> serving.replicate(replica)).orElse(Replicated.getDefaultInstance()).toBuilder()
+                .addAllServers(directory.serverListings())
+                .build();
     }
 
     SearchResult search(SearchRequest request) {
@@ -128,11 +131,12 @@ final class Backbone {
         return CompletableFuture.allOf(awaited.toArray(CompletableFuture[]::new));
     }
 
-    private void seekElder(Server serving) {
-        List<Listing> lost = serving.lostElders();
-        if (!lost.isEmpty()) {
-            Listing elder = lost.get(random.nextInt(lost.size()));
-            var unused = send(new SiteId(elder.getSite()), elder::getAddress, Replica.newBuilder());
+    private void seekElders(Server serving) {
+        List<Listing> lost = new ArrayList<>(serving.lostElders());
+        for (int sought = 0; sought < ELDERS_SOUGHT && !lost.isEmpty(); sought++) {
+            Listing elder = lost.remove(random.nextInt(lost.size()));
+            var unused = send(new SiteId(elder.getSite()), elder::getAddress, Replica.newBuilder())
+                    .thenAccept(answer -> serving.found(answer.getServersList()));
         }
     }
 

@@ -7,8 +7,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.proto.Advertisement;
 import org.agoradb.proto.RuleSpec;
 
 /** Selects the advertisements that meet all of its conditions. Those are in one order however they were given. */
@@ -41,6 +44,12 @@ public record Rule(List<Condition> conditions) {
         return new Rule(List.of(conditions));
     }
 
+    /** The test of whether a rule selects one advertisement. */
+    public static Predicate<Rule> selecting(SiteId site, Advertisement advertisement) {
+        Facts facts = Facts.of(site, advertisement);
+        return rule -> rule.selects(facts);
+    }
+
     boolean selects(Facts facts) {
         return conditions.stream().allMatch(facts::meet);
     }
@@ -51,7 +60,7 @@ public record Rule(List<Condition> conditions) {
                 .anyMatch(condition -> condition instanceof Condition.Within range && !(range.least() <= range.most()));
     }
 
-    RuleSpec encode() {
+    public RuleSpec encode() {
         RuleSpec.Builder spec = RuleSpec.newBuilder();
         for (Condition condition : conditions) {
             RuleSpec.Condition.Builder part = spec.addConditionsBuilder().setProperty(condition.property());

@@ -65,8 +65,9 @@ public final class Searches {
         subscriber.follow(followed);
         List<Posting> postings = advertisements(rules);
         for (Posting posting : postings) {
-            Facts facts = Facts.of(posting.site(), posting.advertisement());
-            if (!posting.kept() && followed.stream().anyMatch(rule -> rule.selects(facts))) {
+
+            if (!posting.kept()
+                    && followed.stream().anyMatch(Rule.selecting(posting.site(), posting.advertisement()))) {
                 clippings.anticipate(posting.site(), List.of(posting.advertisement()));
             }
         }

@@ -96,6 +96,11 @@ public final class Server {
                 .build();
     }
 
+    /** How many subscribers get each of a site's advertisements, added up. */
+    public synchronized long selections(SiteId site) {
+        return subscriptions.selections(site);
+    }
+
     synchronized Replicated replicate(Replica replica) {
         Replicated.Builder answer = Replicated.newBuilder().setStint(stint);
         registry.merge(PagesEntry.newBuilder().setListing(replica.getServer()).build(), Registry.Source.SERVER);
@@ -146,6 +151,12 @@ public final class Server {
                                 .anyMatch(server -> server.getRole() == Listing.Role.IF_CHOSEN
                                         && Servers.SENIORITY.compare(listing, server) < 0))
                 .toList();
+    }
+
+    /** Takes in the servers that an elder names. */
+    synchronized void found(List<Listing> elsewhere) {
+        elsewhere.forEach(server ->
+                registry.merge(PagesEntry.newBuilder().setListing(server).build(), Registry.Source.REPLICA));
     }
 
     synchronized Map<SiteId, Replica.Builder> dueReplicas(boolean regardless) {

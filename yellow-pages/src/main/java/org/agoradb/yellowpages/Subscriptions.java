@@ -79,6 +79,13 @@ final class Subscriptions {
         selections.forEach((reader, selected) -> select(reader, site, selected));
     }
 
+    long selections(SiteId site) {
+        return readers.get(site).stream()
+                .mapToLong(
+                        reader -> reader.selected.getOrDefault(site, List.of()).size())
+                .sum();
+    }
+
     void relisted(SiteId site) {
         readers.get(site).forEach(reader -> reader.unsent.add(site));
     }

@@ -17,8 +17,13 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "bench",
-        subcommands = {TpchBenchCommand.class, LookupBenchCommand.class, MarketBenchCommand.class},
-        description = "Runs a benchmark on three temporary sites.")
+        subcommands = {
+            TpchBenchCommand.class,
+            LookupBenchCommand.class,
+            MarketBenchCommand.class,
+            ScaleBenchCommand.class
+        },
+        description = "Runs a benchmark, on three temporary sites or in simulation.")
 final class BenchCommand {
     @Spec
     @SuppressWarnings("NullAway.Init")

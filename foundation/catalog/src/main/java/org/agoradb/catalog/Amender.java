@@ -42,7 +42,10 @@ record Amender(SiteId self, Holdings holdings, Fragments fragments, Arrivals arr
                 revision,
                 self,
                 Maps.uniqueIndex(List.copyOf(holdings.relations()), Versioned::id),
-                Map.copyOf(holdings.authorities()));
+                // Its word on a schema is void while it has yet to hear of a takeover.
+                Map.copyOf(Maps.filterKeys(
+                        holdings.authorities(),
+                        schema -> holdings.takeovers().term(schema) >= revision.fencing.getTermsOrDefault(schema, 0))));
         for (Replacement replacement : revision.replacements) {
             replacement.after().flatMap(Versioned::table).ifPresent(table -> provide(table, replacement.fills()));
         }
@@ -89,7 +92,7 @@ record Amender(SiteId self, Holdings holdings, Fragments fragments, Arrivals arr
             if (revision.fencing.containsTakeovers(schema)) {
                 holdings.takeovers()
                         .accept(schema, revision.fencing.getTakeoversOrThrow(schema), Optional.of(authority));
-            } else if (holdings.takeovers().term(schema) <= revision.fencing.getTermsOrDefault(schema, 0)) {
+            } else if (holdings.takeovers().term(schema) == revision.fencing.getTermsOrDefault(schema, 0)) {
                 holdings.recordAuthority(schema, authority);
             }
         }

@@ -93,19 +93,23 @@ record Resolver(DirectoryCache cache, Locator locator) {
     }
 
     private static boolean needsCurrency(Object planned) {
-        if (planned instanceof Optional<?> perhaps) {
-            return perhaps.filter(Resolver::needsCurrency).isPresent();
-        }
-        return planned instanceof Command.Nothing
-                || planned instanceof Definition
-                || planned instanceof Command.Reshape
-                || planned instanceof Command.Analyze;
+        Object command = command(planned);
+        return command instanceof Command.Nothing
+                || command instanceof Definition
+                || command instanceof Command.Reshape
+                || command instanceof Command.Analyze;
     }
 
     /** Most statements go through a schema only to suggest a name or to find a free one, which its authority checks. */
     private static boolean matters(Topic topic, Object planned) {
         return topic.kind() != TopicSpec.Kind.SCHEMA
-                || planned instanceof Command.Analyze
-                || (planned instanceof Definition.Drop drop && drop.schemas().contains(topic.value()));
+                || command(planned) instanceof Command.Analyze
+                || (command(planned) instanceof Definition.Drop drop
+                        && drop.schemas().contains(topic.value()));
+    }
+
+    /** A session's planner may give no command. */
+    private static Object command(Object planned) {
+        return planned instanceof Optional<?> maybe && maybe.isPresent() ? maybe.get() : planned;
     }
 }

@@ -56,13 +56,7 @@ public final class Succession {
             Set<Topic> topics = schemas(doubt);
             heard.addAll(topics.isEmpty() ? witnesses : cache.refresh(topics, List.of()));
         }
-        Directory directory = cache.directory();
-        directory
-                .takeovers()
-                .forEach((schema, takeover) -> takeovers.accept(
-                        schema,
-                        takeover,
-                        Optional.ofNullable(directory.authorities().get(schema))));
+        takeovers.accept(cache.directory());
         List<TableId> strays = takeovers.strays();
         if (!strays.isEmpty()) {
             cache.refresh(strays.stream().map(Topic::id).collect(Collectors.toSet()), List.of());

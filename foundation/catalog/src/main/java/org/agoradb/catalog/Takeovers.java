@@ -53,6 +53,15 @@ final class Takeovers {
         return behind.getAndSet(false);
     }
 
+    void accept(Directory directory) {
+        directory
+                .takeovers()
+                .forEach((schema, takeover) -> accept(
+                        schema,
+                        takeover,
+                        Optional.ofNullable(directory.authorities().get(schema))));
+    }
+
     /** Does nothing unless the takeover is news. {@code authority} is empty if the schema has since been dropped. */
     void accept(String schema, Takeover takeover, Optional<SiteId> authority) {
         // The lock keeps strays from being forgotten as pointers before they are listed.
