@@ -1,5 +1,6 @@
 package org.agoradb.testing;
 
+import com.google.common.primitives.Ints;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.ClientCall;
@@ -11,6 +12,7 @@ import io.grpc.ForwardingClientCallListener;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,7 +24,7 @@ import org.agoradb.core.wire.Peers;
 
 /** Holds back calls between a federation's sites without failing them, as a stopped process or a stuck link would. */
 final class Holds {
-    /** A call, by its sites' numbers and a method such as {@code Market/Award}. */
+    /** A call, by its sites' numbers and a method such as {@code Market/Award}. A site with another kind of name is 0. */
     record Route(int from, int to, String method) {
         boolean touches(int site) {
             return from != to && (from == site || to == site);
@@ -69,7 +71,7 @@ final class Holds {
                     MethodDescriptor<Q, A> method, CallOptions options, Channel next) {
                 Route route = new Route(
                         site,
-                        Integer.parseInt(to.name().substring("site".length())),
+                        Objects.requireNonNullElse(Ints.tryParse(to.name().replace("site", "")), 0),
                         method.getFullMethodName().substring("agora.v1.".length()));
                 return new Held<>(
                         next.newCall(
