@@ -69,6 +69,10 @@ class LargeFederationTest {
             one.run("BEGIN", "DELETE FROM shop.item WHERE k > 3", "COMMIT");
         }
         try (Client third = federation.connect(4)) {
+            third.run("CREATE TABLE shop.keyed (k INTEGER PRIMARY KEY)", "ALTER TABLE shop.keyed RENAME TO older");
+            try (Client fourth = federation.connect(5)) {
+                fourth.run("CREATE TABLE shop.keyed (k INTEGER PRIMARY KEY)", "DROP TABLE shop.older");
+            }
             assertThat(third.rows("SELECT k FROM reports.total")).containsExactly("6");
             assertThat(third.rows("SELECT site FROM agora.fragments WHERE table_name = 'item' ORDER BY 1"))
                     .containsExactly("site2", "site5");

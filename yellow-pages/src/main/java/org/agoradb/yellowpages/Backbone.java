@@ -2,11 +2,14 @@ package org.agoradb.yellowpages;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import com.google.common.collect.Maps;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
@@ -27,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** This site's part in the backbone: it runs a {@link Server} while it is one of them, and sends what that wants sent. */
 final class Backbone {
     private static final String SITES = "registry";
-    private static final Duration DEADLINE = Duration.ofSeconds(5);
+    private static final Duration DEADLINE = Duration.ofSeconds(10);
 
     /** A site that is no longer a server goes on for so many beats, to hand over what it knows and to send sites on. */
     private static final int LINGERS = 15;
@@ -41,6 +44,8 @@ final class Backbone {
     private final RandomGenerator random;
     private final AtomicLong batches;
     private @Nullable Server server;
+    private final Map<SiteId, CompletableFuture<?>> replicas = new ConcurrentHashMap<>();
+    private CompletableFuture<Boolean> nextBeat = new CompletableFuture<>();
     private long beats;
     private long servedAt;
 
@@ -53,7 +58,15 @@ final class Backbone {
     }
 
     void beat() {
-        long beat = advance();
+        CompletableFuture<Boolean> ended;
+        long beat;
+        synchronized (this) {
+            beat = ++beats;
+            server = beats - servedAt > LINGERS ? null : server;
+            ended = nextBeat;
+            nextBeat = new CompletableFuture<>();
+        }
+        ended.complete(true);
         server().ifPresent(serving -> {
             serving.tick(Optional.of(directory).filter(Directory::isSmall).map(Directory::serverListings));
             var unused = replicate(serving, beat % Subscriber.RENEWS_EVERY == 0);
@@ -71,7 +84,7 @@ final class Backbone {
         });
     }
 
-    /** New advertisements of a site that is known already go to the other servers first, so that a search anywhere finds them. */
+    /** New advertisements go to the other servers before they are confirmed, so that a search anywhere finds them. */
     CompletableFuture<Renewed> renew(Renewal renewal) {
         Optional<Server> serving = server();
         if (serving.isEmpty()) {
@@ -80,9 +93,18 @@ final class Backbone {
                     .build());
         }
         Renewed answer = serving.get().renew(renewal);
-        return renewal.hasBulletin() && !renewal.getSubscription().getAfresh()
-                ? replicate(serving.get(), false).thenApply(told -> answer)
-                : completedFuture(answer);
+        if (!renewal.hasBulletin()) {
+            return completedFuture(answer);
+        }
+        // A replica that is already on its way lacks them, and must arrive before the next can go.
+        CompletableFuture<?> told =
+                replicate(serving.get(), false).thenCompose(earlier -> replicate(serving.get(), false));
+        return unlessSlow(told).thenApply(done -> answer);
+    }
+
+    /** Completes with the work, or at the next beat, so that a slow server makes no site give up on this one. */
+    private synchronized CompletableFuture<?> unlessSlow(CompletableFuture<?> work) {
+        return work.isDone() ? work : CompletableFuture.anyOf(work, nextBeat);
     }
 
     Replicated replicate(Replica replica) {
@@ -94,13 +116,6 @@ final class Backbone {
     SearchResult search(SearchRequest request) {
         return server().orElseThrow(() -> Problem.NOT_SERVING.with("no backbone server"))
                 .search(request);
-    }
-
-    private synchronized long advance() {
-        if (++beats - servedAt > LINGERS) {
-            server = null;
-        }
-        return beats;
     }
 
     private synchronized Optional<Server> server() {
@@ -117,18 +132,17 @@ final class Backbone {
         return Optional.ofNullable(server);
     }
 
-    /** Completes when the servers that are up have answered, or failed to. */
+    /** Completes when the servers that are up have answered all that is on its way to them, or failed to. */
     private CompletableFuture<?> replicate(Server serving, boolean regardless) {
-        List<CompletableFuture<?>> awaited = new ArrayList<>();
-        serving.dueReplicas(regardless).forEach((other, replica) -> {
-            CompletableFuture<?> sent = send(other, () -> serving.address(other), replica)
-                    .handle((answer, failure) -> Optional.ofNullable(answer))
-                    .thenAccept(answer -> serving.replicated(other, answer));
-            if (directory.isUp(other)) {
-                awaited.add(sent);
-            }
-        });
-        return CompletableFuture.allOf(awaited.toArray(CompletableFuture[]::new));
+        serving.dueReplicas(regardless)
+                .forEach((other, replica) -> replicas.put(
+                        other,
+                        send(other, () -> serving.address(other), replica)
+                                .handle((answer, failure) -> Optional.ofNullable(answer))
+                                .thenAccept(answer -> serving.replicated(other, answer))));
+        replicas.values().removeIf(CompletableFuture::isDone);
+        return CompletableFuture.allOf(
+                Maps.filterKeys(Map.copyOf(replicas), directory::isUp).values().toArray(CompletableFuture[]::new));
     }
 
     private void seekElders(Server serving) {
@@ -142,11 +156,7 @@ final class Backbone {
 
     private CompletableFuture<Replicated> send(SiteId other, Supplier<String> address, Replica.Builder replica) {
         replica.setFederation(directory.federation()).setServer(directory.own());
-        return calls.make(
-                other,
-                address,
-                Subscriber.DEADLINE.dividedBy(2),
-                (stub, answer) -> stub.replicate(replica.build(), answer));
+        return calls.make(other, address, DEADLINE, (stub, answer) -> stub.replicate(replica.build(), answer));
     }
 
     private void push(Server serving) {

@@ -77,7 +77,12 @@ public final class Directory {
                 .setSinceMillis(last.getSinceMillis() == 0 ? world.wall().millis() : last.getSinceMillis())
                 .build();
         census = stored.getCensus();
-        servers = stored.getServersList().stream().map(SiteId::new).toList();
+        // A site that is to be a server is one at once, since there may be no other left to appoint it.
+        servers = Stream.concat(
+                        stored.getServersList().stream().map(SiteId::new),
+                        Stream.of(self).filter(site -> config.role() == Listing.Role.ALWAYS && !isSmall()))
+                .distinct()
+                .toList();
         stored.getListingsList().stream()
                 .skip(1)
                 .forEach(
@@ -112,8 +117,8 @@ public final class Directory {
         return view().up;
     }
 
-    public List<SiteId> servers() {
-        return view().serverNames;
+    public synchronized List<SiteId> servers() {
+        return isSmall() ? view().serverNames : servers;
     }
 
     public synchronized boolean knows(SiteId site) {

@@ -214,12 +214,16 @@ final class Subscriber {
         }
     }
 
-    /** A range about this site's own position. It is redrawn only when the federation has grown by a quarter. */
+    /**
+     * A range that has nothing to do with this site's own position, so that news spreads far in a few steps from neighbour to
+     * neighbour. It is redrawn only when the federation has grown by a quarter.
+     */
     private Rule neighbourhood() {
         int census = directory.census();
         reckoned = census > reckoned + reckoned / 4 ? census : reckoned;
+        double centre = Facts.position(new SiteId("around " + directory.self()));
         double width = Math.min(1, (double) config.neighbours() / reckoned);
-        double least = Math.max(0, Math.min(1 - width, Facts.position(directory.self()) - width / 2));
+        double least = Math.max(0, Math.min(1 - width, centre - width / 2));
         return Rule.of(new Condition.Within(Facts.POSITION, least, least + width));
     }
 }

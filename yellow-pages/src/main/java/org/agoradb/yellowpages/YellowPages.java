@@ -22,7 +22,7 @@ public final class YellowPages {
     /** How often {@link #beat} should be called. */
     public static final Duration BEAT = Duration.ofSeconds(1);
 
-    private static final int STORES_EVERY = 10;
+    private static final int TIDIES_EVERY = 10;
 
     /** A rule of this site's, and how many advertisements it keeps for it. */
     public record Subscription(Rule rule, int kept) {}
@@ -133,11 +133,9 @@ public final class YellowPages {
             var unused = publish();
         }
         backbone.beat();
-        if (!directory.isSmall()) {
+        if (!directory.isSmall() && directory.own().getBeat() % TIDIES_EVERY == 0) {
             trim();
-            if (directory.own().getBeat() % STORES_EVERY == 0) {
-                store();
-            }
+            store();
         }
     }
 

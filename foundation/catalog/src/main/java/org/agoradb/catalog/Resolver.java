@@ -100,7 +100,7 @@ record Resolver(DirectoryCache cache, Locator locator) {
                 || command instanceof Command.Analyze;
     }
 
-    /** Most statements go through a schema only to suggest a name or to find a free one, which its authority checks. */
+    /** Most statements go through a schema only to suggest a name. */
     private static boolean matters(Topic topic, Object planned) {
         return topic.kind() != TopicSpec.Kind.SCHEMA
                 || command(planned) instanceof Command.Analyze

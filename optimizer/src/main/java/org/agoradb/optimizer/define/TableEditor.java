@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.agoradb.core.access.Grant;
 import org.agoradb.core.error.AgoraException;
@@ -23,7 +24,6 @@ import org.agoradb.core.schema.CheckDefinition;
 import org.agoradb.core.schema.ColumnDefinition;
 import org.agoradb.core.schema.IndexDefinition;
 import org.agoradb.core.schema.Placement;
-import org.agoradb.core.schema.Relation;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.schema.ViewDefinition;
 import org.agoradb.optimizer.bind.Binding;
@@ -228,12 +228,12 @@ final class TableEditor {
 
     /** An index's name is unique in its schema. */
     private String indexName(Optional<String> wanted, String suffix) {
-        Set<String> taken = constraintNames();
-        for (Relation relation : binding.definitions().relations(name.schema())) {
-            if (relation instanceof TableDefinition other && !other.id().equals(base.id())) {
-                other.indexes().forEach(index -> taken.add(index.name()));
-            }
-        }
+        Set<String> own = constraintNames();
+        Predicate<String> taken = index -> own.contains(index)
+                || binding.definitions()
+                        .indexed(new QualifiedName(name.schema(), index))
+                        .filter(other -> !other.id().equals(base.id()))
+                        .isPresent();
         return unique(wanted, suffix, taken, Problem.DUPLICATE_TABLE::with);
     }
 
@@ -250,20 +250,20 @@ final class TableEditor {
                 unique(
                         check.name(),
                         suffix,
-                        constraintNames(),
+                        constraintNames()::contains,
                         taken -> Problem.DUPLICATE_OBJECT.with("constraint", taken)),
                 condition));
     }
 
     private String unique(
-            Optional<String> wanted, String suffix, Set<String> taken, Function<String, AgoraException> clash) {
-        if (wanted.filter(taken::contains).isPresent()) {
+            Optional<String> wanted, String suffix, Predicate<String> taken, Function<String, AgoraException> clash) {
+        if (wanted.filter(taken).isPresent()) {
             throw clash.apply(wanted.get());
         }
         String stem = name.name() + "_" + suffix;
         return wanted.orElseGet(() -> IntStream.iterate(0, n -> n + 1)
                 .mapToObj(n -> n == 0 ? stem : stem + n)
-                .filter(candidate -> !taken.contains(candidate))
+                .filter(taken.negate())
                 .findFirst()
                 .orElseThrow());
     }

@@ -112,7 +112,7 @@ final class SimulatedNetwork extends Ticker implements InstantSource {
         withoutWaiting(() -> due.forEach(timeout -> timeout.expire.run()));
     }
 
-    /** For work that waits for no answer: its calls to a silent host end at their deadlines. Any other's end at once. */
+    /** For work that waits for no answer: its unanswered calls end at their deadlines. Any other's end at once. */
     void withoutWaiting(Runnable work) {
         nobodyWaits = true;
         try {
@@ -153,7 +153,6 @@ final class SimulatedNetwork extends Ticker implements InstantSource {
         @SuppressWarnings("unchecked")
         public void start(Listener<A> listener, Metadata headers) {
             caller = listener;
-            Deadline deadline = options.getDeadline();
             if (to == null || to.state == State.REFUSING) {
                 end(Status.UNAVAILABLE, new Metadata());
             } else if (to.state == State.UP && from.state == State.UP && to.side == from.side) {
@@ -167,7 +166,14 @@ final class SimulatedNetwork extends Ticker implements InstantSource {
                 } else {
                     served.run(() -> server = handler.getServerCallHandler().startCall(new Answering(), headers));
                 }
-            } else if (nobodyWaits && deadline != null) {
+            } else if (!method.getType().clientSendsOneMessage()) {
+                timeOut();
+            }
+        }
+
+        private void timeOut() {
+            Deadline deadline = options.getDeadline();
+            if (nobodyWaits && deadline != null) {
                 long wait = (deadline.timeRemaining(TimeUnit.MILLISECONDS) + 999) / 1000;
                 timeouts.add(new Timeout(seconds + wait, () -> end(Status.DEADLINE_EXCEEDED, new Metadata())));
             } else {
@@ -189,6 +195,9 @@ final class SimulatedNetwork extends Ticker implements InstantSource {
         @Override
         public void halfClose() {
             atServer(server::onHalfClose);
+            if (!served.isCancelled()) {
+                timeOut();
+            }
         }
 
         @Override
@@ -241,8 +250,10 @@ final class SimulatedNetwork extends Ticker implements InstantSource {
 
             @Override
             public void sendMessage(A message) {
-                count(message);
-                atCaller(() -> caller.onMessage(message));
+                if (!served.isCancelled()) {
+                    count(message);
+                    atCaller(() -> caller.onMessage(message));
+                }
             }
 
             @Override

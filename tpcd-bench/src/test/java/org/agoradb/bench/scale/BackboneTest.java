@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntFunction;
 import org.agoradb.coordinator.market.Receipt;
 import org.agoradb.core.id.SiteId;
@@ -53,8 +54,8 @@ class BackboneTest {
 
     @Test
     void nothingThatAnOrdinarySiteOrAQueryCostsDoublesWithFourTimesTheSites() {
-        Growth few = new Growth(new Simulation(50, 1, site -> PagesConfig.USUAL, storage));
-        Growth many = new Growth(new Simulation(200, 1, site -> PagesConfig.USUAL, storage));
+        Growth few = new Growth(new Simulation(40, 1, site -> PagesConfig.USUAL, storage));
+        Growth many = new Growth(new Simulation(160, 1, site -> PagesConfig.USUAL, storage));
         Map<String, Growth.Measure> base = Maps.uniqueIndex(few.measure(), Growth.Measure::name);
 
         assertThat(many.measure())
@@ -160,6 +161,40 @@ class BackboneTest {
     }
 
     @Test
+    void aSiteThatIsMadeAServerReplacesABackboneThatIsLostForGood() {
+        AtomicBoolean appointed = new AtomicBoolean();
+        Simulation world = settled(5, site -> site == 20 && appointed.get() ? config(Listing.Role.ALWAYS) : TIERED);
+        world.servers().forEach(server -> server.host.state = REFUSING);
+        world.pass(20);
+
+        appointed.set(true);
+        world.restart(world.sites.get(20));
+        world.pass(40);
+
+        assertThat(world.sites.get(30).pages.directory().servers()).containsExactly(ids(world, 20));
+        assertThat(all(world.sites.get(30), CYCLES))
+                .hasSize(SIZE - 3)
+                .allMatch(posting -> posting.expiresAt().isPresent());
+    }
+
+    @Test
+    void aSiteIsFoundAtEveryServerAsSoonAsItHasJoined() {
+        Simulation world = settled(6, site -> TIERED);
+        SiteId name = new SiteId("newcomer");
+        SimulatedSite newcomer = new SimulatedSite(
+                name, TIERED, true, space -> new MemoryRecords(), storage, world.network, world.random);
+
+        newcomer.pages.join(SimulatedSite.address(world.sites.get(9).id));
+        newcomer.pages.announce();
+
+        assertThat(world.servers())
+                .hasSize(3)
+                .allSatisfy(server -> assertThat(all(server, CYCLES))
+                        .extracting(Posting::site)
+                        .contains(name));
+    }
+
+    @Test
     void aNameThatAStrangerHasIsRefused() {
         Simulation world = settled(4, site -> TIERED);
         SiteId taken = world.sites.get(17).id;
@@ -222,7 +257,7 @@ class BackboneTest {
     }
 
     private static PagesConfig config(Listing.Role role) {
-        return new PagesConfig(role, 8, 4, List.of(), List.of());
+        return new PagesConfig(role, 8, 8, List.of(), List.of());
     }
 
     private static List<Posting> all(SimulatedSite site, Rule rule) {
