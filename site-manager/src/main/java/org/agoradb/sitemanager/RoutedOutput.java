@@ -1,7 +1,5 @@
 package org.agoradb.sitemanager;
 
-import static org.assertj.core.api.Assertions.within;
-
 import com.google.common.base.Suppliers;
 import java.time.Duration;
 import java.util.Arrays;

@@ -1,7 +1,5 @@
 package org.agoradb.yellowpages;
 
-import static org.assertj.core.api.Assertions.within;
-
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import java.util.ArrayList;
