@@ -56,7 +56,9 @@ class SilentSiteTest {
             assertThat(other.rows("SELECT site, state, backbone FROM agora.sites"))
                     .containsExactly("site1|up|true", "site2|down|false");
             other.run("CREATE SCHEMA s");
-            assertThat(creation.get(1, TimeUnit.MINUTES)).startsWith("08006").contains("site2");
+            assertThat(creation.get(1, TimeUnit.MINUTES))
+                    .startsWith("08006")
+                    .contains("site2 cannot be reached: it gave no answer");
         }
     }
 }

@@ -110,12 +110,6 @@ public final class Catalog implements Statistics {
         return directory().schemas();
     }
 
-    /** Every table, with current statistics in {@link #of}. */
-    public List<TableDefinition> tables() {
-        survey();
-        return directory().tables();
-    }
-
     @Override
     public FragmentStatistics of(FragmentId fragment) {
         return directory().of(fragment);

@@ -23,6 +23,9 @@ public final class Failures {
     /** How gRPC ends a call when there is no memory for a message. */
     private static final String SEND_FAILED = "Server sendMessage() failed with Error";
 
+    /** How gRPC ends the calls of a channel that this site has given up. */
+    private static final String HUNG_UP = "Channel shutdownNow invoked";
+
     private Failures() {}
 
     public static Failure encode(AgoraException failure) {
@@ -89,6 +92,9 @@ public final class Failures {
         String reason = cause == null
                 ? status.getDescription()
                 : Throwables.getRootCause(cause).getMessage();
+        if (HUNG_UP.equals(reason)) {
+            return "it gave no answer, and the connection was closed";
+        }
         // Netty puts the system call before the system's own words.
         return Objects.toString(reason, status.getCode().name()).replaceFirst("^\\w+\\(\\.\\.\\) failed.*?: ", "");
     }
