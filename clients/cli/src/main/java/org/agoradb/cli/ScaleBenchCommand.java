@@ -25,7 +25,7 @@ final class ScaleBenchCommand implements Callable<Integer> {
     private static final int MOST_RULES = 500_000;
 
     /** Of the heap, with some to spare. */
-    private static final long BYTES_A_SITE = 120_000;
+    private static final long BYTES_A_SITE = 220_000;
 
     private static final long BYTES_A_RULE = 2000;
 
