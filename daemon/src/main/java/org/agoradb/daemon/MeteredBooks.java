@@ -17,13 +17,14 @@ record MeteredBooks(Books books, Meter meter, Bidder own) implements Books {
     }
 
     @Override
-    public void record(Receipt receipt) {
-        books.record(receipt);
+    public Money record(Receipt receipt) {
+        Money charged = books.record(receipt);
         receipt.awards().stream()
                 .filter(award -> award.report().isPresent() || receipt.state() == Receipt.State.FINISHED)
                 .filter(award -> award.task().holder().isPresent()
                         && award.task().canRunAt(award.bid().performer()))
                 .filter(award -> own.wouldRun(receipt.terms().requester(), award.task()))
                 .forEach(award -> meter.bought(award.task(), award.bid().cost()));
+        return charged;
     }
 }

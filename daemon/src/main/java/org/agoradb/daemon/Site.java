@@ -38,6 +38,7 @@ import org.agoradb.coordinator.session.ViewRefresher;
 import org.agoradb.coordinator.system.AccessTables;
 import org.agoradb.coordinator.system.Disclosures;
 import org.agoradb.coordinator.system.FederationTables;
+import org.agoradb.coordinator.system.InformationSchema;
 import org.agoradb.coordinator.system.PagesLocator;
 import org.agoradb.coordinator.system.PagesTables;
 import org.agoradb.coordinator.write.Writer;
@@ -173,6 +174,7 @@ public final class Site implements AutoCloseable {
         systemTables.add(FederationTables.schemas(catalog));
         systemTables.add(FederationTables.transactions(transactions.oversight()));
         systemTables.addAll(AccessTables.of(defences.roster, catalog));
+        systemTables.addAll(InformationSchema.of(catalog, systemTables));
         systemTables.add(FederationTables.definitions(catalog, defences.roster, systemTables));
         Home home = new Home(
                 optimizer,

@@ -1,11 +1,14 @@
 package org.agoradb.optimizer;
 
+import com.google.common.base.Ascii;
 import java.util.List;
 import java.util.Optional;
 import org.agoradb.core.command.Change;
 import org.agoradb.core.command.Command;
 import org.agoradb.core.command.Query;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.schema.ColumnDefinition;
+import org.agoradb.core.schema.IndexDefinition;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.optimizer.bind.Binding;
 import org.agoradb.optimizer.change.ChangeBinder;
@@ -15,6 +18,7 @@ import org.agoradb.optimizer.rewrite.Folding;
 import org.agoradb.optimizer.rewrite.Ids;
 import org.agoradb.optimizer.rewrite.Lists;
 import org.agoradb.optimizer.syntax.Ddl;
+import org.agoradb.optimizer.syntax.Expr;
 import org.agoradb.optimizer.syntax.Selection;
 import org.agoradb.optimizer.syntax.Statement;
 import org.jspecify.annotations.Nullable;
@@ -27,10 +31,14 @@ final class Compilation {
     private final Planner forWrites;
 
     Compilation(Context context, List<? extends @Nullable Object> parameters) {
+        this(context, parameters, Binding.Purpose.RUN);
+    }
+
+    Compilation(Context context, List<? extends @Nullable Object> parameters, Binding.Purpose purpose) {
         this.context = context;
         Folding folding = new Folding(Optional.of(context.now()));
         Ids ids = new Ids();
-        binding = new Binding(context.definitions(), context.schema(), parameters, folding, ids, Binding.Purpose.RUN);
+        binding = new Binding(context.definitions(), context.schema(), parameters, folding, ids, purpose);
         planner = new Planner(context, binding, folding, context.currency());
         forWrites = new Planner(context, binding, folding, Currency.CURRENT);
     }
@@ -49,6 +57,44 @@ final class Compilation {
                     analyze.tables().isEmpty() ? allTables() : Lists.map(analyze.tables(), binding::table));
         }
         return ((Statement.Ready) statement).command();
+    }
+
+    Binding binding() {
+        return binding;
+    }
+
+    /** Empty for a statement that is no write, says itself what to return, or has no keys. */
+    Optional<Command> returning(Statement statement, List<String> columns) {
+        if (!(statement instanceof Statement.Write write) || !write.returning().isEmpty()) {
+            return Optional.empty();
+        }
+        TableDefinition table = binding.table(write.table());
+        List<Selection.Item> keys = Lists.map(
+                columns.isEmpty()
+                        ? keysOf(table)
+                        : Lists.map(columns, name -> table.column(name).isPresent() ? name : Ascii.toLowerCase(name)),
+                name -> new Selection.Item(
+                        new Expr.Name(
+                                List.of(write.alias(), name), write.table().place()),
+                        Optional.empty()));
+        return keys.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        command(new Statement.Write(write.with(), write.table(), write.alias(), write.action(), keys)));
+    }
+
+    private static List<String> keysOf(TableDefinition table) {
+        List<String> identities = table.columns().stream()
+                .filter(column -> column.identity().isPresent())
+                .map(ColumnDefinition::name)
+                .toList();
+        return !identities.isEmpty()
+                ? identities
+                : table.indexes().stream()
+                        .filter(index -> index.kind() == IndexDefinition.Kind.PRIMARY)
+                        .flatMap(key -> key.columns().stream())
+                        .map(id -> table.column(id).name())
+                        .toList();
     }
 
     private Query query(Selection selection) {

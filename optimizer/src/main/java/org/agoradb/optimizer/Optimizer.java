@@ -34,6 +34,16 @@ public final class Optimizer {
         return withinLimits(() -> new Compilation(context, List.of()).batch(cache.parse(sql), batch));
     }
 
+    /** A write that also returns some columns or, with none named, its keys. Empty if the statement is to run as it is. */
+    public Optional<Command> planReturning(
+            String sql, List<? extends @Nullable Object> parameters, List<String> columns, Context context) {
+        return withinLimits(() -> new Compilation(context, parameters).returning(cache.parse(sql), columns));
+    }
+
+    public Signature describe(String sql, Context context) {
+        return withinLimits(() -> Signature.of(cache.parse(sql), cache.parameterCount(sql), context));
+    }
+
     public int parameterCount(String sql) {
         return cache.parameterCount(sql);
     }

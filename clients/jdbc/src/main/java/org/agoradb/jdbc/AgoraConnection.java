@@ -1,21 +1,27 @@
 package org.agoradb.jdbc;
 
+import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.agoradb.proto.Instruction;
+import org.agoradb.proto.Outcome;
 
 /** A connection: one session at a time, and whether its statements commit by themselves. */
 final class AgoraConnection extends PlainConnection {
+    private final Url url;
     private final Itinerary sites;
     private volatile boolean closed;
     private boolean autoCommit = true;
     private boolean readOnly;
 
     AgoraConnection(Url url) throws SQLException {
+        this.url = url;
         this.sites = new Itinerary(url, this::warn);
     }
 
@@ -28,6 +34,27 @@ final class AgoraConnection extends PlainConnection {
         return sites.start(run.setInTransaction(!autoCommit), started);
     }
 
+    Outcome.Columns describe(Instruction.Run.Builder run) throws SQLException {
+        checkOpen();
+        return sites.describe(run);
+    }
+
+    @Override
+    public DatabaseMetaData getMetaData() throws SQLException {
+        checkOpen();
+        return new CatalogMetaData(this, url);
+    }
+
+    @Override
+    public void setNetworkTimeout(Executor unused, int millis) throws SQLException {
+        sites.setPatience(Duration.ofMillis(Errors.notNegative(millis, "a timeout")));
+    }
+
+    @Override
+    public int getNetworkTimeout() {
+        return (int) sites.patience().toMillis();
+    }
+
     @Override
     public Statement createStatement() throws SQLException {
         checkOpen();
@@ -36,8 +63,13 @@ final class AgoraConnection extends PlainConnection {
 
     @Override
     public PreparedStatement prepareStatement(String sql) throws SQLException {
+        return prepare(sql, Optional.empty());
+    }
+
+    @Override
+    PreparedStatement prepare(String sql, Optional<Instruction.Keys> keys) throws SQLException {
         checkOpen();
-        return new AgoraPreparedStatement(this, sql);
+        return new AgoraPreparedStatement(this, sql, keys);
     }
 
     @Override
@@ -97,17 +129,17 @@ final class AgoraConnection extends PlainConnection {
 
     @Override
     public String getSchema() throws SQLException {
-        return show("schema", 0);
+        try (Statement statement = createStatement()) {
+            ResultSet rows = statement.executeQuery("SHOW schema");
+            rows.next();
+            return rows.getString(1);
+        }
     }
 
     @Override
-    public boolean isValid(int seconds) {
-        try {
-            show("schema", seconds);
-            return true;
-        } catch (SQLException e) {
-            return false;
-        }
+    public boolean isValid(int seconds) throws SQLException {
+        Duration patience = Duration.ofSeconds(Errors.notNegative(seconds, "a timeout"));
+        return !closed && sites.answers(patience);
     }
 
     @Override
@@ -132,24 +164,15 @@ final class AgoraConnection extends PlainConnection {
         }
     }
 
-    private String show(String setting, int timeoutSeconds) throws SQLException {
-        try (Statement statement = createStatement()) {
-            statement.setQueryTimeout(timeoutSeconds);
-            ResultSet rows = statement.executeQuery("SHOW " + setting);
-            rows.next();
-            return rows.getString(1);
-        }
-    }
-
     private void checkOpen() throws SQLException {
         if (closed) {
-            throw new SQLException("the connection is closed", "08003");
+            throw Errors.of("the connection is closed", "08003");
         }
     }
 
     private void checkInTransaction() throws SQLException {
         if (autoCommit) {
-            throw new SQLException("there is no transaction to end while auto-commit is on", "25P01");
+            throw Errors.of("there is no transaction to end while auto-commit is on", "25P01");
         }
     }
 }

@@ -6,12 +6,17 @@ import java.sql.DriverManager;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.util.Map;
 import java.util.Properties;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Connects to URLs such as {@code jdbc:agora://a:7401,b:7401/schema?budget=10@1s}. */
 public final class AgoraDriver implements Driver {
+    static final int MAJOR_VERSION = 0;
+    static final int MINOR_VERSION = 1;
+
     static {
         try {
             DriverManager.registerDriver(new AgoraDriver());
@@ -35,17 +40,31 @@ public final class AgoraDriver implements Driver {
 
     @Override
     public DriverPropertyInfo[] getPropertyInfo(String url, Properties properties) {
-        return new DriverPropertyInfo[0];
+        return Stream.of(
+                        Map.entry("user", "The user's name."),
+                        Map.entry("password", "Sent only over TLS."),
+                        Map.entry(
+                                Url.AUTHORITY,
+                                "A PEM file of the authorities that may vouch for the site. It turns TLS on."),
+                        Map.entry(Url.CERTIFICATE, "A PEM file with the user's certificate."),
+                        Map.entry(Url.KEY, "A PEM file with that certificate's key."),
+                        Map.entry("budget", "What an answer is worth by its delay, such as 10@1s, 2@30s."))
+                .map(option -> {
+                    DriverPropertyInfo info = new DriverPropertyInfo(option.getKey(), null);
+                    info.description = option.getValue();
+                    return info;
+                })
+                .toArray(DriverPropertyInfo[]::new);
     }
 
     @Override
     public int getMajorVersion() {
-        return 0;
+        return MAJOR_VERSION;
     }
 
     @Override
     public int getMinorVersion() {
-        return 1;
+        return MINOR_VERSION;
     }
 
     @Override

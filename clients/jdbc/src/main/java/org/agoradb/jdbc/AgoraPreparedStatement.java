@@ -2,11 +2,16 @@ package org.agoradb.jdbc;
 
 import com.google.common.primitives.Ints;
 import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
+import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.agoradb.proto.Instruction;
+import org.agoradb.proto.Outcome;
 import org.agoradb.proto.Row;
 import org.agoradb.proto.Value;
 import org.jspecify.annotations.Nullable;
@@ -25,11 +30,14 @@ final class AgoraPreparedStatement extends ParameterSetters {
     private record Entry(ByteString row, long bytes) {}
 
     private final String sql;
+    private final Optional<Instruction.Keys> wantedKeys;
     private final List<@Nullable Value> values = new ArrayList<>();
     private final List<Entry> batch = new ArrayList<>();
+    private Outcome.@Nullable Columns description;
 
-    AgoraPreparedStatement(AgoraConnection connection, String sql) {
+    AgoraPreparedStatement(AgoraConnection connection, String sql, Optional<Instruction.Keys> wantedKeys) {
         super(connection);
+        this.wantedKeys = wantedKeys;
         this.sql = sql;
     }
 
@@ -51,7 +59,8 @@ final class AgoraPreparedStatement extends ParameterSetters {
 
     @Override
     public boolean execute() throws SQLException {
-        return run(sql, List.of(row()));
+        forgetKeys();
+        return run(sql, List.of(row()), wantedKeys);
     }
 
     @Override
@@ -84,6 +93,10 @@ final class AgoraPreparedStatement extends ParameterSetters {
 
     @Override
     void runBatch(List<Long> counts) throws SQLException {
+        if (wantedKeys.isPresent()) {
+            runForKeys(counts);
+            return;
+        }
         long partBytes = Math.min(PART_BYTES, largestInstruction() / 2);
         int from = 0;
         long bytes = 0;
@@ -97,8 +110,20 @@ final class AgoraPreparedStatement extends ParameterSetters {
         }
     }
 
+    private void runForKeys(List<Long> counts) throws SQLException {
+        forgetKeys();
+        for (Entry entry : batch) {
+            try {
+                run(sql, List.of(Row.parseFrom(entry.row())), wantedKeys);
+            } catch (InvalidProtocolBufferException e) {
+                throw new IllegalStateException(e);
+            }
+            counts.add(requireCount());
+        }
+    }
+
     @Override
-    public boolean execute(String other) throws SQLException {
+    boolean execute(String other, Optional<Instruction.Keys> keys) throws SQLException {
         throw Errors.misuse("a prepared statement runs only its own text");
     }
 
@@ -110,14 +135,32 @@ final class AgoraPreparedStatement extends ParameterSetters {
     @Override
     public @Nullable ResultSetMetaData getMetaData() throws SQLException {
         ResultSet result = getResultSet();
-        return result == null ? null : result.getMetaData();
+        if (result != null) {
+            return result.getMetaData();
+        }
+        return description().getColumnsCount() == 0
+                ? null
+                : new ResultColumns(description().getColumnsList());
+    }
+
+    @Override
+    public ParameterMetaData getParameterMetaData() throws SQLException {
+        return new ParameterTypes(description().getParametersList());
+    }
+
+    /** Asked for once, since Spring asks again for each NULL that it sets. */
+    private Outcome.Columns description() throws SQLException {
+        if (description == null) {
+            description = describe(sql);
+        }
+        return description;
     }
 
     private Row row() throws SQLException {
         Row.Builder row = Row.newBuilder();
         for (Value value : values) {
             if (value == null) {
-                throw new SQLException("parameter " + (row.getValuesCount() + 1) + " has no value", "42P02");
+                throw Errors.of("parameter " + (row.getValuesCount() + 1) + " has no value", "42P02");
             }
             row.addValues(value);
         }

@@ -12,6 +12,7 @@ import java.util.Calendar;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import org.agoradb.proto.Outcome;
 import org.agoradb.proto.Row;
 import org.agoradb.proto.Value;
@@ -20,19 +21,21 @@ import org.jspecify.annotations.Nullable;
 /** A query's rows, of which only a few batches are in memory at a time. */
 final class AgoraResultSet extends LabelledResultSet {
     private final AgoraStatement statement;
-    private final Execution execution;
+    private final Batches batches;
     private final ResultColumns columns;
     private final long maxRows;
     private Iterator<Row> batch = Collections.emptyIterator();
     private @Nullable Row row;
     private long position;
+    private int fetchSize;
     private boolean exhausted;
     private boolean wasNull;
     private boolean closed;
 
-    AgoraResultSet(AgoraStatement statement, Execution execution, List<Outcome.Column> columns, long maxRows) {
+    AgoraResultSet(AgoraStatement statement, Batches batches, List<Outcome.Column> columns, long maxRows) {
         this.statement = statement;
-        this.execution = execution;
+        this.batches = batches;
+        this.fetchSize = statement.getFetchSize();
         this.columns = new ResultColumns(columns);
         this.maxRows = maxRows == 0 ? Long.MAX_VALUE : maxRows;
     }
@@ -51,13 +54,13 @@ final class AgoraResultSet extends LabelledResultSet {
     private boolean hasNext() throws SQLException {
         checkOpen();
         if (position == maxRows) {
-            execution.close();
+            batches.close();
             return false;
         }
         while (!batch.hasNext() && !exhausted) {
-            Outcome outcome = execution.next();
-            exhausted = outcome.hasEnd();
-            batch = outcome.getRows().getRowsList().iterator();
+            Optional<List<Row>> more = batches.next();
+            exhausted = more.isEmpty();
+            batch = more.orElse(List.of()).iterator();
         }
         return batch.hasNext();
     }
@@ -173,6 +176,17 @@ final class AgoraResultSet extends LabelledResultSet {
         return cell == null ? null : cell.timestamp(calendar);
     }
 
+    /** Only a hint: the rows are on their way, in batches of the statement's size. */
+    @Override
+    public void setFetchSize(int rows) throws SQLException {
+        fetchSize = (int) Errors.notNegative(rows, "a fetch size");
+    }
+
+    @Override
+    public int getFetchSize() {
+        return fetchSize;
+    }
+
     @Override
     public int findColumn(String label) throws SQLException {
         return columns.find(label);
@@ -196,7 +210,7 @@ final class AgoraResultSet extends LabelledResultSet {
 
     void discard() {
         closed = true;
-        execution.close();
+        batches.close();
     }
 
     @Override
@@ -212,7 +226,7 @@ final class AgoraResultSet extends LabelledResultSet {
     private @Nullable Cell cell(int column) throws SQLException {
         checkOpen();
         if (row == null) {
-            throw new SQLException("the result set is not on a row", "24000");
+            throw Errors.of("the result set is not on a row", "24000");
         }
         Value value = row.getValues(columns.index(column));
         wasNull = value.getKindCase() == Value.KindCase.KIND_NOT_SET;

@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.agoradb.proto.Failure;
 import org.agoradb.proto.Instruction;
@@ -26,6 +27,9 @@ class AgoraStatement extends PlainStatement {
     private long updateCount = -1;
     private int timeoutSeconds;
     private long maxRows;
+    private int fetchSize;
+    private boolean escapes = true;
+    private Keys keys = new Keys();
     private boolean closeOnCompletion;
     private volatile boolean closed;
 
@@ -34,8 +38,9 @@ class AgoraStatement extends PlainStatement {
     }
 
     @Override
-    public boolean execute(String sql) throws SQLException {
-        return run(sql, List.of());
+    boolean execute(String sql, Optional<Instruction.Keys> wanted) throws SQLException {
+        forgetKeys();
+        return run(sql, List.of(), wanted);
     }
 
     @Override
@@ -80,13 +85,28 @@ class AgoraStatement extends PlainStatement {
         }
     }
 
-    final boolean run(String sql, List<Row> parameters) throws SQLException {
-        Execution started = start(
-                Instruction.Run.newBuilder().setSql(Parameters.checked(sql)).addAllParameters(parameters));
+    final void forgetKeys() {
+        keys = new Keys();
+    }
 
+    /** It leaves the statement's result as it is. */
+    final Outcome.Columns describe(String sql) throws SQLException {
+        checkOpen();
+        return connection.describe(instruction(sql));
+    }
+
+    final boolean run(String sql, List<Row> parameters, Optional<Instruction.Keys> wanted) throws SQLException {
+        Instruction.Run.Builder run =
+                instruction(sql).addAllParameters(parameters).setFetchRows(fetchSize);
+        wanted.ifPresent(run::setKeys);
+        Execution started = start(run);
         Outcome first = started.next();
-        if (first.hasColumns()) {
-            result = new AgoraResultSet(this, started, first.getColumns().getColumnsList(), maxRows);
+        if (first.getColumns().getKeys()) {
+            updateCount = keys.add(first.getColumns(), Batches.of(started));
+            return false;
+        } else if (first.hasColumns()) {
+            result = new AgoraResultSet(
+                    this, Batches.of(started), first.getColumns().getColumnsList(), maxRows);
             for (Failure warning : first.getColumns().getWarningsList()) {
                 warn(new SQLWarning(warning.getMessage(), warning.getSqlState()));
                 result.warn(new SQLWarning(warning.getMessage(), warning.getSqlState()));
@@ -102,8 +122,7 @@ class AgoraStatement extends PlainStatement {
         // On the wire, an encoded row under the field's number is that field.
         UnknownFieldSet.Field.Builder rows = UnknownFieldSet.Field.newBuilder();
         parameters.forEach(rows::addLengthDelimited);
-        Execution started = start(Instruction.Run.newBuilder()
-                .setSql(Parameters.checked(sql))
+        Execution started = start(instruction(sql)
                 .setUnknownFields(UnknownFieldSet.newBuilder()
                         .addField(Instruction.Run.PARAMETERS_FIELD_NUMBER, rows.build())
                         .build())
@@ -120,15 +139,16 @@ class AgoraStatement extends PlainStatement {
 
     final ResultSet requireRows() throws SQLException {
         if (result == null) {
-            throw new SQLException("the statement ran, but it returns no rows", "02000");
+            throw Errors.of("the statement ran, but it returns no rows", "02000");
         }
         return result;
     }
 
+    @Override
     final long requireCount() throws SQLException {
         if (result != null) {
             discardResult();
-            throw new SQLException("the statement ran, but it returns rows and not a count", "0100E");
+            throw Errors.of("the statement ran, but it returns rows and not a count", "0100E");
         }
         return updateCount;
     }
@@ -138,10 +158,18 @@ class AgoraStatement extends PlainStatement {
         closed |= closeOnCompletion;
     }
 
-    private Execution start(Instruction.Run.Builder run) throws SQLException {
+    private Instruction.Run.Builder instruction(String sql) throws SQLException {
+        return Instruction.Run.newBuilder().setSql(Parameters.checked(escapes ? Escapes.expanded(sql) : sql));
+    }
+
+    private void checkOpen() throws SQLException {
         if (closed) {
             throw Errors.misuse("the statement is closed");
         }
+    }
+
+    private Execution start(Instruction.Run.Builder run) throws SQLException {
+        checkOpen();
         discardResult();
         clearWarnings();
         return connection.start(
@@ -182,10 +210,7 @@ class AgoraStatement extends PlainStatement {
 
     @Override
     public void setQueryTimeout(int seconds) throws SQLException {
-        if (seconds < 0) {
-            throw Errors.badArgument("a timeout cannot be negative");
-        }
-        timeoutSeconds = seconds;
+        timeoutSeconds = (int) Errors.notNegative(seconds, "a timeout");
     }
 
     @Override
@@ -195,15 +220,33 @@ class AgoraStatement extends PlainStatement {
 
     @Override
     public void setLargeMaxRows(long rows) throws SQLException {
-        if (rows < 0) {
-            throw Errors.badArgument("a number of rows cannot be negative");
-        }
-        maxRows = rows;
+        maxRows = Errors.notNegative(rows, "a number of rows");
     }
 
     @Override
     public long getLargeMaxRows() {
         return maxRows;
+    }
+
+    @Override
+    public void setFetchSize(int rows) throws SQLException {
+        fetchSize = (int) Errors.notNegative(rows, "a fetch size");
+    }
+
+    @Override
+    public int getFetchSize() {
+        return fetchSize;
+    }
+
+    @Override
+    public void setEscapeProcessing(boolean wanted) {
+        escapes = wanted;
+    }
+
+    @Override
+    public ResultSet getGeneratedKeys() throws SQLException {
+        checkOpen();
+        return keys.result(this);
     }
 
     @Override

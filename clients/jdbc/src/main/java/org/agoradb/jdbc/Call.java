@@ -77,7 +77,7 @@ final class Call<Q, A> {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             abandon();
-            throw new SQLException("canceling statement due to an interrupt", Errors.CANCELLED, e);
+            throw Errors.of("canceling statement due to an interrupt", Errors.CANCELLED, e);
         }
         if (answer == null) {
             abandon();

@@ -97,7 +97,7 @@ record Cell(Value value) {
             return 0;
         }
         if (digits > 19 || number.toBigInteger().bitLength() >= bits) {
-            throw new SQLException(text() + " does not fit in " + bits + " bits", "22003");
+            throw Errors.of(text() + " does not fit in " + bits + " bits", "22003");
         }
         return number.longValue();
     }
@@ -217,6 +217,6 @@ record Cell(Value value) {
     }
 
     private SQLException notA(String type) {
-        return new SQLException("cannot read \"" + text() + "\" as a " + type, "22018");
+        return Errors.of("cannot read \"" + text() + "\" as a " + type, "22018");
     }
 }

@@ -1,12 +1,22 @@
 package org.agoradb.jdbc;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.Throwables;
 import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.protobuf.ProtoUtils;
+import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLIntegrityConstraintViolationException;
+import java.sql.SQLInvalidAuthorizationSpecException;
+import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLSyntaxErrorException;
+import java.sql.SQLTimeoutException;
+import java.sql.SQLTransactionRollbackException;
+import java.sql.SQLTransientConnectionException;
 import java.util.Objects;
+import java.util.Set;
 import org.agoradb.proto.Failure;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +35,7 @@ final class Errors {
             Metadata.Key.of("agora-failure-bin", ProtoUtils.metadataMarshaller(Failure.getDefaultInstance()));
 
     /** The site did not answer, as opposed to answering with an error. */
-    static class Disconnected extends SQLException {
+    static class Disconnected extends SQLTransientConnectionException {
         private static final long serialVersionUID = 1;
 
         Disconnected(String reason, @Nullable Throwable cause) {
@@ -44,6 +54,30 @@ final class Errors {
 
     private Errors() {}
 
+    static SQLException of(String message, String state) {
+        return of(message, state, null);
+    }
+
+    /** Of the subclass that JDBC gives to the SQLSTATE's class. */
+    static SQLException of(String message, String state, @Nullable Throwable cause) {
+        if (state.equals(CANCELLED) && message.contains("statement timeout")) {
+            return new SQLTimeoutException(message, state, cause);
+        } else if (Set.of(CANNOT_CONNECT, CONNECTION_LOST, "57P01", "57P03", "53300")
+                .contains(state)) {
+            return new SQLTransientConnectionException(message, state, cause);
+        }
+        return switch (Ascii.truncate(state, 2, "")) {
+            case "08" -> new SQLNonTransientConnectionException(message, state, cause);
+            case "0A" -> new SQLFeatureNotSupportedException(message, state, cause);
+            case "22" -> new SQLDataException(message, state, cause);
+            case "23" -> new SQLIntegrityConstraintViolationException(message, state, cause);
+            case "28" -> new SQLInvalidAuthorizationSpecException(message, state, cause);
+            case "40" -> new SQLTransactionRollbackException(message, state, cause);
+            case "42" -> new SQLSyntaxErrorException(message, state, cause);
+            default -> new SQLException(message, state, cause);
+        };
+    }
+
     /** Why a call ended early. */
     static SQLException of(Status status, Metadata trailers) {
         Failure failure = trailers.get(TRAILER);
@@ -52,13 +86,13 @@ final class Errors {
                     ? ""
                     : " (line " + failure.getLine() + ", column " + failure.getColumn() + ")";
             String hint = failure.getHint().isEmpty() ? "" : "\nHint: " + failure.getHint();
-            return new SQLException(failure.getMessage() + place + hint, failure.getSqlState());
+            return of(failure.getMessage() + place + hint, failure.getSqlState());
         }
         if (status.getCode() == Status.Code.RESOURCE_EXHAUSTED) {
             return tooLarge();
         }
         if (SEND_FAILED.equals(status.getDescription())) {
-            return new SQLException("out of memory: the site has no room left to send rows", "53200");
+            return of("out of memory: the site has no room left to send rows", "53200");
         }
         Throwable cause = status.getCause();
         String reason = cause == null
@@ -69,11 +103,11 @@ final class Errors {
     }
 
     static SQLException tooLarge() {
-        return new SQLException("a statement with its values, or a row, is larger than 64 MB", "54000");
+        return of("a statement with its values, or a row, is larger than 64 MB", "54000");
     }
 
     static SQLException pastMemory(long mostBytes) {
-        return new SQLException(
+        return of(
                 "out of memory: the site takes statements of at most " + mostBytes / 1_000_000
                         + " MB with their values\nHint: Raise 'memory' in site.toml.",
                 "53200");
@@ -85,10 +119,17 @@ final class Errors {
 
     /** The application called a method at a time when it makes no sense. */
     static SQLException misuse(String message) {
-        return new SQLException(message, "55000");
+        return of(message, "55000");
+    }
+
+    static long notNegative(long number, String what) throws SQLException {
+        if (number < 0) {
+            throw badArgument(what + " cannot be negative");
+        }
+        return number;
     }
 
     static SQLException badArgument(String message) {
-        return new SQLException(message, "22023");
+        return of(message, "22023");
     }
 }

@@ -1,5 +1,6 @@
 package org.agoradb.jdbc;
 
+import com.google.common.collect.Comparators;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -22,8 +23,10 @@ final class Execution {
      * @param mayCommit whether the statement could take effect though its answer never comes
      * @param firstSilence for how long the site may be silent before its answer begins; empty if there is no other to try
      * @param laterSilence the same, once it has begun
+     * @param patience how long the application will wait for any one message; zero for no limit
      */
-    record Stakes(boolean mayCommit, Optional<Duration> firstSilence, Optional<Duration> laterSilence) {}
+    record Stakes(
+            boolean mayCommit, Optional<Duration> firstSilence, Optional<Duration> laterSilence, Duration patience) {}
 
     private final Session session;
     private final Call<Instruction, Outcome> call;
@@ -39,7 +42,9 @@ final class Execution {
     Execution(Session session, Call<Instruction, Outcome> call, Duration timeout, Stakes stakes) {
         this.session = session;
         this.call = call;
-        this.patience = timeout.isZero() ? FOR_EVER : timeout.plus(GRACE);
+        this.patience = Comparators.min(
+                timeout.isZero() ? FOR_EVER : timeout.plus(GRACE),
+                stakes.patience.isZero() ? FOR_EVER : stakes.patience);
         this.stakes = stakes;
     }
 
@@ -63,7 +68,7 @@ final class Execution {
             }
             if (stakes.mayCommit && e instanceof Errors.Disconnected) {
                 String message = "the connection was lost, so whether the statement took effect is unknown: ";
-                throw new SQLException(message + e.getMessage(), Errors.OUTCOME_UNKNOWN, e);
+                throw Errors.of(message + e.getMessage(), Errors.OUTCOME_UNKNOWN, e);
             }
             throw e;
         }

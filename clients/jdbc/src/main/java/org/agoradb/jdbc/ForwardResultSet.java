@@ -56,15 +56,6 @@ abstract class ForwardResultSet extends StreamlessResultSet {
         return FETCH_FORWARD;
     }
 
-    /** A hint that is not needed: the site sizes batches by bytes. */
-    @Override
-    public void setFetchSize(int rows) {}
-
-    @Override
-    public int getFetchSize() {
-        return 0;
-    }
-
     @Override
     public int getType() {
         return TYPE_FORWARD_ONLY;

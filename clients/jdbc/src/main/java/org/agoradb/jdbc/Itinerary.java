@@ -29,6 +29,9 @@ final class Itinerary {
     /** How long it may be silent when leaving it would lose a transaction, a result or the outcome of a write. */
     private static final Duration LONG_SILENCE = Duration.ofSeconds(15);
 
+    /** A site that was heard from so lately is taken to be there. */
+    private static final Duration LATELY = Duration.ofSeconds(1);
+
     private static final Duration CONNECT_WITHIN = Duration.ofSeconds(20);
 
     /** A site is starting, stopping or full. */
@@ -38,6 +41,10 @@ final class Itinerary {
     private final Consumer<SQLWarning> warnings;
     private volatile Session session;
     private volatile boolean closed;
+
+    /** How long the application will wait for any one message; zero for no limit. */
+    private volatile Duration patience = Duration.ZERO;
+
     private SessionState state = SessionState.getDefaultInstance();
 
     /** The site at which the open transaction was lost, until the application has been told. */
@@ -56,7 +63,7 @@ final class Itinerary {
      * @param started hears of each execution, so that it can be cancelled
      */
     Execution start(Instruction.Run.Builder run, Consumer<Execution> started) throws SQLException {
-        Verb verb = run.getBatch() ? Verb.WRITE : Verb.of(run.getSql());
+        Verb verb = run.getDescribe() ? Verb.HARMLESS : run.getBatch() ? Verb.WRITE : Verb.of(run.getSql());
         boolean begun = state().getInTransaction();
         boolean repeatable = verb == Verb.ROLLBACK || (verb == Verb.HARMLESS && !begun);
         boolean mayCommit =
@@ -64,7 +71,7 @@ final class Itinerary {
         for (int tries = 1; ; tries++) {
             Session current = live(!repeatable && !begun);
             Execution execution =
-                    current.start(run, new Execution.Stakes(mayCommit, silence(repeatable), silence(false)));
+                    current.start(run, new Execution.Stakes(mayCommit, silence(repeatable), silence(false), patience));
             started.accept(execution);
             try {
                 note(execution.peek(), run.getInTransaction());
@@ -81,6 +88,34 @@ final class Itinerary {
         }
     }
 
+    Outcome.Columns describe(Instruction.Run.Builder run) throws SQLException {
+        if (!live(false).describes()) {
+            throw Errors.unsupported("describing a statement at a site of an earlier release");
+        }
+        Execution execution = start(run.setDescribe(true), unused -> {});
+        Outcome.Columns columns = execution.next().getColumns();
+        execution.next();
+        return columns;
+    }
+
+    /** Whether there is a site to take the next statement. It leaves a transaction as it is, even one that has failed. */
+    boolean answers(Duration within) {
+        try {
+            session.sound(within.isZero() ? CONNECT_WITHIN : within, Duration.ZERO);
+            return live(false).isAlive();
+        } catch (SQLException e) {
+            return false;
+        }
+    }
+
+    Duration patience() {
+        return patience;
+    }
+
+    void setPatience(Duration longest) {
+        patience = longest;
+    }
+
     long largestInstruction() {
         return session.largestInstruction();
     }
@@ -93,7 +128,7 @@ final class Itinerary {
     /** A write cannot be taken back from a site that has gone silent, so {@code careful} asks an idle one first. */
     private synchronized Session live(boolean careful) throws SQLException {
         if (careful && url.sites().size() > 1) {
-            session.sound(SHORT_SILENCE);
+            session.sound(SHORT_SILENCE, LATELY);
         }
         if (session.isAlive()) {
             return session;
@@ -101,14 +136,14 @@ final class Itinerary {
         HostAndPort lost = session.site();
         session.close();
         if (!session.isResumable() || closed) {
-            throw new SQLException("the connection to the site has been lost", Errors.CONNECTION_LOST);
+            throw Errors.of("the connection to the site has been lost", Errors.CONNECTION_LOST);
         }
         List<HostAndPort> sites = new ArrayList<>(url.sites());
         Collections.rotate(sites, -(sites.indexOf(lost) + 1));
         try {
             session = connect(sites, Optional.of(state));
         } catch (SQLException e) {
-            throw new SQLException(
+            throw Errors.of(
                     "the connection to " + lost + " has been lost, and " + e.getMessage(), Errors.CONNECTION_LOST, e);
         }
         if (closed) {
@@ -133,7 +168,7 @@ final class Itinerary {
             return failure;
         }
         transactionLostAt = null;
-        return new SQLException(
+        return Errors.of(
                 "the transaction was rolled back: the connection to " + lost
                         + " was lost\nHint: End it, and run it again.",
                 Errors.ROLLED_BACK,
@@ -160,15 +195,15 @@ final class Itinerary {
 
     /** Every site gets a short time first, so that a silent one does not keep the others waiting. */
     private Session connect(List<HostAndPort> sites, Optional<SessionState> resumed) throws SQLException {
-        int loginSeconds = DriverManager.getLoginTimeout();
+        int loginSeconds = url.loginSeconds() > 0 ? url.loginSeconds() : DriverManager.getLoginTimeout();
         Duration full = loginSeconds > 0 ? Duration.ofSeconds(loginSeconds) : CONNECT_WITHIN;
         Map<HostAndPort, SQLException> failures = new LinkedHashMap<>();
         List<HostAndPort> untried = sites;
-        for (Duration patience :
+        for (Duration wait :
                 sites.size() > 1 && full.compareTo(SHORT_SILENCE) > 0 ? List.of(SHORT_SILENCE, full) : List.of(full)) {
             for (HostAndPort site : untried) {
                 try {
-                    return Session.open(site, url, resumed, patience);
+                    return Session.open(site, url, resumed, wait);
                 } catch (SQLException e) {
                     if (!TRY_ANOTHER.contains(e.getSQLState())) {
                         throw e;
@@ -192,6 +227,6 @@ final class Itinerary {
                 .map(failure -> failure.getKey() + " (" + failure.getValue().getMessage() + ")")
                 .collect(Collectors.joining(" or "));
         String hint = "\nHint: Check that the site is running, and that the URL has tls_ options if the site has TLS.";
-        return new SQLException("cannot connect to " + reasons + hint, Errors.CANNOT_CONNECT);
+        return Errors.of("cannot connect to " + reasons + hint, Errors.CANNOT_CONNECT);
     }
 }

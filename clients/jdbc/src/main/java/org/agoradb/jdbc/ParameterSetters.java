@@ -1,15 +1,19 @@
 package org.agoradb.jdbc;
 
+import com.google.common.io.ByteStreams;
+import com.google.common.io.CharStreams;
+import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.Reader;
 import java.math.BigDecimal;
 import java.net.URL;
+import java.nio.charset.StandardCharsets;
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.Date;
 import java.sql.NClob;
-import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.Ref;
 import java.sql.RowId;
@@ -141,24 +145,25 @@ abstract class ParameterSetters extends AgoraStatement implements PreparedStatem
     }
 
     @Override
-    public void setAsciiStream(int index, InputStream value, int length) throws SQLException {
-        throw Errors.unsupported("setAsciiStream");
+    public void setAsciiStream(int index, @Nullable InputStream value, int length) throws SQLException {
+        setCharacterStream(
+                index, value == null ? null : new InputStreamReader(value, StandardCharsets.US_ASCII), length);
     }
 
     @Deprecated
     @Override
-    public void setUnicodeStream(int index, InputStream value, int length) throws SQLException {
+    public void setUnicodeStream(int index, @Nullable InputStream value, int length) throws SQLException {
         throw Errors.unsupported("setUnicodeStream");
     }
 
     @Override
-    public void setBinaryStream(int index, InputStream value, int length) throws SQLException {
-        throw Errors.unsupported("setBinaryStream");
+    public void setBinaryStream(int index, @Nullable InputStream value, int length) throws SQLException {
+        setBinaryStream(index, value == null ? null : ByteStreams.limit(value, Errors.notNegative(length, "a length")));
     }
 
     @Override
-    public void setCharacterStream(int index, Reader value, int length) throws SQLException {
-        throw Errors.unsupported("setCharacterStream");
+    public void setCharacterStream(int index, @Nullable Reader value, int length) throws SQLException {
+        setText(index, value, Errors.notNegative(length, "a length"));
     }
 
     @Override
@@ -167,13 +172,13 @@ abstract class ParameterSetters extends AgoraStatement implements PreparedStatem
     }
 
     @Override
-    public void setBlob(int index, Blob value) throws SQLException {
-        throw Errors.unsupported("setBlob");
+    public void setBlob(int index, @Nullable Blob value) throws SQLException {
+        setBinaryStream(index, value == null ? null : value.getBinaryStream());
     }
 
     @Override
-    public void setClob(int index, Clob value) throws SQLException {
-        throw Errors.unsupported("setClob");
+    public void setClob(int index, @Nullable Clob value) throws SQLException {
+        setCharacterStream(index, value == null ? null : value.getCharacterStream());
     }
 
     @Override
@@ -187,38 +192,33 @@ abstract class ParameterSetters extends AgoraStatement implements PreparedStatem
     }
 
     @Override
-    public ParameterMetaData getParameterMetaData() throws SQLException {
-        throw Errors.unsupported("getParameterMetaData");
-    }
-
-    @Override
     public void setRowId(int index, RowId value) throws SQLException {
         throw Errors.unsupported("setRowId");
     }
 
     @Override
-    public void setNCharacterStream(int index, Reader value, long length) throws SQLException {
-        throw Errors.unsupported("setNCharacterStream");
+    public void setNCharacterStream(int index, @Nullable Reader value, long length) throws SQLException {
+        setText(index, value, Errors.notNegative(length, "a length"));
     }
 
     @Override
-    public void setNClob(int index, NClob value) throws SQLException {
-        throw Errors.unsupported("setNClob");
+    public void setNClob(int index, @Nullable NClob value) throws SQLException {
+        setCharacterStream(index, value == null ? null : value.getCharacterStream());
     }
 
     @Override
-    public void setClob(int index, Reader value, long length) throws SQLException {
-        throw Errors.unsupported("setClob");
+    public void setClob(int index, @Nullable Reader value, long length) throws SQLException {
+        setText(index, value, Errors.notNegative(length, "a length"));
     }
 
     @Override
-    public void setBlob(int index, InputStream value, long length) throws SQLException {
-        throw Errors.unsupported("setBlob");
+    public void setBlob(int index, @Nullable InputStream value, long length) throws SQLException {
+        setBinaryStream(index, value == null ? null : ByteStreams.limit(value, Errors.notNegative(length, "a length")));
     }
 
     @Override
-    public void setNClob(int index, Reader value, long length) throws SQLException {
-        throw Errors.unsupported("setNClob");
+    public void setNClob(int index, @Nullable Reader value, long length) throws SQLException {
+        setText(index, value, Errors.notNegative(length, "a length"));
     }
 
     @Override
@@ -227,56 +227,70 @@ abstract class ParameterSetters extends AgoraStatement implements PreparedStatem
     }
 
     @Override
-    public void setAsciiStream(int index, InputStream value, long length) throws SQLException {
-        throw Errors.unsupported("setAsciiStream");
+    public void setAsciiStream(int index, @Nullable InputStream value, long length) throws SQLException {
+        setCharacterStream(
+                index, value == null ? null : new InputStreamReader(value, StandardCharsets.US_ASCII), length);
     }
 
     @Override
-    public void setBinaryStream(int index, InputStream value, long length) throws SQLException {
-        throw Errors.unsupported("setBinaryStream");
+    public void setBinaryStream(int index, @Nullable InputStream value, long length) throws SQLException {
+        setBinaryStream(index, value == null ? null : ByteStreams.limit(value, Errors.notNegative(length, "a length")));
     }
 
     @Override
-    public void setCharacterStream(int index, Reader value, long length) throws SQLException {
-        throw Errors.unsupported("setCharacterStream");
+    public void setCharacterStream(int index, @Nullable Reader value, long length) throws SQLException {
+        setText(index, value, Errors.notNegative(length, "a length"));
     }
 
     @Override
-    public void setAsciiStream(int index, InputStream value) throws SQLException {
-        throw Errors.unsupported("setAsciiStream");
+    public void setAsciiStream(int index, @Nullable InputStream value) throws SQLException {
+        setAsciiStream(index, value, Long.MAX_VALUE);
     }
 
     @Override
-    public void setBinaryStream(int index, InputStream value) throws SQLException {
-        throw Errors.unsupported("setBinaryStream");
+    public void setBinaryStream(int index, @Nullable InputStream value) throws SQLException {
+        try {
+            setObject(index, value == null ? null : value.readAllBytes());
+        } catch (IOException e) {
+            throw Errors.of("parameter " + index + " cannot be read: " + e.getMessage(), "58030", e);
+        }
     }
 
     @Override
-    public void setCharacterStream(int index, Reader value) throws SQLException {
-        throw Errors.unsupported("setCharacterStream");
+    public void setCharacterStream(int index, @Nullable Reader value) throws SQLException {
+        setText(index, value, Long.MAX_VALUE);
     }
 
     @Override
-    public void setNCharacterStream(int index, Reader value) throws SQLException {
-        throw Errors.unsupported("setNCharacterStream");
+    public void setNCharacterStream(int index, @Nullable Reader value) throws SQLException {
+        setText(index, value, Long.MAX_VALUE);
     }
 
     @Override
-    public void setClob(int index, Reader value) throws SQLException {
-        throw Errors.unsupported("setClob");
+    public void setClob(int index, @Nullable Reader value) throws SQLException {
+        setText(index, value, Long.MAX_VALUE);
     }
 
     @Override
-    public void setBlob(int index, InputStream value) throws SQLException {
-        throw Errors.unsupported("setBlob");
+    public void setBlob(int index, @Nullable InputStream value) throws SQLException {
+        setBinaryStream(index, value);
     }
 
     @Override
-    public void setNClob(int index, Reader value) throws SQLException {
-        throw Errors.unsupported("setNClob");
+    public void setNClob(int index, @Nullable Reader value) throws SQLException {
+        setText(index, value, Long.MAX_VALUE);
     }
 
     private static LocalDateTime seenIn(Calendar calendar, Timestamp moment) {
         return LocalDateTime.ofInstant(moment.toInstant(), Cell.zone(calendar));
+    }
+
+    private void setText(int index, @Nullable Reader value, long length) throws SQLException {
+        try {
+            String text = value == null ? null : CharStreams.toString(value);
+            setObject(index, text == null ? null : text.substring(0, (int) Math.min(length, text.length())));
+        } catch (IOException e) {
+            throw Errors.of("parameter " + index + " cannot be read: " + e.getMessage(), "58030", e);
+        }
     }
 }

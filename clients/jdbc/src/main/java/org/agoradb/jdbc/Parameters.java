@@ -58,7 +58,7 @@ final class Parameters {
             try {
                 setTime(value, modern(object));
             } catch (ArithmeticException e) {
-                throw new SQLException("date/time value out of range: \"" + object + "\"", "22008", e);
+                throw Errors.of("date/time value out of range: \"" + object + "\"", "22008", e);
             }
         }
         return value.build();
@@ -70,7 +70,7 @@ final class Parameters {
             int unused = Utf8.encodedLength(text);
             return text;
         } catch (IllegalArgumentException e) {
-            throw new SQLException("text cannot hold an unpaired surrogate", "22021", e);
+            throw Errors.of("text cannot hold an unpaired surrogate", "22021", e);
         }
     }
 

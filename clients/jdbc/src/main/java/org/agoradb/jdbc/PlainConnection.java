@@ -5,19 +5,20 @@ import java.sql.Blob;
 import java.sql.CallableStatement;
 import java.sql.Clob;
 import java.sql.Connection;
-import java.sql.DatabaseMetaData;
 import java.sql.NClob;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import java.sql.SQLClientInfoException;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.SQLXML;
 import java.sql.Savepoint;
 import java.sql.Statement;
 import java.sql.Struct;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
-import java.util.concurrent.Executor;
+import org.agoradb.proto.Instruction;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a connection that need no session: short forms, and features that Agora does not have. */
@@ -30,11 +31,6 @@ abstract class PlainConnection extends Resource implements Connection {
     @Override
     public String nativeSQL(String sql) {
         return sql;
-    }
-
-    @Override
-    public DatabaseMetaData getMetaData() throws SQLException {
-        throw Errors.unsupported("getMetaData");
     }
 
     /** JDBC has a driver without catalogs ignore this. */
@@ -64,8 +60,8 @@ abstract class PlainConnection extends Resource implements Connection {
     }
 
     @Override
-    public Map<String, Class<?>> getTypeMap() throws SQLException {
-        throw Errors.unsupported("getTypeMap");
+    public Map<String, Class<?>> getTypeMap() {
+        return new HashMap<>();
     }
 
     @Override
@@ -75,7 +71,9 @@ abstract class PlainConnection extends Resource implements Connection {
 
     @Override
     public void setHoldability(int holdability) throws SQLException {
-        throw Errors.unsupported("setHoldability");
+        if (holdability != ResultSet.HOLD_CURSORS_OVER_COMMIT) {
+            throw Errors.unsupported("closing results at a commit");
+        }
     }
 
     @Override
@@ -123,18 +121,17 @@ abstract class PlainConnection extends Resource implements Connection {
 
     @Override
     public PreparedStatement prepareStatement(String sql, int keys) throws SQLException {
-        PlainStatement.checkNoKeys(keys);
-        return prepareStatement(sql);
+        return prepare(sql, Keys.of(keys));
     }
 
     @Override
     public PreparedStatement prepareStatement(String sql, int[] keys) throws SQLException {
-        throw Errors.unsupported("generated keys");
+        return prepare(sql, Keys.of(keys));
     }
 
     @Override
     public PreparedStatement prepareStatement(String sql, String[] keys) throws SQLException {
-        throw Errors.unsupported("generated keys");
+        return prepare(sql, Keys.of(keys));
     }
 
     @Override
@@ -158,23 +155,23 @@ abstract class PlainConnection extends Resource implements Connection {
     }
 
     @Override
-    public void setClientInfo(String name, String value) throws SQLClientInfoException {
-        throw new SQLClientInfoException("the driver does not support client info", "0A000", Map.of());
+    public void setClientInfo(String name, String value) {
+        warn(new SQLWarning("the driver keeps no client info", "01000"));
     }
 
     @Override
-    public void setClientInfo(Properties properties) throws SQLClientInfoException {
-        throw new SQLClientInfoException("the driver does not support client info", "0A000", Map.of());
+    public void setClientInfo(Properties properties) {
+        warn(new SQLWarning("the driver keeps no client info", "01000"));
     }
 
     @Override
-    public String getClientInfo(String name) throws SQLException {
-        throw Errors.unsupported("getClientInfo");
+    public @Nullable String getClientInfo(String name) {
+        return null;
     }
 
     @Override
-    public Properties getClientInfo() throws SQLException {
-        throw Errors.unsupported("getClientInfo");
+    public Properties getClientInfo() {
+        return new Properties();
     }
 
     @Override
@@ -187,19 +184,12 @@ abstract class PlainConnection extends Resource implements Connection {
         throw Errors.unsupported("createStruct");
     }
 
-    @Override
-    public void setNetworkTimeout(Executor executor, int millis) throws SQLException {
-        throw Errors.unsupported("setNetworkTimeout");
-    }
+    abstract PreparedStatement prepare(String sql, Optional<Instruction.Keys> keys) throws SQLException;
 
-    @Override
-    public int getNetworkTimeout() throws SQLException {
-        throw Errors.unsupported("getNetworkTimeout");
-    }
-
-    private static void checkCursor(int type, int concurrency) throws SQLException {
+    /** JDBC has a driver give the nearest kind that it has, with a warning. */
+    private void checkCursor(int type, int concurrency) {
         if (type != ResultSet.TYPE_FORWARD_ONLY || concurrency != ResultSet.CONCUR_READ_ONLY) {
-            throw Errors.unsupported("result sets that scroll or can be updated");
+            warn(new SQLWarning("result sets neither scroll nor can be updated", "01000"));
         }
     }
 }

@@ -5,6 +5,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
+import java.util.Optional;
+import org.agoradb.proto.Instruction;
 
 /** The parts of a statement that need no site: short forms, hints, and features that Agora does not have. */
 abstract class PlainStatement extends Resource implements Statement {
@@ -20,7 +22,9 @@ abstract class PlainStatement extends Resource implements Statement {
 
     @Override
     public void setMaxFieldSize(int bytes) throws SQLException {
-        throw Errors.unsupported("setMaxFieldSize");
+        if (bytes != 0) {
+            throw Errors.unsupported("cutting values short");
+        }
     }
 
     @Override
@@ -31,11 +35,6 @@ abstract class PlainStatement extends Resource implements Statement {
     @Override
     public void setMaxRows(int rows) throws SQLException {
         setLargeMaxRows(rows);
-    }
-
-    @Override
-    public void setEscapeProcessing(boolean enable) throws SQLException {
-        throw Errors.unsupported("setEscapeProcessing");
     }
 
     @Override
@@ -55,15 +54,6 @@ abstract class PlainStatement extends Resource implements Statement {
     @Override
     public int getFetchDirection() {
         return ResultSet.FETCH_FORWARD;
-    }
-
-    /** A hint, which the driver ignores. */
-    @Override
-    public void setFetchSize(int rows) {}
-
-    @Override
-    public int getFetchSize() {
-        return 0;
     }
 
     @Override
@@ -87,43 +77,6 @@ abstract class PlainStatement extends Resource implements Statement {
     }
 
     @Override
-    public ResultSet getGeneratedKeys() throws SQLException {
-        throw Errors.unsupported("generated keys");
-    }
-
-    @Override
-    public int executeUpdate(String sql, int keys) throws SQLException {
-        checkNoKeys(keys);
-        return executeUpdate(sql);
-    }
-
-    @Override
-    public int executeUpdate(String sql, int[] keys) throws SQLException {
-        throw Errors.unsupported("generated keys");
-    }
-
-    @Override
-    public int executeUpdate(String sql, String[] keys) throws SQLException {
-        throw Errors.unsupported("generated keys");
-    }
-
-    @Override
-    public boolean execute(String sql, int keys) throws SQLException {
-        checkNoKeys(keys);
-        return execute(sql);
-    }
-
-    @Override
-    public boolean execute(String sql, int[] keys) throws SQLException {
-        throw Errors.unsupported("generated keys");
-    }
-
-    @Override
-    public boolean execute(String sql, String[] keys) throws SQLException {
-        throw Errors.unsupported("generated keys");
-    }
-
-    @Override
     public int getResultSetHoldability() {
         return ResultSet.HOLD_CURSORS_OVER_COMMIT;
     }
@@ -137,9 +90,60 @@ abstract class PlainStatement extends Resource implements Statement {
         return false;
     }
 
-    static void checkNoKeys(int keys) throws SQLException {
-        if (keys != NO_GENERATED_KEYS) {
-            throw Errors.unsupported("generated keys; use RETURNING");
-        }
+    @Override
+    public boolean execute(String sql, int keys) throws SQLException {
+        return execute(sql, Keys.of(keys));
     }
+
+    @Override
+    public int executeUpdate(String sql, int keys) throws SQLException {
+        return Ints.saturatedCast(executeLargeUpdate(sql, keys));
+    }
+
+    @Override
+    public long executeLargeUpdate(String sql, int keys) throws SQLException {
+        execute(sql, keys);
+        return requireCount();
+    }
+
+    @Override
+    public boolean execute(String sql, int[] keys) throws SQLException {
+        return execute(sql, Keys.of(keys));
+    }
+
+    @Override
+    public int executeUpdate(String sql, int[] keys) throws SQLException {
+        return Ints.saturatedCast(executeLargeUpdate(sql, keys));
+    }
+
+    @Override
+    public long executeLargeUpdate(String sql, int[] keys) throws SQLException {
+        execute(sql, keys);
+        return requireCount();
+    }
+
+    @Override
+    public boolean execute(String sql, String[] keys) throws SQLException {
+        return execute(sql, Keys.of(keys));
+    }
+
+    @Override
+    public int executeUpdate(String sql, String[] keys) throws SQLException {
+        return Ints.saturatedCast(executeLargeUpdate(sql, keys));
+    }
+
+    @Override
+    public long executeLargeUpdate(String sql, String[] keys) throws SQLException {
+        execute(sql, keys);
+        return requireCount();
+    }
+
+    @Override
+    public boolean execute(String sql) throws SQLException {
+        return execute(sql, NO_GENERATED_KEYS);
+    }
+
+    abstract boolean execute(String sql, Optional<Instruction.Keys> keys) throws SQLException;
+
+    abstract long requireCount() throws SQLException;
 }

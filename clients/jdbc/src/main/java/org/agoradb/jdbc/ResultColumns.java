@@ -36,7 +36,7 @@ final class ResultColumns extends Resource implements ResultSetMetaData {
                 return i + 1;
             }
         }
-        throw new SQLException("the result has no column \"" + label + "\"", "42703");
+        throw Errors.of("the result has no column \"" + label + "\"", "42703");
     }
 
     @Override

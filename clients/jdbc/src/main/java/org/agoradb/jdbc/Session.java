@@ -35,8 +35,6 @@ final class Session {
     private static final int LARGE_BATCH_BYTES = 256 << 10;
     private static final Metadata.Key<String> BATCH_BYTES =
             Metadata.Key.of("agora-batch-bytes", Metadata.ASCII_STRING_MARSHALLER);
-    /** A site that was heard from so lately is taken to be there. */
-    private static final Duration LATELY = Duration.ofSeconds(1);
 
     /** The site is stopping, or has ended the session. */
     private static final Set<String> ENDED = Set.of("57P01", "08003");
@@ -49,6 +47,7 @@ final class Session {
     private final String id;
     private final long largestInstruction;
     private final boolean resumable;
+    private final boolean describes;
     private volatile long heardAt = System.nanoTime();
     private volatile boolean lost;
 
@@ -70,6 +69,7 @@ final class Session {
         lifeline.finishSending();
         SessionOpened opened = lifeline.next(patience);
         resumable = opened.getResumable();
+        describes = opened.getDescribes();
         if (resumed.isPresent() && !resumable) {
             throw new Errors.Disconnected("its release cannot take over a session", null);
         }
@@ -138,6 +138,11 @@ final class Session {
         return resumable;
     }
 
+    /** Otherwise it would run a statement that it was only to describe. */
+    boolean describes() {
+        return describes;
+    }
+
     boolean isAlive() {
         return !lost && !lifeline.hasEnded();
     }
@@ -154,8 +159,8 @@ final class Session {
     }
 
     /** Finds out whether a site that has not been heard from lately is still there. */
-    void sound(Duration patience) throws SQLException {
-        if (isAlive() && System.nanoTime() - heardAt > LATELY.toNanos()) {
+    void sound(Duration patience, Duration lately) throws SQLException {
+        if (isAlive() && System.nanoTime() - heardAt > lately.toNanos()) {
             try {
                 ping().next(patience);
                 heard();
@@ -209,7 +214,7 @@ final class Session {
                     .keepAliveTime(KEEP_ALIVE_SECONDS, TimeUnit.SECONDS)
                     .build();
         } catch (IOException | IllegalArgumentException e) {
-            throw new SQLException("cannot connect to " + site + ": " + e.getMessage(), Errors.CANNOT_CONNECT, e);
+            throw Errors.of("cannot connect to " + site + ": " + e.getMessage(), Errors.CANNOT_CONNECT, e);
         }
     }
 

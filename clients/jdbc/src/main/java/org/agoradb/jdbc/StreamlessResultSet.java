@@ -14,17 +14,12 @@ import java.sql.SQLException;
 import java.sql.SQLXML;
 import java.util.Map;
 
-/** Refuses the streams, large objects and other types that Agora does not have. */
+/** Refuses the large objects and other types that Agora does not have. */
 abstract class StreamlessResultSet extends ReadOnlyResultSet {
     @Deprecated
     @Override
     public BigDecimal getBigDecimal(int column, int scale) throws SQLException {
         throw Errors.unsupported("this form of getBigDecimal");
-    }
-
-    @Override
-    public InputStream getAsciiStream(int column) throws SQLException {
-        throw Errors.unsupported("getAsciiStream");
     }
 
     @Deprecated
@@ -33,41 +28,16 @@ abstract class StreamlessResultSet extends ReadOnlyResultSet {
         throw Errors.unsupported("getUnicodeStream");
     }
 
-    @Override
-    public InputStream getBinaryStream(int column) throws SQLException {
-        throw Errors.unsupported("getBinaryStream");
-    }
-
     @Deprecated
     @Override
     public BigDecimal getBigDecimal(String label, int scale) throws SQLException {
         throw Errors.unsupported("this form of getBigDecimal");
     }
 
-    @Override
-    public InputStream getAsciiStream(String label) throws SQLException {
-        throw Errors.unsupported("getAsciiStream");
-    }
-
     @Deprecated
     @Override
     public InputStream getUnicodeStream(String label) throws SQLException {
         throw Errors.unsupported("getUnicodeStream");
-    }
-
-    @Override
-    public InputStream getBinaryStream(String label) throws SQLException {
-        throw Errors.unsupported("getBinaryStream");
-    }
-
-    @Override
-    public Reader getCharacterStream(int column) throws SQLException {
-        throw Errors.unsupported("getCharacterStream");
-    }
-
-    @Override
-    public Reader getCharacterStream(String label) throws SQLException {
-        throw Errors.unsupported("getCharacterStream");
     }
 
     @Override
@@ -158,16 +128,6 @@ abstract class StreamlessResultSet extends ReadOnlyResultSet {
     @Override
     public SQLXML getSQLXML(String label) throws SQLException {
         throw Errors.unsupported("getSQLXML");
-    }
-
-    @Override
-    public Reader getNCharacterStream(int column) throws SQLException {
-        throw Errors.unsupported("getNCharacterStream");
-    }
-
-    @Override
-    public Reader getNCharacterStream(String label) throws SQLException {
-        throw Errors.unsupported("getNCharacterStream");
     }
 
     @Override

@@ -22,9 +22,15 @@ import java.util.regex.Pattern;
  * @param password empty without TLS, so that it never travels in the clear
  * @param tls the PEM files, by option; empty for a connection without TLS
  * @param settings everything that is for the site to judge
+ * @param loginSeconds how long to wait for a site; 0 for as long as {@code DriverManager} says
  */
 record Url(
-        List<HostAndPort> sites, String user, String password, Map<String, String> tls, Map<String, String> settings) {
+        List<HostAndPort> sites,
+        String user,
+        String password,
+        Map<String, String> tls,
+        Map<String, String> settings,
+        int loginSeconds) {
     static final String CERTIFICATE = "tls_certificate";
     static final String KEY = "tls_key";
     static final String AUTHORITY = "tls_authority";
@@ -59,7 +65,12 @@ record Url(
                 user.isEmpty() ? System.getProperty("user.name") : user,
                 tls.isEmpty() ? "" : password,
                 tls,
-                options);
+                options,
+                0);
+    }
+
+    Url waiting(int seconds) {
+        return new Url(sites, user, password, tls, settings, seconds);
     }
 
     @Override
@@ -98,6 +109,6 @@ record Url(
     }
 
     private static SQLException invalid(String reason) {
-        return new SQLException("invalid URL: " + reason, Errors.CANNOT_CONNECT);
+        return Errors.of("invalid URL: " + reason, Errors.CANNOT_CONNECT);
     }
 }

@@ -32,15 +32,16 @@ public final class Cashier implements Books {
     }
 
     @Override
-    public void record(Receipt receipt) {
+    public Money record(Receipt receipt) {
         Bill bill = Bill.of(receipt);
         String user = receipt.terms().requester();
         bill.payments()
                 .forEach(payment ->
                         ledger.pay(payment.award().bid().site(), payment.amount(), payment.reason(), receipt.query()));
         boolean free = receipt.awards().stream().allMatch(award -> award.task().readsOnlyConstants());
-        history.add(
-                receipt, bill, ledger.charge(user, free ? Money.ZERO : bill.charge(), credit(user), receipt.query()));
+        Money charged = ledger.charge(user, free ? Money.ZERO : bill.charge(), credit(user), receipt.query());
+        history.add(receipt, bill, charged);
+        return charged;
     }
 
     public Optional<Money> credit(String user) {

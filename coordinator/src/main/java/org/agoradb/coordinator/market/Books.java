@@ -8,6 +8,6 @@ public interface Books {
     /** Throws {@code 53A03} unless the requester can pay this much. */
     void checkCredit(String requester, Money cost);
 
-    /** Called once for each query that was put on the market, however it ended. */
-    void record(Receipt receipt);
+    /** Called once for each query that was put on the market, however it ended. Gives what its user was charged. */
+    Money record(Receipt receipt);
 }

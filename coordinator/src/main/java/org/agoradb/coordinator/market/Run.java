@@ -20,6 +20,7 @@ import org.agoradb.coordinator.write.Rows;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
+import org.agoradb.core.market.Money;
 import org.agoradb.core.market.Quote;
 import org.agoradb.core.plan.Task;
 import org.agoradb.core.wire.Bids;
@@ -53,6 +54,10 @@ public final class Run implements Rows {
     private @Nullable Duration firstRow;
     private Iterator<Row> batch = Collections.emptyIterator();
     private @Nullable Receipt receipt;
+    private volatile @Nullable Price price;
+
+    /** What a query cost its user, in money and in waiting. */
+    public record Price(String query, Money charged, Duration delay) {}
 
     Run(Origin origin, Terms terms, Duration planning, Books books, Reputations reputations) {
         this.planning = planning;
@@ -79,6 +84,11 @@ public final class Run implements Rows {
     /** Whether the rows so far should be sent on: they are the first, or the next may have to wait for some task. */
     public boolean mayPause() {
         return !batch.hasNext() && !latest().isDelivered() && (batches == 1 || !latest().isYielding());
+    }
+
+    /** Empty until the rows have ended. Any thread may ask. */
+    public Optional<Price> price() {
+        return Optional.ofNullable(price);
     }
 
     public Coverage coverage() {
@@ -216,6 +226,6 @@ public final class Run implements Rows {
                 List.copyOf(quotes),
                 awards,
                 List.copyOf(incidents));
-        books.record(receipt);
+        price = new Price(origin.getQuery(), books.record(receipt), delay.elapsed());
     }
 }

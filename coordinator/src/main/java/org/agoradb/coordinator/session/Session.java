@@ -28,6 +28,7 @@ import org.agoradb.core.error.Problem;
 import org.agoradb.optimizer.Appraiser;
 import org.agoradb.optimizer.Context;
 import org.agoradb.optimizer.Currency;
+import org.agoradb.optimizer.Signature;
 import org.agoradb.proto.SessionState;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,7 @@ final class Session {
     private final Settings settings;
     private final Explanations explanations;
     private final Writer writer;
+    private final Tab tab = new Tab();
     private final Set<Cancellation> running = ConcurrentHashMap.newKeySet();
     private volatile @Nullable AgoraException ending;
 
@@ -99,6 +101,29 @@ final class Session {
     }
 
     synchronized Result execute(String sql, List<@Nullable Object> parameters, Cancellation cancellation) {
+        tab.settle();
+        return run(sql, parameters, cancellation);
+    }
+
+    /** A write that also returns some columns or, with none named, its keys. Empty if it has to run as it is. */
+    synchronized Optional<Result> executeReturning(
+            String sql, List<@Nullable Object> parameters, List<String> columns, Cancellation cancellation) {
+        tab.settle();
+        checkCount(sql, List.of(parameters));
+        return planned(sql, context -> home.optimizer().planReturning(sql, parameters, columns, context), cancellation);
+    }
+
+    synchronized Signature describe(String sql) {
+        return home.plan(
+                home.warden().rights(requester),
+                settings.schema(),
+                Instant.EPOCH,
+                Optional.empty(),
+                Currency.CURRENT,
+                context -> home.optimizer().describe(sql, context));
+    }
+
+    private Result run(String sql, List<@Nullable Object> parameters, Cancellation cancellation) {
         checkCount(sql, List.of(parameters));
         return planned(sql, context -> Optional.of(home.optimizer().plan(sql, parameters, context)), cancellation)
                 .orElseThrow();
@@ -107,6 +132,7 @@ final class Session {
     /** An insert of values is one statement for all its rows. Anything else runs once for each. */
     synchronized void executeBatch(
             String sql, List<List<@Nullable Object>> rows, Cancellation cancellation, LongConsumer counts) {
+        tab.settle();
         checkCount(sql, rows);
         Optional<Result> together =
                 planned(sql, context -> home.optimizer().planBatch(sql, rows, context), cancellation);
@@ -114,7 +140,7 @@ final class Session {
             long each = changed(together.get()) == rows.size() ? 1 : Statement.SUCCESS_NO_INFO;
             rows.forEach(row -> counts.accept(each));
         } else {
-            rows.forEach(row -> counts.accept(changed(execute(sql, row, cancellation))));
+            rows.forEach(row -> counts.accept(changed(run(sql, row, cancellation))));
         }
     }
 
@@ -187,7 +213,7 @@ final class Session {
         } else if (command instanceof Command.Explain explain) {
             return explain(explain, terms, cancellation);
         } else if (command instanceof Command.ShowSetting show) {
-            return settings.show(show.name());
+            return show.name().equals(Tab.NAME) ? tab.show() : settings.show(show.name());
         } else if (command instanceof Command.SetSetting set) {
             settings.set(set.name(), set.value());
         } else if (command instanceof Command.ResetSetting reset) {
@@ -207,7 +233,7 @@ final class Session {
     }
 
     private Run buy(Query query, Terms terms, Cancellation cancellation) {
-        return home.buyer().buy(query, planning, terms, writer, cancellation);
+        return tab.buy(() -> home.buyer().buy(query, planning, terms, writer, cancellation));
     }
 
     private Result explain(Command.Explain explain, Terms terms, Cancellation cancellation) {

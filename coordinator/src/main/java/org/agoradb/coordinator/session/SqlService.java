@@ -96,6 +96,7 @@ public final class SqlService extends SqlGrpc.SqlImplBase {
                     .setSession(id)
                     .setLargestInstruction(largestInstruction)
                     .setResumable(true)
+                    .setDescribes(true)
                     .build());
         } catch (AgoraException e) {
             client.fail(e);

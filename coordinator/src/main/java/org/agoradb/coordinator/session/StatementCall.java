@@ -1,8 +1,10 @@
 package org.agoradb.coordinator.session;
 
+import com.google.common.collect.Lists;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.agoradb.coordinator.market.Cancellation;
 import org.agoradb.coordinator.market.Run;
@@ -17,6 +19,7 @@ import org.agoradb.core.wire.Outlet;
 import org.agoradb.core.wire.RowBatcher;
 import org.agoradb.core.wire.UnparsedRows;
 import org.agoradb.core.wire.ValueCodec;
+import org.agoradb.optimizer.Signature;
 import org.agoradb.proto.Instruction;
 import org.agoradb.proto.Outcome;
 import org.jspecify.annotations.Nullable;
@@ -87,12 +90,13 @@ final class StatementCall {
                         request.getSerializedSize(),
                         cancellation::check,
                         () -> runBatch(session, request.getSql(), parameters, reply));
+            } else if (request.getDescribe()) {
+                Signature signature = session.describe(request.getSql());
+                reply.add(Outcome.newBuilder()
+                        .setColumns(heading(signature.columns())
+                                .addAllParameters(Lists.transform(signature.parameters(), ValueCodec::encodeType))));
             } else {
-                send(
-                        session,
-                        session.execute(
-                                request.getSql(), parameters.isEmpty() ? List.of() : parameters.get(0), cancellation),
-                        reply);
+                runOnce(session, request, parameters.isEmpty() ? List.of() : parameters.get(0), reply);
             }
             if (over.compareAndSet(false, true)) {
                 reply.end();
@@ -139,21 +143,32 @@ final class StatementCall {
         }
     }
 
-    private void send(Session session, Result result, Reply reply) {
+    private void runOnce(Session session, Instruction.Run request, List<@Nullable Object> parameters, Reply reply) {
+        Optional<Result> keys = request.hasKeys()
+                ? session.executeReturning(
+                        request.getSql(), parameters, request.getKeys().getColumnsList(), cancellation)
+                : Optional.empty();
+        Result result = keys.orElseGet(() -> session.execute(request.getSql(), parameters, cancellation));
         if (result instanceof Result.Count count) {
             reply.add(Outcome.newBuilder()
                     .setCounts(Outcome.Counts.newBuilder()
                             .addCounts(count.changed())
                             .setState(session.state())));
-            return;
+        } else {
+            send((Result.Table) result, keys.isPresent(), request.getFetchRows(), reply);
         }
-        Result.Table table = (Result.Table) result;
+    }
+
+    private static Outcome.Columns.Builder heading(List<Column> columns) {
+        Outcome.Columns.Builder heading = Outcome.Columns.newBuilder();
+        columns.forEach(column ->
+                heading.addColumnsBuilder().setName(column.name()).setType(ValueCodec.encodeType(column.type())));
+        return heading;
+    }
+
+    private void send(Result.Table table, boolean keys, int fetchRows, Reply reply) {
         try (Rows rows = table.rows()) {
-            Outcome.Columns.Builder columns = Outcome.Columns.newBuilder();
-            table.columns()
-                    .forEach(column -> columns.addColumnsBuilder()
-                            .setName(column.name())
-                            .setType(ValueCodec.encodeType(column.type())));
+            Outcome.Columns.Builder columns = heading(table.columns()).setKeys(keys);
             table.warnings()
                     .forEach(warning -> columns.addWarningsBuilder()
                             .setSqlState(warning.sqlState())
@@ -164,9 +179,10 @@ final class StatementCall {
                 idleReaders.await(client, this::end);
                 reply.add(Outcome.newBuilder().setRows(Outcome.Rows.newBuilder().addAllRows(batch)));
             });
+            long sent = 0;
             for (List<@Nullable Object> row = rows.next(); row != null; row = rows.next()) {
                 batcher.add(shown(row, table.columns()));
-                if (rows instanceof Run run && run.mayPause()) {
+                if ((fetchRows > 0 && ++sent % fetchRows == 0) || (rows instanceof Run run && run.mayPause())) {
                     batcher.flush();
                     reply.flush();
                 }

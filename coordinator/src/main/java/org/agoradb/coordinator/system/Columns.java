@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A table of schema {@code agora} as it is declared: each column with the way to get its value from a {@code T}. */
 public final class Columns<T> {
-    private static final SqlType CREDITS = SqlType.decimal(19, 6);
-    private static final SqlType MILLIS = SqlType.decimal(19, 3);
+    public static final SqlType CREDITS = SqlType.decimal(19, 6);
+    public static final SqlType MILLIS = SqlType.decimal(19, 3);
 
     private final List<String> names = new ArrayList<>();
     private final List<SqlType> types = new ArrayList<>();
@@ -51,9 +51,21 @@ public final class Columns<T> {
                         .orElse(null));
     }
 
+    /** NULL where the value is empty. */
+    Columns<T> number(String name, Function<T, Optional<? extends Number>> value) {
+        return add(
+                name,
+                SqlType.INTEGER,
+                row -> value.apply(row).map(Number::longValue).orElse(null));
+    }
+
     public SystemTable table(String name, Supplier<? extends Collection<T>> source) {
+        return table(SystemSchema.NAME, name, source);
+    }
+
+    SystemTable table(String schema, String name, Supplier<? extends Collection<T>> source) {
         return new SystemTable(
-                new QualifiedName(SystemSchema.NAME, name),
+                new QualifiedName(schema, name),
                 names,
                 types,
                 () -> source.get().stream().map(this::row).toList());

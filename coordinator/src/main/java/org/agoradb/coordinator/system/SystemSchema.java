@@ -14,11 +14,13 @@ import org.agoradb.core.schema.SystemTable;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.schema.ViewDefinition;
 
-/** The catalog's definitions with schema {@code agora} laid over them, as one user sees them at one site. */
+/** The catalog's definitions with the schemas {@code agora} and {@code information_schema} laid over them, as one user sees them at one site. */
 public record SystemSchema(
         Definitions catalog, List<SystemTable> tables, Rights rights, Map<String, Set<SiteId>> trustClasses)
         implements Definitions {
     static final String NAME = "agora";
+    static final String STANDARD = "information_schema";
+    static final List<String> NAMES = List.of(NAME, STANDARD);
 
     @Override
     public long version() {
@@ -27,13 +29,13 @@ public record SystemSchema(
 
     @Override
     public boolean hasSchema(String schema) {
-        return schema.equals(NAME) || catalog.hasSchema(schema);
+        return NAMES.contains(schema) || catalog.hasSchema(schema);
     }
 
     @Override
     public Optional<Relation> relation(QualifiedName name) {
-        return name.schema().equals(NAME)
-                ? relations(NAME).stream()
+        return NAMES.contains(name.schema())
+                ? relations(name.schema()).stream()
                         .filter(table -> table.name().equals(name))
                         .findFirst()
                 : catalog.relation(name);
@@ -41,9 +43,13 @@ public record SystemSchema(
 
     @Override
     public List<Relation> relations(String schema) {
-        return schema.equals(NAME)
-                ? List.copyOf(rights.superuser() ? tables : new Privacy(rights.user(), tables).screened())
-                : catalog.relations(schema);
+        if (!NAMES.contains(schema)) {
+            return catalog.relations(schema);
+        }
+        List<SystemTable> own = tables.stream()
+                .filter(table -> table.name().schema().equals(schema))
+                .toList();
+        return List.copyOf(rights.superuser() ? own : new Privacy(rights.user(), own).screened());
     }
 
     @Override

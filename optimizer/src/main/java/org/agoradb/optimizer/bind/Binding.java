@@ -1,8 +1,10 @@
 package org.agoradb.optimizer.bind;
 
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.agoradb.core.access.Rights;
 import org.agoradb.core.error.Problem;
@@ -17,6 +19,7 @@ import org.agoradb.core.schema.Definitions;
 import org.agoradb.core.schema.Relation;
 import org.agoradb.core.schema.SystemTable;
 import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.type.SqlType;
 import org.agoradb.optimizer.rewrite.Folding;
 import org.agoradb.optimizer.rewrite.Ids;
 import org.agoradb.optimizer.syntax.Expr;
@@ -33,6 +36,7 @@ public final class Binding {
     private final Purpose purpose;
     private final Set<Integer> fixed = new HashSet<>();
     private List<? extends @Nullable Object> parameters;
+    private final Map<Integer, SqlType> constantParameters = new HashMap<>();
     private boolean readsSystemTable;
     private int terms;
 
@@ -43,7 +47,9 @@ public final class Binding {
         /** It is kept for other times, and for other values of the parameters that it only compares or stores. */
         PREPARE,
         /** It goes into the catalog, so its time and its views are left to each use. */
-        STORE
+        STORE,
+        /** It is only looked at, to see what each parameter is converted to. */
+        DESCRIBE
     }
 
     public Binding(
@@ -118,7 +124,23 @@ public final class Binding {
         return table.rows().get();
     }
 
-    Literal parameter(int index) {
+    /** While describing: the types of the parameters that stand where only a constant may, by index. */
+    public Map<Integer, SqlType> constantParameters() {
+        return constantParameters;
+    }
+
+    boolean isDescribing() {
+        return purpose == Purpose.DESCRIBE;
+    }
+
+    Expression parameter(int index) {
+        if (isDescribing()) {
+            // A bare parameter is refused beside a decimal, since its digits would decide the type.
+            return new Call(
+                    ScalarFunction.CAST,
+                    SqlType.UNKNOWN,
+                    new Call(ScalarFunction.PARAMETER, SqlType.UNKNOWN, Literal.of(index)));
+        }
         Literal value = value(index);
         if (purpose == Purpose.PREPARE) {
             fixed.add(index);
@@ -128,6 +150,9 @@ public final class Binding {
 
     /** A parameter in a place where nothing but its type bears on the meaning, so that a plan can leave it open. */
     Expression openParameter(int index) {
+        if (isDescribing()) {
+            return parameter(index);
+        }
         Literal value = value(index);
         return purpose == Purpose.PREPARE && value.value() != null
                 ? new Call(ScalarFunction.PARAMETER, value.type(), Literal.of(index))

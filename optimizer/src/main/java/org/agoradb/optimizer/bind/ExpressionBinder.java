@@ -67,6 +67,10 @@ public final class ExpressionBinder {
 
     /** The value of an expression that reads no row. */
     public @Nullable Object constant(Expr expr, String name, SqlType type) {
+        if (expr instanceof Expr.Parameter parameter && binding.isDescribing()) {
+            binding.constantParameters().put(parameter.index(), type);
+            return null;
+        }
         return expr.place()
                 .blame(() -> Folding.valueOf(binding.fold(Coercion.assign(bind(expr), name, type)), name))
                 .value();

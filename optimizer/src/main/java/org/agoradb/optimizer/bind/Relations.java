@@ -17,6 +17,7 @@ import org.agoradb.core.plan.Operator.Constants;
 import org.agoradb.core.plan.Operator.Project;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.schema.ColumnDefinition;
+import org.agoradb.core.schema.Definitions;
 import org.agoradb.core.schema.Fragment;
 import org.agoradb.core.schema.Relation;
 import org.agoradb.core.schema.SystemTable;
@@ -43,6 +44,19 @@ public final class Relations {
             return table.id();
         }
         return relation instanceof ViewDefinition view ? view.id() : SYSTEM;
+    }
+
+    /** What a scan of a stored plan reads. */
+    public static Relation read(Scan scan, Definitions definitions) {
+        return definitions
+                .table(scan.table())
+                .<Relation>map(table -> table)
+                .or(() -> definitions.relations(scan.name().schema()).stream()
+                        .filter(other ->
+                                !scan.table().equals(SYSTEM) && id(other).equals(scan.table()))
+                        .findFirst())
+                .or(() -> definitions.relation(scan.name()).filter(SystemTable.class::isInstance))
+                .orElseThrow(() -> Problem.NO_SUCH_TABLE.with(scan.name()));
     }
 
     public static ColumnDefinition column(TableDefinition table, Expr.Name name) {
@@ -136,15 +150,7 @@ public final class Relations {
             if (!(operator instanceof Scan scan)) {
                 return operator;
             }
-            Relation relation = binding.definitions()
-                    .table(scan.table())
-                    .<Relation>map(table -> table)
-                    .or(() -> binding.definitions().relations(scan.name().schema()).stream()
-                            .filter(other ->
-                                    !scan.table().equals(SYSTEM) && id(other).equals(scan.table()))
-                            .findFirst())
-                    .or(() -> binding.definitions().relation(scan.name()).filter(SystemTable.class::isInstance))
-                    .orElseThrow(() -> Problem.NO_SUCH_TABLE.with(scan.name()));
+            Relation relation = read(scan, binding.definitions());
             return relation instanceof TableDefinition table
                     ? new Scan(
                             table.id(),

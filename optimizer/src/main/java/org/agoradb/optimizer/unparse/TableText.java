@@ -6,6 +6,7 @@ import com.google.common.math.LongMath;
 import java.util.ArrayList;
 import java.util.List;
 import org.agoradb.core.id.Words;
+import org.agoradb.core.plan.Expression;
 import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.schema.ColumnDefinition;
 import org.agoradb.core.schema.IndexDefinition;
@@ -48,14 +49,15 @@ final class TableText {
                 + Spelled.name(table.name()) + " " + columns(index);
     }
 
+    String text(Expression value) {
+        return expressions.of(value.is(ScalarFunction.ASSIGN) ? value.operands().get(0) : value);
+    }
+
     private String column(ColumnDefinition column, long counter) {
         return Words.quoted(column.name()) + " " + Spelled.type(column.type())
                 + (column.notNull() ? " NOT NULL" : "")
                 + column.defaultValue()
-                        .map(value -> value.is(ScalarFunction.ASSIGN)
-                                ? value.operands().get(0)
-                                : value)
-                        .map(value -> " DEFAULT (" + expressions.of(value) + ")")
+                        .map(value -> " DEFAULT (" + text(value) + ")")
                         .orElse("")
                 + column.identity().map(identity -> identity(identity, counter)).orElse("");
     }
