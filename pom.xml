@@ -33,6 +33,7 @@
     <module>coordinator</module>
     <module>daemon</module>
     <module>clients/jdbc</module>
+    <module>clients/driver</module>
     <module>tpcd-bench</module>
     <module>clients/cli</module>
     <module>deploy</module>

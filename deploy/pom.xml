@@ -11,12 +11,23 @@
 
   <artifactId>agora-deploy</artifactId>
   <packaging>pom</packaging>
-  <description>The distribution that ./agora runs.</description>
+  <description>The distribution that ./agora runs, and the same as an archive.</description>
+
+  <properties>
+    <!-- ./agora has no use for the archive, and sets this to none. -->
+    <archive.phase>package</archive.phase>
+  </properties>
 
   <dependencies>
     <dependency>
       <groupId>org.agoradb</groupId>
       <artifactId>agora-cli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.agoradb</groupId>
+      <artifactId>agora-driver</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 
@@ -57,11 +68,27 @@
                 <descriptor>src/main/assembly.xml</descriptor>
               </descriptors>
               <finalName>agora</finalName>
-              <appendAssemblyId>false</appendAssemblyId>
-              <attach>false</attach>
+            </configuration>
+          </execution>
+          <execution>
+            <id>archive</id>
+            <phase>${archive.phase}</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/main/archive.xml</descriptor>
+              </descriptors>
+              <finalName>agora-${project.version}</finalName>
+              <tarLongFileMode>posix</tarLongFileMode>
             </configuration>
           </execution>
         </executions>
+        <configuration>
+          <appendAssemblyId>false</appendAssemblyId>
+          <attach>false</attach>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -13,6 +13,7 @@
   <description>A federation in one JVM, and the end-to-end tests.</description>
 
   <properties>
+    <maven.install.skip>true</maven.install.skip>
     <without.postgresql>postgresql</without.postgresql>
     <without.namespaces>namespaces</without.namespaces>
     <excludedGroups>${without.postgresql},${without.namespaces}</excludedGroups>

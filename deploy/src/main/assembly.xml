@@ -15,10 +15,11 @@
       <source>../LICENSE</source>
     </file>
     <file>
-      <source>../clients/jdbc/target/agora-jdbc.jar</source>
+      <source>../clients/driver/target/agora-driver-${project.version}.jar</source>
+      <destName>agora-jdbc.jar</destName>
       <outputDirectory>driver</outputDirectory>
     </file>
-  <file>
+    <file>
       <source>../daemon/src/main/resources/org/agoradb/daemon/load-balancing.toml</source>
       <outputDirectory>policies</outputDirectory>
     </file>
