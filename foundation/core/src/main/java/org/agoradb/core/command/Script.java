@@ -1,28 +1,29 @@
-package org.agoradb.cli;
+package org.agoradb.core.command;
 
 import com.google.common.base.Ascii;
 import java.io.IOException;
 import java.io.PushbackReader;
 import java.io.Reader;
 import java.util.Optional;
+import org.agoradb.core.error.Problem;
 
 /** Cuts text into statements as it is read, at semicolons outside quotes and comments. */
-final class Script {
+public final class Script {
     private static final int END = -1;
     private static final int BYTE_ORDER_MARK = 0xFEFF;
 
     /** A statement, without the comments before it, and the line where it starts. */
-    record Entry(String sql, int line) {}
+    public record Entry(String sql, int line) {}
 
     private final PushbackReader input;
     private final StringBuilder sql = new StringBuilder();
     private int line = 1;
 
-    Script(Reader input) {
+    public Script(Reader input) {
         this.input = new PushbackReader(input);
     }
 
-    Optional<Entry> next() throws IOException {
+    public Optional<Entry> next() throws IOException {
         sql.setLength(0);
         int firstLine = 0;
         for (int c = take(); c != END; c = take()) {
@@ -57,7 +58,7 @@ final class Script {
             take();
             for (int c = take(); c != '*' || peek() != '/'; c = take()) {
                 if (c == END) {
-                    throw new CommandFailure("the comment that opens on line " + opened + " is never closed");
+                    throw Problem.SYNTAX.with("the comment that opens on line " + opened + " is never closed");
                 }
             }
             take();

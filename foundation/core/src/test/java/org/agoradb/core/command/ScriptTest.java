@@ -1,4 +1,4 @@
-package org.agoradb.cli;
+package org.agoradb.core.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
