@@ -22,6 +22,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             LocalCommand.class,
             SiteCommand.class,
             SqlCommand.class,
+            LoadCommand.class,
             BackupCommand.class,
             RestoreCommand.class,
             PolicyCommand.class,

@@ -6,15 +6,19 @@ import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
 import org.agoradb.bench.TpchData;
 
-/** A progress bar that is told the size of each batch of TPC-H rows. */
+/** A progress bar that is told the size of each batch of rows. */
 final class Loading implements LongConsumer, AutoCloseable {
     private final ProgressBar bar;
 
     Loading(String engine, TpchData data) {
+        this("Loading TPC-H into " + engine, data.approximateRows());
+    }
+
+    Loading(String task, long rows) {
         bar = new ProgressBarBuilder()
-                .setTaskName("Loading TPC-H into " + engine)
+                .setTaskName(task)
                 .setStyle(ProgressBarStyle.ASCII)
-                .setInitialMax(data.approximateRows())
+                .setInitialMax(rows)
                 .setUpdateIntervalMillis(500)
                 .build();
     }
@@ -22,6 +26,11 @@ final class Loading implements LongConsumer, AutoCloseable {
     @Override
     public void accept(long rows) {
         bar.stepBy(rows);
+    }
+
+    /** Leaves the bar where it stands. */
+    void abandon() {
+        bar.close();
     }
 
     @Override

@@ -49,6 +49,7 @@ public enum Problem {
     BAD_CHARACTER("22021", "text cannot hold %s"),
     BAD_ARGUMENT("22023", "%s"),
     BAD_TEXT("22P02", "invalid input syntax for type %s: \"%s\""),
+    BAD_FILE("22P04", "%s"),
 
     // Writes.
     NULL_VIOLATION("23502", "null value in column \"%s\" of relation \"%s\" violates not-null constraint"),

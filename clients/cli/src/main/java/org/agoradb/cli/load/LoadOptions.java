@@ -1,0 +1,108 @@
+package org.agoradb.cli.load;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** What a user can say about the files. */
+public final class LoadOptions {
+    enum FileFormat {
+        CSV,
+        TSV,
+        TBL,
+        JSON,
+        PARQUET
+    }
+
+    enum EmptyRows {
+        KEEP,
+        SKIP
+    }
+
+    @Option(
+            names = "--format",
+            paramLabel = "csv|tsv|tbl|json|parquet",
+            description = "Default: by each file's name or first bytes.")
+    @Nullable
+    FileFormat format;
+
+    @Option(names = "--encoding", paramLabel = "NAME", description = "As in windows-1252 or UTF-16. Default: UTF-8.")
+    Charset encoding = UTF_8;
+
+    @Option(
+            names = "--separator",
+            paramLabel = "CHAR",
+            description = "Default: the comma, semicolon, tab or bar that the file uses.")
+    @Nullable
+    Character separator;
+
+    @Option(names = "--no-quotes", description = "Takes a double quote as an ordinary character.")
+    boolean noQuotes;
+
+    @Option(
+            names = "--header-line",
+            paramLabel = "N",
+            description = "The line that names the columns. Default: the first after any title.")
+    @Nullable
+    Integer headerLine;
+
+    @Option(names = "--no-header", description = "Takes the fields in the order of the table's columns.")
+    boolean noHeader;
+
+    @Option(
+            names = "--skip-last",
+            paramLabel = "N",
+            description = "Leaves out each file's last N rows, such as totals.")
+    @Nullable
+    Integer skipLast;
+
+    @Option(
+            names = "--empty-rows",
+            paramLabel = "keep|skip",
+            description = "Whether a row of bare separators is a row of NULLs.")
+    @Nullable
+    EmptyRows emptyRows;
+
+    @Option(names = "--ignore-extra-columns", description = "Leaves out the columns that the table lacks.")
+    boolean ignoreExtraColumns;
+
+    @Option(
+            names = "--null",
+            paramLabel = "TEXT",
+            description = "Reads this as NULL where it is not quoted. Repeatable.")
+    List<String> nulls = new ArrayList<>();
+
+    @Option(names = "--trim", description = "Removes the blanks around text that is not quoted.")
+    boolean trim;
+
+    @Option(names = "--date-order", paramLabel = "dmy|mdy|ymd", description = "How to read a date such as 01/02/2026.")
+    @Nullable
+    DateOrder dateOrder;
+
+    @Option(names = "--decimal", paramLabel = "point|comma", description = "The mark before a number's fraction.")
+    @Nullable
+    DecimalMark decimal;
+
+    @Option(names = "--round", description = "Rounds a number that has more decimal places than its column.")
+    boolean round;
+
+    @Option(names = "--escape-formulas", description = "Undoes the option of this name in agora sql.")
+    boolean escapeFormulas;
+
+    /** What is wrong with the options themselves. */
+    public Optional<String> mistake() {
+        if (headerLine != null && (headerLine < 1 || noHeader)) {
+            return Optional.of("--header-line counts from 1, and cannot go with --no-header");
+        } else if (skipLast != null && (skipLast < 0 || skipLast > 1000)) {
+            return Optional.of("--skip-last must be from 0 to 1000");
+        } else if (separator != null && "\"\r\n\0".indexOf(separator) >= 0) {
+            return Optional.of("--separator cannot be a quote or a line end");
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,188 @@
+package org.agoradb.cli.load;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.core.type.SqlType.Kind;
+import org.jspecify.annotations.Nullable;
+
+/** What a first reading of a source has shown. It settles what the evidence allows, and asks the user the rest. */
+final class Survey {
+    private final Source source;
+    private final Target table;
+    private final LoadOptions options;
+    private final Notes notes;
+    private final List<Evidence> columns = new ArrayList<>();
+    private final List<Optional<SqlType>> known = new ArrayList<>();
+    private long rows;
+
+    Survey(Source source, Target table, LoadOptions options, Notes notes) {
+        this.source = source;
+        this.table = table;
+        this.options = options;
+        this.notes = notes;
+    }
+
+    void add(Row row) {
+        rows++;
+        for (int i = 0; i < row.fields().size(); i++) {
+            Field field = row.fields().get(i);
+            if (field != null) {
+                evidence(i).add(field, row.line(), known.get(i).orElse(null));
+            }
+        }
+    }
+
+    Source source() {
+        return source;
+    }
+
+    long rows() {
+        return rows;
+    }
+
+    /** Whether a column has neither a name nor a value, as when each line ends in a separator. */
+    boolean isVoid(int column) {
+        return !source.isPositional() && source.columns().get(column).isEmpty() && evidence(column).first == null;
+    }
+
+    /** The type for a column of a new table. */
+    SqlType type(int column) {
+        Optional<SqlType> declared = source.declaredType(column);
+        if (declared.isPresent()) {
+            return declared.get();
+        }
+        DecimalMark mark = mark(column);
+        SqlType type = evidence(column).type(mark);
+        evidence(column)
+                .spoiler(mark)
+                .ifPresent(odd -> notes.add(
+                        source.place(odd.line(), column),
+                        Field.shown(odd.text()) + " makes the column " + type
+                                + " (--null, if it stands for no value)"));
+        return type;
+    }
+
+    Conversion conversion(int column, Target.Column into) {
+        Evidence.Witness padded = evidence(column).padded;
+        if (padded != null && into.type().isText() && !into.type().is(Kind.CHAR)) {
+            notes.add(
+                    "padded " + source.name(),
+                    source.place(padded.line(), column),
+                    "kept the blanks around " + Field.shown(padded.text()) + " (--trim)");
+        }
+        return new Conversion(
+                into,
+                into.type().isNumber() ? mark(column) : DecimalMark.POINT,
+                into.type().isPointInTime() ? order(column) : DateOrder.YMD,
+                options.round);
+    }
+
+    private DecimalMark mark(int column) {
+        Evidence evidence = evidence(column);
+        if (options.decimal != null || !holdsNumbers(column)) {
+            return Objects.requireNonNullElse(options.decimal, DecimalMark.POINT);
+        }
+        Evidence.Witness notPoint = misfit(column, DecimalMark.POINT);
+        Evidence.Witness notComma = misfit(column, DecimalMark.COMMA);
+        boolean commaIsUsual = source.usualMarks().contains(DecimalMark.COMMA);
+        if (notPoint != null && notComma == null) {
+            // In a column of no known type, 1,2 may as well be a list.
+            if (!commaIsUsual && known.get(column).isEmpty()) {
+                throw askForMark(column, notPoint, "may have a decimal comma");
+            }
+            notes.add(
+                    "comma " + source.name(),
+                    source.place(notPoint.line(), column),
+                    "read " + Field.shown(notPoint.text()) + " with a decimal comma (--decimal)");
+            return DecimalMark.COMMA;
+        } else if (notComma != null || evidence.twoWayNumber == null) {
+            return DecimalMark.POINT;
+        }
+        boolean points = anyColumn(other -> holdsNumbers(other) && misfit(other, DecimalMark.COMMA) != null);
+        boolean commas = anyColumn(other -> holdsNumbers(other) && misfit(other, DecimalMark.POINT) != null);
+        if (!commas
+                && (points || (!commaIsUsual && !evidence.twoWayNumber.text().contains(",")))) {
+            return DecimalMark.POINT;
+        } else if (commas && !points && commaIsUsual) {
+            return DecimalMark.COMMA;
+        }
+        throw askForMark(column, evidence.twoWayNumber, "has either a fraction or thousands");
+    }
+
+    private DateOrder order(int column) {
+        Evidence evidence = evidence(column);
+        if (options.dateOrder != null) {
+            return options.dateOrder;
+        } else if (evidence.shortYear != null) {
+            throw ambiguous(column, evidence.shortYear, "does not show which figures are the year")
+                    .hint("Set --date-order dmy, mdy or ymd. Such years are read as 1970 to 2069.");
+        }
+        Evidence.Witness monthFirst = evidence.misdated.get(DateOrder.DMY);
+        Evidence.Witness dayFirst = evidence.misdated.get(DateOrder.MDY);
+        if (monthFirst != null || dayFirst != null || evidence.twoWayDate == null) {
+            // If it has both orders, the first stands, and the other fails on its line.
+            return dayFirst == null || (monthFirst != null && monthFirst.line() < dayFirst.line())
+                    ? DateOrder.MDY
+                    : DateOrder.DMY;
+        }
+        boolean months =
+                anyColumn(other -> holdsDates(other) && evidence(other).misdated.containsKey(DateOrder.DMY));
+        boolean days =
+                anyColumn(other -> holdsDates(other) && evidence(other).misdated.containsKey(DateOrder.MDY));
+        if (months == days) {
+            throw ambiguous(column, evidence.twoWayDate, "may have its day or its month first")
+                    .hint("Set --date-order dmy or --date-order mdy.");
+        }
+        return days ? DateOrder.DMY : DateOrder.MDY;
+    }
+
+    private boolean holdsNumbers(int column) {
+        return evidence(column).mayBeNumbers()
+                || known.get(column).filter(SqlType::isNumber).isPresent();
+    }
+
+    private boolean holdsDates(int column) {
+        return evidence(column).mayBeDates()
+                || known.get(column).filter(SqlType::isPointInTime).isPresent();
+    }
+
+    private boolean anyColumn(IntPredicate test) {
+        return IntStream.range(0, source.columns().size()).anyMatch(test);
+    }
+
+    private Evidence.@Nullable Witness misfit(int column, DecimalMark mark) {
+        return requireNonNull(evidence(column).numbers.get(mark)).misfit;
+    }
+
+    /** JSON names its columns as it goes, so they are added when first met. */
+    private Evidence evidence(int column) {
+        for (int i = columns.size(); i <= column; i++) {
+            columns.add(new Evidence());
+            known.add(
+                    table.exists()
+                            ? Optional.of(table.columnFor(source, i)
+                                    .map(Target.Column::type)
+                                    .orElse(SqlType.TEXT))
+                            : source.declaredType(i));
+        }
+        return columns.get(column);
+    }
+
+    private AgoraException askForMark(int column, Evidence.Witness number, String doubt) {
+        return ambiguous(column, number, doubt).hint("Set --decimal comma or --decimal point.");
+    }
+
+    private AgoraException ambiguous(int column, Evidence.Witness value, String doubt) {
+        return Problem.BAD_FILE.with(
+                source.place(value.line(), column) + ": " + Field.shown(value.text()) + " " + doubt);
+    }
+}
