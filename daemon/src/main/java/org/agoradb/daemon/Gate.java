@@ -9,6 +9,7 @@ import io.grpc.ClientInterceptor;
 import io.grpc.ClientInterceptors;
 import io.grpc.Context;
 import io.grpc.Contexts;
+import io.grpc.ForwardingClientCall;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.ServerCall;
@@ -117,7 +118,10 @@ final class Gate implements ServerInterceptor {
             @Override
             public <Q, A> ClientCall<Q, A> interceptCall(
                     MethodDescriptor<Q, A> method, CallOptions options, Channel next) {
-                return next.newCall(method, options.withCallCredentials(check));
+                ClientCall<Q, A> call = next.newCall(method, options.withCallCredentials(check));
+                return method.getType().clientSendsOneMessage() || expected.isEmpty()
+                        ? call
+                        : new Standing<>(call, expected.get());
             }
         });
     }
@@ -136,6 +140,34 @@ final class Gate implements ServerInterceptor {
     private void requireMember(SiteId site) {
         if (isExpelled.test(site)) {
             throw Problem.NOT_AUTHENTICATED.with("site " + site + " has been expelled");
+        }
+    }
+
+    /** A call that stays open for many requests, and may outlast its site's membership. */
+    private final class Standing<Q, A> extends ForwardingClientCall.SimpleForwardingClientCall<Q, A> {
+        private final SiteId site;
+        private volatile boolean ended;
+
+        Standing(ClientCall<Q, A> call, SiteId site) {
+            super(call);
+            this.site = site;
+        }
+
+        @Override
+        public void sendMessage(Q message) {
+            if (ended || isExpelled.test(site)) {
+                ended = true;
+                cancel("it has been expelled", null);
+            } else {
+                super.sendMessage(message);
+            }
+        }
+
+        @Override
+        public void halfClose() {
+            if (!ended) {
+                super.halfClose();
+            }
         }
     }
 }

@@ -85,6 +85,11 @@ public final class Federation implements AutoCloseable {
 
     /** With TLS, and site1 as issuer and keeper. Clients connect with the certificate of the user "client". */
     static Federation secure(int size) throws IOException {
+        return secure(size, site -> "");
+    }
+
+    /** With each site's {@code pricing.toml}. */
+    static Federation secure(int size, IntFunction<String> prices) throws IOException {
         Federation federation = new Federation(size);
         CertificateAuthority authority = CertificateAuthority.create(InstantSource.system());
         authority.issueToUser("client", federation.folder);
@@ -98,7 +103,7 @@ public final class Federation implements AutoCloseable {
                     .folder(site)
                     .create(config.secured(
                             site == 1 ? authority.entrust(files, path) : files, Set.of(new SiteId("site1"))));
-            federation.price(site, "");
+            federation.price(site, prices.apply(site));
             federation.start(site);
         }
         return federation;
@@ -112,6 +117,12 @@ public final class Federation implements AutoCloseable {
     String certificateOf(String user) {
         return "?tls_certificate=%1$s.pem&tls_key=%1$s.key&tls_authority=%2$s"
                 .formatted(folder.resolve(user), folder.resolve("authority.pem"));
+    }
+
+    /** The URL at which a user logs in to a secure federation, with a new certificate. More options can follow. */
+    String url(int site, String user) throws IOException {
+        CertificateAuthority.of(folder(1).config().tls()).issueToUser(user, folder);
+        return url(site) + certificateOf(user);
     }
 
     /** Edits a site's {@code site.toml} in one step, since the site may be reading it. */

@@ -169,6 +169,28 @@ class GrantsTest {
     }
 
     @Test
+    void aUserWithTheNameOfASiteIsNotThatSite() throws Exception {
+        admin.run("CREATE USER site2");
+        try (Client namesake = as("site2", 2)) {
+            admin.run("DROP USER site2");
+            assertThat(namesake.failure("SELECT pay FROM staff")).startsWith("28000");
+        }
+    }
+
+    @Test
+    void aSchemaThatCannotBeDroppedKeepsItsGrants() throws Exception {
+        federation.wires.cutAt(Wires.Moment.BEFORE, StepSpec.class::isInstance, 3, () -> {});
+        try {
+            assertThat(admin.failure("DROP SCHEMA " + name + " CASCADE")).contains("site3");
+        } finally {
+            federation.wires.mend(3);
+        }
+        assertThat(admin.rows(
+                        "SELECT grantee FROM agora.grants WHERE privilege = 'USAGE' AND table_schema = '" + name + "'"))
+                .containsExactly(name);
+    }
+
+    @Test
     void onlyOwnersDefineAndOnlySuperusersAdminister() throws Exception {
         grant("ALL ON staff");
         for (String sql : List.of(
@@ -218,6 +240,7 @@ class GrantsTest {
             GRANT                                     | 42601
             CREATE USER first                         | 42710
             CREATE USER public                        | 0LP01
+            CREATE USER "site:site1"                  | 0LP01
             CREATE USER x PASSWORD hunter2            | 42601
             CREATE USER x 'hunter2'                   | 42601
             ALTER TABLE staff OWNER TO nobody         | 42704

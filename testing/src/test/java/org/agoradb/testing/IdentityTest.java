@@ -359,7 +359,15 @@ class IdentityTest {
             assertThat(client.rows("SELECT sum(k) FROM spread")).containsExactly("5050");
             assertThat(client.failure("EXPEL SITE site2")).contains("does not keep the roster");
 
-            admin.run("EXPEL SITE guest");
+            String lookup = "SELECT k FROM lent WHERE k = 1";
+            admin.run("CREATE TABLE lent (k INTEGER PRIMARY KEY) AT guest", "INSERT INTO lent VALUES (1)");
+            try (Client ordering = federation.connect(1)) {
+                assertThat(ordering.rows(lookup)).containsExactly("1");
+                admin.run("EXPEL SITE guest");
+                assertThat(ordering.failure(lookup))
+                        .as("on a call that was already open")
+                        .contains("expelled");
+            }
             assertThat(client.failure("SELECT sum(k) FROM spread")).contains("expelled");
             assertThat(admin.rows("SELECT site FROM agora.expulsions")).containsExactly("guest");
             assertThat(admin.rows("SELECT sum(k) FROM spread")).containsExactly("5050");

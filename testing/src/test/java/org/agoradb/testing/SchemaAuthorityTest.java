@@ -9,13 +9,16 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** Schemas whose authority is moved, or is lost and comes back. */
+/** Schemas whose authority is moved, or is lost and comes back, in a federation with TLS and users. */
 class SchemaAuthorityTest {
     private static Federation federation;
 
     @BeforeAll
     static void start() throws Exception {
-        federation = Federation.of(3);
+        federation = Federation.secure(3);
+        try (Client admin = federation.connect(1)) {
+            admin.run("CREATE USER ann");
+        }
     }
 
     @AfterAll
@@ -38,6 +41,22 @@ class SchemaAuthorityTest {
             assertThat(client.failure("ALTER SCHEMA absent TAKE AUTHORITY")).startsWith("3F000");
             assertThat(client.failure("ALTER SCHEMA agora TAKE AUTHORITY")).startsWith("0A000");
             assertThat(client.failure("ALTER SCHEMA moved TAKE")).startsWith("42601");
+        }
+    }
+
+    @Test
+    void onlyASuperuserTakesASchema() throws Exception {
+        try (Client admin = federation.connect(1);
+                Client ann = Client.of(federation.url(2, "ann"))) {
+            admin.run("CREATE SCHEMA coveted");
+            assertThat(ann.failure("ALTER SCHEMA coveted TAKE AUTHORITY")).startsWith("42501");
+            federation.wires.cut(1);
+            try {
+                assertThat(ann.failure("ALTER SCHEMA coveted TAKE AUTHORITY")).startsWith("42501");
+            } finally {
+                federation.wires.mend(1);
+            }
+            assertThat(authority(ann, "coveted")).containsExactly("site1");
         }
     }
 

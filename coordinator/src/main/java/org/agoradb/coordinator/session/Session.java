@@ -224,10 +224,7 @@ final class Session {
             writer.requireNoTransaction();
             home.warden().administer(statement, home.warden().rights(requester));
         } else if (!(command instanceof Command.Nothing)) {
-            if (!writer.inTransaction()) {
-                home.warden().prepare(command, home.warden().rights(requester));
-            }
-            return write(command, terms.forWriting(), cancellation);
+            return home.warden().carryOut(command, () -> write(command, terms.forWriting(), cancellation));
         }
         return Result.NOTHING;
     }

@@ -68,7 +68,7 @@ public final class TrustFollower {
         try {
             String name = Words.quoted(table.name().schema()) + "."
                     + Words.quoted(table.name().name());
-            new Session(home, trust.site().name(), new Settings(Map.of()))
+            new Session(home, trust.site().asRequester(), new Settings(Map.of()))
                     .execute(
                             "ALTER TABLE " + name + " RESTRICT TO CLASS " + Words.quoted(trust.name()),
                             List.of(),

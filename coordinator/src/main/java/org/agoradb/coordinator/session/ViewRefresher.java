@@ -65,7 +65,7 @@ public final class ViewRefresher {
     /** Its owner, whose grants on what it reads may have been revoked; with no such user, the site itself. */
     private String onBehalfOf(TableDefinition view, SiteId self) {
         String owner = view.access().owner();
-        return home.warden().roster().roll().roles().containsKey(owner) ? owner : self.name();
+        return home.warden().roster().roll().roles().containsKey(owner) ? owner : self.asRequester();
     }
 
     private boolean isDue(TableDefinition view) {

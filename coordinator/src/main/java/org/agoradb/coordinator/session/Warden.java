@@ -88,11 +88,14 @@ public record Warden(
         keepers.apply(statement, rights);
     }
 
-    /** Called before a definition is carried out. */
-    void prepare(Command command, Rights rights) {
-        if (command instanceof Definition.Drop drop && rights.superuser()) {
-            keepers.forgetSchemas(drop.schemas());
+    /** A new schema is cleared too, since its site may have stopped between dropping an older one and its grants. */
+    <T> T carryOut(Command command, Supplier<T> work) {
+        if (command instanceof Definition.Drop drop) {
+            return keepers.clearingAfter(drop.schemas(), work);
         }
+        return command instanceof Definition.CreateSchema create
+                ? keepers.clearingAfter(List.of(create.name()), work)
+                : work.get();
     }
 
     private void checkRegrant(Relation before, Relation after, Rights rights) {

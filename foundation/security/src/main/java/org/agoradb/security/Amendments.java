@@ -13,6 +13,7 @@ import org.agoradb.core.access.Grant;
 import org.agoradb.core.access.Rights;
 import org.agoradb.core.command.Administration;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.SiteId;
 import org.agoradb.core.wire.AccessCodec;
 import org.agoradb.proto.RosterEntry;
 
@@ -83,8 +84,8 @@ final class Amendments {
 
     /** The first role closes the federation, so whoever creates it must stay in charge. */
     private void create(Administration.CreateRole create) {
-        if (create.name().equals(Grant.PUBLIC)) {
-            throw Problem.BAD_ROLE.with("the role name \"public\" is reserved");
+        if (create.name().equals(Grant.PUBLIC) || create.name().startsWith(SiteId.CHORES)) {
+            throw Problem.BAD_ROLE.with("the role name \"" + create.name() + "\" is reserved");
         } else if (!roll.roles().containsKey(create.name())) {
             put(create.name(), altered(RosterEntry.Role.getDefaultInstance(), create.attributes()));
         } else if (!create.ifNotExists()) {

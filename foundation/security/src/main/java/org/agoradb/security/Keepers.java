@@ -55,18 +55,22 @@ public final class Keepers extends RosteringGrpc.RosteringImplBase {
         change(roll -> Amendments.of(statement, rights, roll));
     }
 
-    /** A schema that is made again must not inherit the grants on the one that was dropped. */
-    public void forgetSchemas(List<String> dropped) {
-        List<RosterEntry> cleared = dropped.stream()
+    /** Makes or drops some schemas, and then clears their grants, so that none passes to a later schema of its name. */
+    public <T> T clearingAfter(List<String> schemas, Supplier<T> definition) {
+        List<RosterEntry> cleared = schemas.stream()
                 .filter(schema -> !roster.roll()
                         .schemaGrants()
                         .getOrDefault(schema, List.of())
                         .isEmpty())
                 .map(Amendments::cleared)
                 .toList();
-        if (!cleared.isEmpty()) {
-            change(roll -> cleared);
+        if (cleared.isEmpty()) {
+            return definition.get();
         }
+        requireKeeper();
+        T result = definition.get();
+        change(roll -> cleared);
+        return result;
     }
 
     /** Reads the roster of one other keeper, drawn at random. */
@@ -102,12 +106,16 @@ public final class Keepers extends RosteringGrpc.RosteringImplBase {
                         .thenApply(read -> request));
     }
 
-    private void change(Function<Roll, Collection<RosterEntry>> amendments) {
+    private void requireKeeper() {
         if (!safeguards.get().isKeeper(self)) {
             throw Problem.DENIED
                     .with("site " + self + " does not keep the roster")
                     .hint("Connect to " + safeguards.get().namedKeepers() + ".");
         }
+    }
+
+    private void change(Function<Roll, Collection<RosterEntry>> amendments) {
+        requireKeeper();
         Answers.await(poll());
         roster.amend(amendments);
         Answers.await(Answers.all(sitesUp.get().stream()

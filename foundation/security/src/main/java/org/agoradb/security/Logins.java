@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.function.Supplier;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.SiteId;
 import org.agoradb.proto.RosterEntry;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +45,8 @@ public final class Logins {
                 checkPassword(visitor.address(), user, password, known.roles().get(user));
             }
             known.rights(user);
-            if (!known.isOpen() && !known.role(user).getLogin()) {
+            if (user.startsWith(SiteId.CHORES)
+                    || (!known.isOpen() && !known.role(user).getLogin())) {
                 throw Problem.NOT_AUTHENTICATED.with("role \"" + user + "\" is not permitted to log in");
             }
             return user;

@@ -136,9 +136,7 @@ public final class Roll {
 
     /** A home site that names itself is doing a chore of its own. */
     public Rights rights(String requester, SiteId home) {
-        return requester.equals(home.name()) && !roles.containsKey(requester)
-                ? Rights.unlimited(requester)
-                : rights(requester);
+        return requester.equals(home.asRequester()) ? Rights.unlimited(requester) : rights(requester);
     }
 
     /** A role, and every role that it belongs to. */

@@ -48,4 +48,13 @@ class LoginsTest {
     private static Visitor from(String address) {
         return new Visitor(address, true, Optional.empty());
     }
+
+    @Test
+    void nobodyLogsInAsASiteEvenWhileTheFederationIsOpen() {
+        Logins open = new Logins(() -> Roll.EMPTY, new Denials(), new ManualTicker());
+        Visitor local = new Visitor("127.0.0.1", false, Optional.empty());
+
+        assertThat(open.admit(local, "paris", "")).isEqualTo("paris");
+        assertThatThrownBy(() -> open.admit(local, "site:paris", "")).hasMessageContaining("not permitted to log in");
+    }
 }

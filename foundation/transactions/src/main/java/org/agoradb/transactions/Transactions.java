@@ -88,7 +88,7 @@ public final class Transactions implements AutoCloseable {
 
     /** One in which the site acts for no user, and changes no row. */
     public Transaction begin() {
-        return begin("");
+        return begin(self.asRequester());
     }
 
     public Transaction begin(String requester) {

@@ -2,6 +2,13 @@ package org.agoradb.core.id;
 
 /** A site's name, unique in its federation. */
 public record SiteId(String name) implements Comparable<SiteId> {
+    /** Begins the name under which a site does its own chores. No user can have such a name. */
+    public static final String CHORES = "site:";
+
+    public String asRequester() {
+        return CHORES + name;
+    }
+
     @Override
     public int compareTo(SiteId other) {
         return name.compareTo(other.name);
