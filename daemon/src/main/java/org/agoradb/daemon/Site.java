@@ -139,7 +139,8 @@ public final class Site implements AutoCloseable {
                 Stream.concat(treasury.tables().stream(), TradeTables.of(self, trader).stream())
                         .toList(),
                 peers,
-                directory::sitesUp);
+                directory::sitesUp,
+                catalog);
         Premises premises = new Premises(self, manager, holdings, trader);
 
         Broker broker = new Broker(directory, peers);

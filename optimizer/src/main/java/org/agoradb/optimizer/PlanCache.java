@@ -147,7 +147,7 @@ final class PlanCache {
                     new Ids(),
                     Binding.Purpose.PREPARE);
             prepared = prepare(statement, parameters, context, binding);
-            if (binding.readsSystemTable() || prepared.fixedLength() > LONGEST_FIXED) {
+            if (binding.readsSystemTable() || binding.namesUser() || prepared.fixedLength() > LONGEST_FIXED) {
                 return prepared.completion.apply(prepared.rows.on(occasion, bounded(0, (variant, query) -> 1)));
             }
             shapes.put(shape, prepared);

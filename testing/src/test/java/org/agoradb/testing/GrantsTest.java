@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 
 import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.agoradb.proto.Contract;
 import org.agoradb.proto.RequestForBids;
@@ -354,6 +355,58 @@ class GrantsTest {
             federation.configure(2, text -> text.replace("['site1', 'site3']", "['site3']"));
             Eventually.holds(() -> assertThat(admin.rows(sizes)).containsExactly("0"));
             assertThat(admin.failure("SELECT sum(pay) FROM staff")).startsWith("42501");
+            owner.run("DROP TABLE staff");
+        }
+    }
+
+    @Test
+    void aTrustClassHoldsForWhatIsMadeFromItsTableOrSaidOfIt() throws Exception {
+        federation.configure(3, text -> text + "[trust]\npair = ['site2']\n");
+        try (Client owner = Client.of(federation.url(3) + "/" + name + "?protocol=bid")) {
+            owner.run(
+                    "CREATE TABLE counted (k INTEGER GENERATED ALWAYS AS IDENTITY, v TEXT)",
+                    "INSERT INTO counted (v) VALUES ('a'), ('b')",
+                    "CREATE TABLE open AT site1 AS SELECT CAST(2 AS BIGINT) AS n");
+            Eventually.holds(() -> assertThatCode(() -> owner.run("ALTER TABLE counted RESTRICT TO CLASS pair"))
+                    .doesNotThrowAnyException());
+            owner.run(
+                    "CREATE TABLE derived AS SELECT v FROM counted",
+                    "UPDATE counted SET v = 'for the pair' WHERE k = 1");
+
+            assertThat(admin.failure("SELECT v FROM derived"))
+                    .startsWith("42501")
+                    .contains("\"pair\"");
+            String said = "SELECT count(*) FROM agora.queries WHERE statement LIKE 'UPDATE%for the pair%'";
+            assertThat(admin.rows(said)).containsExactly("0");
+            try (Client partner = federation.connect(2)) {
+                assertThat(partner.rows(said)).containsExactly("1");
+            }
+            String recipe = "SELECT sql FROM agora.definitions WHERE kind = 'table' AND name = 'counted'";
+            assertThat(owner.rows(recipe)).singleElement().asString().contains("START WITH 3");
+            assertThat(admin.rows(recipe)).singleElement().asString().doesNotContain("START WITH 3");
+
+            List<Object> toStranger = new CopyOnWriteArrayList<>();
+            federation.holds.listen((route, request) -> {
+                if (route.from() == 3 && route.to() == 1) {
+                    toStranger.add(request);
+                }
+            });
+            String sizes = " FROM agora.fragments WHERE table_name = 'counted'";
+            assertThat(owner.rows("SELECT row_count" + sizes)).containsExactly("2");
+            assertThat(owner.rows("SELECT n FROM open WHERE n IN (SELECT row_count" + sizes + ")"))
+                    .containsExactly("2");
+            assertThat(owner.rows("SELECT n, (SELECT row_count + n" + sizes + ") FROM open"))
+                    .containsExactly("2|4");
+            assertThat(owner.rows("SELECT n FROM open UNION ALL SELECT row_count" + sizes))
+                    .containsExactly("2", "2");
+            assertThat(toStranger)
+                    .filteredOn(RequestForBids.class::isInstance)
+                    .isNotEmpty()
+                    .noneMatch(request -> request.toString().contains("derived"));
+
+            owner.run("DROP TABLE counted, derived");
+        } finally {
+            federation.holds.release();
         }
     }
 

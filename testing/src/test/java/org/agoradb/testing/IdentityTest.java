@@ -41,21 +41,34 @@ import org.agoradb.daemon.identity.CertificateAuthority;
 import org.agoradb.daemon.identity.Credentials;
 import org.agoradb.daemon.identity.Invitation;
 import org.agoradb.daemon.identity.Tls;
+import org.agoradb.proto.Batch;
 import org.agoradb.proto.CataloguingGrpc;
 import org.agoradb.proto.ClearingGrpc;
 import org.agoradb.proto.CommitmentGrpc;
 import org.agoradb.proto.Contract;
+import org.agoradb.proto.Course;
 import org.agoradb.proto.ExchangeGrpc;
+import org.agoradb.proto.FeedRequest;
+import org.agoradb.proto.FeedingGrpc;
 import org.agoradb.proto.Link;
 import org.agoradb.proto.Listing;
 import org.agoradb.proto.ListingRequest;
 import org.agoradb.proto.Listings;
 import org.agoradb.proto.MarketGrpc;
+import org.agoradb.proto.OfferClaim;
 import org.agoradb.proto.Origin;
 import org.agoradb.proto.Plan;
+import org.agoradb.proto.PrepayingGrpc;
+import org.agoradb.proto.ReceivingGrpc;
+import org.agoradb.proto.RelationSpec;
+import org.agoradb.proto.RelocationSpec;
 import org.agoradb.proto.Remittance;
+import org.agoradb.proto.Renewal;
+import org.agoradb.proto.Replica;
 import org.agoradb.proto.RequestForBids;
+import org.agoradb.proto.Reservation;
 import org.agoradb.proto.Settlement;
+import org.agoradb.proto.SteeringGrpc;
 import org.agoradb.proto.StepSpec;
 import org.agoradb.proto.TransactionRef;
 import org.agoradb.proto.YellowPagesGrpc;
@@ -189,6 +202,27 @@ class IdentityTest {
                                 .build()),
                 () -> ClearingGrpc.newBlockingStub(posing)
                         .remit(Remittance.newBuilder().setPayer("site1").build()),
+                () -> SteeringGrpc.newBlockingStub(posing)
+                        .steer(Course.newBuilder()
+                                .setHome("site1")
+                                .setQuery("q")
+                                .setPriority(-100)
+                                .build()),
+                () -> PrepayingGrpc.newBlockingStub(posing)
+                        .subscribe(OfferClaim.newBuilder().setBuyer("site1").build()),
+                () -> FeedingGrpc.newBlockingStub(posing)
+                        .follow(FeedRequest.newBuilder().setFollower("site1/1").build())
+                        .next(),
+                () -> YellowPagesGrpc.newBlockingStub(posing)
+                        .renew(Renewal.newBuilder()
+                                .setListing(Listing.newBuilder().setSite("site1"))
+                                .build()),
+                () -> YellowPagesGrpc.newBlockingStub(posing)
+                        .replicate(Replica.newBuilder()
+                                .setServer(Listing.newBuilder().setSite("site1"))
+                                .build()),
+                () -> YellowPagesGrpc.newBlockingStub(posing)
+                        .push(Batch.newBuilder().setServer("site1").build()),
                 () -> YellowPagesGrpc.newBlockingStub(posing)
                         .gossip(Listings.newBuilder()
                                 .addListings(Listing.newBuilder().setSite("site1"))
@@ -206,6 +240,39 @@ class IdentityTest {
                                 .addContractors("site2")
                                 .build())))
                 .contains("does not bear the signature of site1");
+    }
+
+    @Test
+    void aSiteOutsideATrustClassCannotTouchItsTablesNumbersOrArrivals() throws Exception {
+        federation.configure(3, text -> text + "[trust]\nalone = []\n");
+        try (Client owner = federation.connect(3)) {
+            owner.run("CREATE TABLE kept (k INTEGER GENERATED ALWAYS AS IDENTITY)");
+            Eventually.holds(() -> assertThatCode(() -> owner.run("ALTER TABLE kept RESTRICT TO CLASS alone"))
+                    .doesNotThrowAnyException());
+            Channel stranger = asSite(2, 3);
+            RelationSpec table = CataloguingGrpc.newBlockingStub(stranger)
+                    .describe(ListingRequest.getDefaultInstance())
+                    .getEntriesMap()
+                    .values()
+                    .stream()
+                    .map(entry -> entry.getRelation())
+                    .filter(relation -> relation.getName().equals("kept"))
+                    .findFirst()
+                    .orElseThrow();
+
+            assertThat(outcome(() -> CataloguingGrpc.newBlockingStub(stranger)
+                            .raiseCounter(Reservation.newBuilder()
+                                    .setTable(table.getId())
+                                    .setCount(1000)
+                                    .build())))
+                    .startsWith("42501");
+            assertThat(outcome(() -> ReceivingGrpc.newBlockingStub(stranger)
+                            .giveUp(RelocationSpec.newBuilder().setBefore(table).build())))
+                    .startsWith("42501");
+            assertThat(owner.rows("INSERT INTO kept DEFAULT VALUES RETURNING k"))
+                    .containsExactly("1");
+            owner.run("DROP TABLE kept");
+        }
     }
 
     @Test

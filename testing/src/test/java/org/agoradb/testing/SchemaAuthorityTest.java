@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -57,6 +58,32 @@ class SchemaAuthorityTest {
                 federation.wires.mend(1);
             }
             assertThat(authority(ann, "coveted")).containsExactly("site1");
+        }
+    }
+
+    @Test
+    void definitionsAreListedThoughTheKeeperOfAnIdentityIsLost() throws Exception {
+        try (Client client = federation.connect(2)) {
+            client.run("CREATE SCHEMA numbered");
+            for (String table : List.of("numbered.alone", "numbered.copied")) {
+                client.run(
+                        "CREATE TABLE " + table + " (k INTEGER GENERATED ALWAYS AS IDENTITY (START WITH 7)) AT site3",
+                        "INSERT INTO " + table + " DEFAULT VALUES");
+            }
+            client.run("ALTER TABLE numbered.copied COPY FRAGMENT 1 TO site1");
+            String query =
+                    "SELECT sql, fingerprint FROM agora.definitions WHERE kind = 'table' AND schema_name = 'numbered' ORDER BY name";
+            List<Map<String, String>> before = client.records(query);
+            federation.wires.cut(3);
+            List<Map<String, String>> after = client.records(query);
+
+            assertThat(before).hasSize(2).allMatch(table -> table.get("sql").contains("START WITH 8"));
+            assertThat(after.get(0).get("sql")).contains("START WITH 7");
+            assertThat(after.get(0).get("fingerprint"))
+                    .isNotEqualTo(before.get(0).get("fingerprint"));
+            assertThat(after.get(1)).isEqualTo(before.get(1));
+        } finally {
+            federation.wires.mend(3);
         }
     }
 

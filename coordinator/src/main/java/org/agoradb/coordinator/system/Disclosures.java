@@ -9,12 +9,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
+import org.agoradb.core.schema.Statistics;
 import org.agoradb.core.schema.SystemTable;
+import org.agoradb.core.wire.Caller;
 import org.agoradb.core.wire.Peers;
 import org.agoradb.core.wire.ValueCodec;
 import org.agoradb.proto.Disclosed;
@@ -28,11 +31,16 @@ import org.jspecify.annotations.Nullable;
 public final class Disclosures extends DisclosureGrpc.DisclosureImplBase {
     private static final Duration DEADLINE = Duration.ofSeconds(10);
 
+    /** These show what statements said of a table, and how much they read of it. */
+    private static final Set<String> CONFIDENTIAL = Set.of("queries", "bids");
+
     private final Map<String, SystemTable> own = new LinkedHashMap<>();
     private final Peers peers;
     private final Supplier<List<SiteId>> sitesUp;
+    private final Statistics statistics;
 
-    public Disclosures(List<SystemTable> own, Peers peers, Supplier<List<SiteId>> sitesUp) {
+    public Disclosures(List<SystemTable> own, Peers peers, Supplier<List<SiteId>> sitesUp, Statistics statistics) {
+        this.statistics = statistics;
         own.forEach(table -> this.own.put(table.name().name(), table));
         this.peers = peers;
         this.sitesUp = sitesUp;
@@ -50,9 +58,17 @@ public final class Disclosures extends DisclosureGrpc.DisclosureImplBase {
         Answers.reply(answer, () -> {
             Disclosed.Builder rows = Disclosed.newBuilder();
             Optional.ofNullable(own.get(request.getTable()))
+                    .filter(table -> !CONFIDENTIAL.contains(request.getTable()) || isInAudience(Caller.site()))
                     .ifPresent(table -> table.rows().get().forEach(row -> rows.addRows(ValueCodec.encodeRow(row))));
             return CompletableFuture.completedFuture(rows.build());
         });
+    }
+
+    private boolean isInAudience(Optional<SiteId> caller) {
+        return statistics
+                .audience()
+                .map(sites -> caller.filter(sites::contains).isPresent())
+                .orElse(true);
     }
 
     private List<List<@Nullable Object>> gather(SystemTable table) {

@@ -114,6 +114,6 @@ public final class FederationTables {
                 catalog.schemas(),
                 new SystemSchema(
                         catalog.definitions(), system, catalog.definitions().rights(), Map.of()),
-                table -> catalog.reservations().identities(table, 0)));
+                catalog.reservations()::identitiesTaken));
     }
 }

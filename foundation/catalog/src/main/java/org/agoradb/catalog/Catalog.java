@@ -115,6 +115,14 @@ public final class Catalog implements Statistics {
         return directory().of(fragment);
     }
 
+    @Override
+    public Optional<Set<SiteId>> audience() {
+        return directory().tables().stream()
+                .filter(table -> table.access().trust().isPresent() && table.trusts(self))
+                .map(table -> table.placement().permitted())
+                .reduce((some, others) -> Set.copyOf(Sets.intersection(some, others)));
+    }
+
     /** The work that each party must do, and commit, for a statement to take effect. */
     public Map<SiteId, Work> revise(Definition definition) {
         holdings.takeovers().accept(directory());
@@ -194,6 +202,10 @@ public final class Catalog implements Statistics {
                         .filter(locator::isUp)
                         .findFirst()
                         .orElse(fragment.owner());
+    }
+
+    SiteId self() {
+        return self;
     }
 
     DirectoryCache cache() {

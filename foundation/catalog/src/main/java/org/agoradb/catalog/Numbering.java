@@ -35,6 +35,12 @@ public final class Numbering {
     }
 
     long reserveIdentities(TableId table, long count) {
+        if (count == 0) {
+            // An always-current copy can say too, since it hears of each number before a row has it.
+            holdings.requireCurrent(new FragmentId(
+                    table, table(table).placement().fragments().get(0).number()));
+            return counters.reserved(table);
+        }
         long first = counters.reserve(table(table).id(), count);
         requireKeeper(table, true);
         return first;

@@ -3,7 +3,9 @@ package org.agoradb.catalog;
 import com.google.common.collect.Iterables;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
+import java.util.OptionalLong;
 import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.schema.Fragment;
 import org.agoradb.core.schema.TableDefinition;
@@ -28,6 +30,25 @@ public final class Reservations {
             ofHolder(copy, keeper, CataloguingGrpc.CataloguingStub::raiseCounter, table, first + count);
         }
         return first;
+    }
+
+    /** Empty if no site that has the count answers, or if this site is not trusted with it. */
+    public OptionalLong identitiesTaken(TableDefinition table) {
+        Fragment keeper = table.placement().fragments().get(0);
+        for (SiteId holder : table.trusts(catalog.self()) ? keeper.currentHolders() : List.<SiteId>of()) {
+            try {
+                if (catalog.locator().isUp(holder)) {
+                    return OptionalLong.of(
+                            ask(holder, CataloguingGrpc.CataloguingStub::reserve, table, keeper.number(), 0)
+                                    .getFirst());
+                }
+            } catch (AgoraException e) {
+                if (!e.is(Problem.UNREACHABLE)) {
+                    throw e;
+                }
+            }
+        }
+        return OptionalLong.empty();
     }
 
     public long rows(TableDefinition table, Fragment fragment, long count) {

@@ -1,5 +1,6 @@
 package org.agoradb.security;
 
+import com.google.common.base.Splitter;
 import io.grpc.ForwardingServerCall;
 import io.grpc.ForwardingServerCallListener;
 import io.grpc.Metadata;
@@ -20,9 +21,12 @@ import org.agoradb.proto.FeedRequest;
 import org.agoradb.proto.FragmentRef;
 import org.agoradb.proto.ListingSpec;
 import org.agoradb.proto.Listings;
+import org.agoradb.proto.OfferClaim;
+import org.agoradb.proto.RelocationSpec;
 import org.agoradb.proto.Remittance;
 import org.agoradb.proto.Renewal;
 import org.agoradb.proto.Replica;
+import org.agoradb.proto.Reservation;
 import org.agoradb.proto.Rivals;
 import org.agoradb.proto.SearchRequest;
 import org.agoradb.proto.Settlement;
@@ -116,7 +120,11 @@ public record Checkpoint(Inspector inspector, Oversight oversight, Denials denia
             } else if (message instanceof FeedRequest feed) {
                 inspector.held(feed.getFragment()).ifPresent(table -> inspector.requirePermitted(table, site));
             } else if (message instanceof FragmentRef median) {
-                inspector.held(median).ifPresent(table -> inspector.requireTrusted(table, site));
+                inspector.requireTrusted(median.getTable(), site);
+            } else if (message instanceof Reservation numbers) {
+                inspector.requireTrusted(numbers.getTable(), site);
+            } else if (message instanceof RelocationSpec relocation) {
+                inspector.requireTrusted(relocation.getBefore().getId(), site);
             }
         });
     }
@@ -127,6 +135,11 @@ public record Checkpoint(Inspector inspector, Oversight oversight, Denials denia
             return Optional.of(step.getTransaction().getHome());
         } else if (message instanceof Remittance remittance) {
             return Optional.of(remittance.getPayer());
+        } else if (message instanceof OfferClaim claim) {
+            return Optional.of(claim.getBuyer());
+        } else if (message instanceof FeedRequest feed) {
+            // It is a site's name, and the number of the fragment that it fills.
+            return Splitter.on('/').splitToStream(feed.getFollower()).findFirst();
         } else if (message instanceof Course course) {
             return Optional.of(course.getHome());
         } else if (message instanceof Rivals rivals) {

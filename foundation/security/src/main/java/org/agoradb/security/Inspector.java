@@ -104,8 +104,7 @@ public final class Inspector {
 
     private void checkChange(CatalogChange change, String requester, SiteId home) {
         if (change.hasRelocation()) {
-            holdings.table(TableId.parse(change.getRelocation().getBefore().getId()))
-                    .ifPresent(table -> requireTrusted(table, home));
+            requireTrusted(change.getRelocation().getBefore().getId(), home);
             return;
         }
         Rights rights = rights(requester, home);
@@ -122,8 +121,7 @@ public final class Inspector {
                                 replacement.getBefore().getId(),
                                 replacement.getAfter().getId())
                         .filter(id -> !id.isEmpty())
-                        .flatMap(id -> holdings.table(TableId.parse(id)).stream())
-                        .forEach(table -> requireTrusted(table, home));
+                        .forEach(id -> requireTrusted(id, home));
                 checkReplacement(replacement, dropped, rights);
             }
         }
@@ -175,7 +173,11 @@ public final class Inspector {
                         .orElse(true);
     }
 
-    void requireTrusted(TableDefinition table, SiteId site) {
+    void requireTrusted(String tableId, SiteId site) {
+        holdings.table(TableId.parse(tableId)).ifPresent(table -> requireTrusted(table, site));
+    }
+
+    private void requireTrusted(TableDefinition table, SiteId site) {
         if (!trusts(table, site)) {
             throw table.distrust(site);
         }

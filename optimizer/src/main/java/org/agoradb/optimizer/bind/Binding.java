@@ -38,6 +38,7 @@ public final class Binding {
     private List<? extends @Nullable Object> parameters;
     private final Map<Integer, SqlType> constantParameters = new HashMap<>();
     private boolean readsSystemTable;
+    private boolean namesUser;
     private int terms;
 
     /** What is to become of the plan. */
@@ -114,9 +115,13 @@ public final class Binding {
         return fixed;
     }
 
-    /** Whether the plan holds the user's name, or a system table's rows as they were at this moment. */
+    /** Whether the plan holds a system table's rows, as they were at this moment. */
     public boolean readsSystemTable() {
         return readsSystemTable;
+    }
+
+    public boolean namesUser() {
+        return namesUser;
     }
 
     List<List<@Nullable Object>> rows(SystemTable table) {
@@ -177,7 +182,7 @@ public final class Binding {
         if (isStored()) {
             throw Problem.NOT_SUPPORTED.with("current_user in a view, a default or a check");
         }
-        readsSystemTable = true;
+        namesUser = true;
         return rights().user();
     }
 
@@ -208,6 +213,8 @@ public final class Binding {
 
     /** For more planning of what has been bound, on any thread. */
     public Binding fork() {
-        return new Binding(definitions, schema, List.of(), folding, ids.fork(), purpose);
+        Binding fork = new Binding(definitions, schema, List.of(), folding, ids.fork(), purpose);
+        fork.readsSystemTable = readsSystemTable;
+        return fork;
     }
 }

@@ -199,7 +199,8 @@ public final class DefinitionBinder {
 
     private Command createTableAs(Ddl.CreateTableAs create) {
         Operator rows = rows(create, binding);
-        TableDefinition table = tableFor(rows, create);
+        TableDefinition bare = tableFor(rows, create);
+        TableDefinition table = create.withData() ? new Regrants(context, binding).inClassOf(rows, bare) : bare;
         return new Definition.CreateTable(
                 table,
                 create.withData()

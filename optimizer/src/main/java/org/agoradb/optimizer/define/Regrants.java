@@ -14,6 +14,8 @@ import org.agoradb.core.command.Command;
 import org.agoradb.core.command.Definition;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
+import org.agoradb.core.plan.Operator;
+import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.schema.Placement;
 import org.agoradb.core.schema.Relation;
 import org.agoradb.core.schema.SystemTable;
@@ -48,6 +50,28 @@ record Regrants(Context context, Binding binding) {
         Placement placement = new Placements(context, binding).restricted(table, sites);
         return new Definition.Regrant(
                 Map.of(table, table.with(placement).with(table.access().trusting(Optional.empty()))));
+    }
+
+    /** A table that is made from the rows of others starts in the narrowest of their trust classes. */
+    TableDefinition inClassOf(Operator rows, TableDefinition made) {
+        List<TableDefinition> sources = rows.all(Scan.class).stream()
+                .map(scan -> binding.definitions().table(scan.table()).orElseThrow())
+                .filter(source -> source.access().trust().isPresent())
+                .toList();
+        if (sources.isEmpty()) {
+            return made;
+        }
+        TableDefinition narrowest = sources.stream()
+                .filter(source -> sources.stream()
+                        .allMatch(other -> other.placement()
+                                .permitted()
+                                .containsAll(source.placement().permitted())))
+                .findFirst()
+                .orElseThrow(() -> Problem.NOT_SUPPORTED
+                        .with("making a table from trust classes of which none lies within the others")
+                        .hint("Create it, restrict it to a class, and then insert the rows."));
+        return made.with(made.placement().restrictedTo(narrowest.placement().permitted()))
+                .with(made.access().trusting(narrowest.access().trust()));
     }
 
     Command entrust(TableDefinition table, Expr.Name name) {

@@ -81,7 +81,11 @@ public final class Planner {
         this.link = context.link();
         this.folding = folding;
         this.ids = binding.ids();
-        this.venues = new Venues(definitions, currency, Set.of());
+        this.venues = new Venues(
+                definitions,
+                currency,
+                Set.of(),
+                () -> binding.readsSystemTable() ? context.statistics().audience() : Optional.empty());
         this.estimator = estimator;
         standIns = new StandIns(binding, estimator);
     }
@@ -169,7 +173,7 @@ public final class Planner {
                 : standIns.best(simple)
                         .map(found -> pushed(
                                 improved(narrowed(found.plan()), simple.columns()),
-                                new Venues(definitions, Currency.CURRENT, Set.of(found.view())),
+                                venues.standingIn(found.view()),
                                 after(before)));
     }
 
@@ -206,7 +210,10 @@ public final class Planner {
     private Optional<StridedPlan> gathered(Operator plan, StridedPlan pushed) {
         boolean differs = pushed.tasks().stream()
                 .anyMatch(task -> task.holder().isPresent()
-                        && (task.work() != Task.Work.SCAN || !task.inputs().isEmpty() || leavesOutACopy(task)));
+                        && (task.work() != Task.Work.SCAN
+                                || !task.inputs().isEmpty()
+                                || leavesOutACopy(task)
+                                || !task.permits(task.holder().get())));
         return differs
                 ? Optional.of(new Fragmenter(venues, estimator, link, ids, Fragmenter.Style.GATHERED)
                         .cut(plan, after(pushed)))

@@ -9,9 +9,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.ToLongFunction;
+import java.util.function.Function;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.QualifiedName;
 import org.agoradb.core.id.SiteId;
@@ -63,9 +64,9 @@ public final class Recipe {
         this.definitions = definitions;
     }
 
-    /** {@code counters} tells how many identity numbers a table has handed out. */
+    /** {@code counters} tells how many identity numbers a table has handed out, if that can be learned. */
     public static List<Step> of(
-            List<String> schemas, Definitions definitions, ToLongFunction<TableDefinition> counters) {
+            List<String> schemas, Definitions definitions, Function<TableDefinition, OptionalLong> counters) {
         Recipe recipe = new Recipe(definitions);
         schemas.forEach(recipe::addSchema);
         List<TableDefinition> tables = recipe.relations.values().stream()
@@ -86,15 +87,18 @@ public final class Recipe {
         definitions.relations(schema).forEach(relation -> relations.put(Relations.id(relation), relation));
     }
 
-    private void addTable(TableDefinition table, ToLongFunction<TableDefinition> counters) {
+    private void addTable(TableDefinition table, Function<TableDefinition, OptionalLong> counters) {
         TableText text = new TableText(table);
         boolean counts =
                 table.columns().stream().anyMatch(column -> column.identity().isPresent());
-        String identity = table.id() + " " + Lists.map(table.columns(), ColumnDefinition::id);
+        OptionalLong taken = counts ? counters.apply(table) : OptionalLong.of(0);
+        // A backup, which compares two readings, must not keep one that lacks the count.
+        String identity = table.id() + " " + Lists.map(table.columns(), ColumnDefinition::id)
+                + (taken.isPresent() ? "" : " uncounted");
         steps.add(new Step(
                 "table",
                 table.name(),
-                text.create(counts ? counters.applyAsLong(table) : 0),
+                text.create(taken.orElse(0)),
                 Lists.map(table.placement().fragments(), Fragment::owner),
                 new TreeSet<>(table.placement().permitted()),
                 fingerprint(identity + text.unfragmented(0))));
