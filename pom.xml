@@ -31,6 +31,7 @@
     <module>broker</module>
     <module>bidder</module>
     <module>coordinator</module>
+    <module>clients/console</module>
     <module>daemon</module>
     <module>clients/jdbc</module>
     <module>clients/driver</module>
@@ -125,6 +126,11 @@
       </dependency>
       <dependency>
         <groupId>org.agoradb</groupId>
+        <artifactId>agora-console</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.agoradb</groupId>
         <artifactId>agora-daemon</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -171,6 +177,21 @@
         <version>5.14.5</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.eclipse.jetty</groupId>
+        <artifactId>jetty-server</artifactId>
+        <version>12.1.15</version>
+      </dependency>
+      <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-registry-prometheus</artifactId>
+        <version>1.18.0</version>
+      </dependency>
+      <dependency>
+        <groupId>ch.qos.logback</groupId>
+        <artifactId>logback-classic</artifactId>
+        <version>1.6.8</version>
       </dependency>
       <dependency>
         <groupId>org.apache.derby</groupId>
@@ -261,7 +282,7 @@
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
-        <artifactId>slf4j-simple</artifactId>
+        <artifactId>jul-to-slf4j</artifactId>
         <version>${slf4j.version}</version>
       </dependency>
       <dependency>

@@ -30,6 +30,14 @@
       <artifactId>agora-fragment-market</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.agoradb</groupId>
+      <artifactId>agora-console</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.grpc</groupId>
       <artifactId>grpc-netty-shaded</artifactId>
     </dependency>

@@ -16,7 +16,8 @@
     <maven.install.skip>true</maven.install.skip>
     <without.postgresql>postgresql</without.postgresql>
     <without.namespaces>namespaces</without.namespaces>
-    <excludedGroups>${without.postgresql},${without.namespaces}</excludedGroups>
+    <without.browser>browser</without.browser>
+    <excludedGroups>${without.postgresql},${without.namespaces},${without.browser}</excludedGroups>
   </properties>
 
   <dependencies>
@@ -58,6 +59,12 @@
           <artifactId>slf4j-jdk14</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.53.0</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -117,6 +124,13 @@
       <id>namespaces</id>
       <properties>
         <without.namespaces>nothing</without.namespaces>
+      </properties>
+    </profile>
+    <!-- Also drives the console, which takes chromium and chromedriver on the PATH. -->
+    <profile>
+      <id>browser</id>
+      <properties>
+        <without.browser>nothing</without.browser>
       </properties>
     </profile>
   </profiles>

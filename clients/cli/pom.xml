@@ -52,9 +52,12 @@
       <artifactId>progressbar</artifactId>
     </dependency>
     <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-simple</artifactId>
-      <scope>runtime</scope>
+      <artifactId>jul-to-slf4j</artifactId>
     </dependency>
   </dependencies>
 </project>

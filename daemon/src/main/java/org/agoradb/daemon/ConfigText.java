@@ -25,6 +25,9 @@ final class ConfigText {
                 # Any site of the federation, needed only for the first start. Without it, this site founds one.
                 %s
 
+                # Where it serves the console, /metrics, /health and /ready, or "none". The default is 100 ports past listen.
+                # http = "127.0.0.1:7501"
+
                 # How long changed rows can still be read with FOR SYSTEM_TIME AS OF.
                 # retention = "15m"
 

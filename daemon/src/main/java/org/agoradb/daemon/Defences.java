@@ -11,12 +11,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.agoradb.console.Backend;
 import org.agoradb.coordinator.session.Porter;
+import org.agoradb.coordinator.session.SqlService;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.wire.Peers;
 import org.agoradb.daemon.identity.Connections;
 import org.agoradb.daemon.identity.Credentials;
+import org.agoradb.daemon.identity.Identity;
 import org.agoradb.daemon.identity.Invitations;
 import org.agoradb.daemon.identity.Issuer;
 import org.agoradb.daemon.identity.Renewal;
@@ -24,6 +28,7 @@ import org.agoradb.security.Checkpoint;
 import org.agoradb.security.Denials;
 import org.agoradb.security.Logins;
 import org.agoradb.security.Roster;
+import org.agoradb.security.Visitor;
 import org.agoradb.security.Warrants;
 import org.agoradb.storage.Storage;
 import org.agoradb.yellowpages.Dialer;
@@ -37,6 +42,7 @@ final class Defences {
     final Optional<Warrants> warrants;
     final Roster roster;
     final Gate gate;
+    private final Logins logins;
 
     private final Network network;
     private final Invitations invitations;
@@ -50,6 +56,7 @@ final class Defences {
         warrants = credentials.map(notary -> new Warrants(self, notary, wall, Ticker.systemTicker()));
         roster = new Roster(self, storage.records("roster"), config::safeguards);
         gate = new Gate(self, credentials, roster::isExpelled, denials);
+        logins = new Logins(roster::roll, denials, Ticker.systemTicker());
     }
 
     /** {@code links} lie between the signing of a message and its sending. */
@@ -91,7 +98,6 @@ final class Defences {
     }
 
     Porter porter() {
-        Logins logins = new Logins(roster::roll, denials, Ticker.systemTicker());
         return new Porter() {
             @Override
             public String admit(String claimedName, String password) {
@@ -105,20 +111,51 @@ final class Defences {
         };
     }
 
+    /** The console's guests log in as other clients do, and count towards the same limits on guesses. */
+    Backend backend(Supplier<String> metrics) {
+        return new Backend() {
+            @Override
+            public String admit(Guest guest, String claimedName, String password) {
+                Optional<String> certified = credentials
+                        .filter(unused -> !guest.chain().isEmpty())
+                        .map(known -> known.identify(guest.chain()))
+                        .filter(Identity::user)
+                        .map(Identity::name);
+                return logins.admit(
+                        new Visitor(guest.address(), credentials.isPresent(), certified), claimedName, password);
+            }
+
+            @Override
+            public void readmit(Guest guest, String user) {
+                String unused = logins.admit(
+                        new Visitor(guest.address(), credentials.isPresent(), Optional.of(user)), user, "");
+            }
+
+            @Override
+            public Channel sql() {
+                return network.toSelf();
+            }
+
+            @Override
+            public String metrics() {
+                return metrics.get();
+            }
+        };
+    }
+
     /** Only {@code forSites} are behind the gate. */
-    void serve(BindableService forClients, List<BindableService> forSites, Checkpoint checkpoint) throws IOException {
+    void serve(SqlService clients, List<BindableService> forSites, Checkpoint checkpoint) throws IOException {
         List<ServerServiceDefinition> outer = new ArrayList<>();
-        outer.add(ServerInterceptors.intercept(forClients, new Connections()));
+        outer.add(ServerInterceptors.intercept(clients.service(), new Connections()));
         credentials
                 .map(own -> new Issuer(config::tls, invitations, own, roster::isExpelled, denials))
                 .ifPresent(issuer -> outer.add(ServerInterceptors.intercept(issuer, new Connections())));
         forSites.forEach(service -> outer.add(ServerInterceptors.intercept(service, checkpoint, gate)));
+        List<ServerServiceDefinition> inner = new ArrayList<>();
+        inner.add(clients.vouched().bindService());
+        forSites.forEach(service -> inner.add(ServerInterceptors.intercept(service, checkpoint, gate.within())));
         network.serve(
-                outer,
-                forSites.stream()
-                        .map(service -> ServerInterceptors.intercept(service, checkpoint, gate.within()))
-                        .toList(),
-                new Turnstile(() -> config.safeguards().limits().connectionsPerAddress()));
+                outer, inner, new Turnstile(() -> config.safeguards().limits().connectionsPerAddress()));
     }
 
     /** Other sites see a new certificate only on new connections. */

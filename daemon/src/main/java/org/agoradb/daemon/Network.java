@@ -24,9 +24,9 @@ import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
@@ -35,6 +35,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
 import org.agoradb.core.error.Problem;
 import org.agoradb.daemon.identity.Credentials;
 import org.agoradb.daemon.identity.Tls;
@@ -67,6 +68,7 @@ final class Network implements AutoCloseable {
     }
 
     private final SiteConfig config;
+    private final Path configFile;
     private final InetSocketAddress listen;
     private final Optional<Credentials> credentials;
     private final ChannelCredentials channelCredentials;
@@ -79,16 +81,11 @@ final class Network implements AutoCloseable {
 
     Network(SiteConfig config, Path configFile) {
         this.config = config;
-        listen = new InetSocketAddress(
-                resolve(config.listen(), configFile), config.listen().getPort());
+        this.configFile = configFile;
+        listen = socket(config.listen());
         Tls tls = config.tls();
         if (tls == null) {
-            for (HostAndPort address : Arrays.asList(config.listen(), config.address(), config.join())) {
-                if (address != null && !resolve(address, configFile).isLoopbackAddress()) {
-                    throw Problem.BAD_CONFIG.with(
-                            configFile, address + " is not on loopback, so the site needs a [tls] section");
-                }
-            }
+            Stream.of(config.address(), config.join()).filter(Objects::nonNull).forEach(this::socket);
         }
         if (listen.getAddress().isAnyLocalAddress() && config.address().equals(config.listen())) {
             throw Problem.BAD_CONFIG.with(
@@ -250,9 +247,15 @@ final class Network implements AutoCloseable {
         calls.close();
     }
 
-    private static InetAddress resolve(HostAndPort address, Path configFile) {
+    /** Without TLS, only one on loopback will do. */
+    InetSocketAddress socket(HostAndPort address) {
         try {
-            return InetAddress.getByName(address.getHost());
+            InetAddress host = InetAddress.getByName(address.getHost());
+            if (config.tls() == null && !host.isLoopbackAddress()) {
+                throw Problem.BAD_CONFIG.with(
+                        configFile, address + " is not on loopback, so the site needs a [tls] section");
+            }
+            return new InetSocketAddress(host, address.getPort());
         } catch (UnknownHostException e) {
             throw Problem.BAD_CONFIG.with(configFile, "host " + address.getHost() + " is unknown");
         }

@@ -22,14 +22,16 @@ import org.agoradb.transactions.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /** This site's executor and holdings, as the bidder wants them. */
-record Premises(SiteId self, SiteManager manager, Holdings holdings, Trader trader) implements Workshop {
+record Premises(SiteId self, SiteManager manager, Holdings holdings, Trader trader, Meters meters) implements Workshop {
 
     /** Asking is a system call, and every bid wants the load. */
     static final int CORES = Runtime.getRuntime().availableProcessors();
 
     @Override
     public void delivered(Task task, SiteId buyer, Money price) {
-        trader.meter().sold(task, buyer.equals(self) ? Money.ZERO : price);
+        Money earned = buyer.equals(self) ? Money.ZERO : price;
+        trader.meter().sold(task, earned);
+        meters.delivered(earned);
     }
 
     @Override

@@ -10,6 +10,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -27,6 +28,7 @@ import org.agoradb.broker.PriceBook;
 import org.agoradb.broker.Rivalries;
 import org.agoradb.catalog.Catalog;
 import org.agoradb.catalog.Holdings;
+import org.agoradb.console.WebServer;
 import org.agoradb.coordinator.market.Auctioneer;
 import org.agoradb.coordinator.market.Buyer;
 import org.agoradb.coordinator.market.Lots;
@@ -100,6 +102,9 @@ public final class Site implements AutoCloseable {
         PolicyFile prices = new PolicyFile(folder.pricing());
         WatchedFile<Rules> rules = new WatchedFile<>(folder.quality(), "quality rules", Rules::parse);
         Network network = own(new Network(config, folder.configFile()));
+        Optional<WebServer> web =
+                config.http().flatMap(http -> http.serve(config, network)).map(this::own);
+        Meters meters = new Meters(self);
         Storage storage = own(Storage.open(folder.data()));
         Defences defences = new Defences(folder, config, network, storage, wall);
         YellowPages yellowPages = new YellowPages(
@@ -136,12 +141,16 @@ public final class Site implements AutoCloseable {
         Trader trader = own(new Trader(
                 depot, catalog, fragments, treasury.ledger, () -> prices.get().trading()));
         Disclosures disclosures = new Disclosures(
-                Stream.concat(treasury.tables().stream(), TradeTables.of(self, trader).stream())
+                Stream.of(
+                                treasury.tables(),
+                                TradeTables.of(self, trader),
+                                List.of(PagesTables.links(yellowPages, manager.throughputs())))
+                        .flatMap(List::stream)
                         .toList(),
                 peers,
                 directory::sitesUp,
                 catalog);
-        Premises premises = new Premises(self, manager, holdings, trader);
+        Premises premises = new Premises(self, manager, holdings, trader, meters);
 
         Broker broker = new Broker(directory, peers);
         Rivalries rivalries = new Rivalries(self, peers);
@@ -185,7 +194,7 @@ public final class Site implements AutoCloseable {
                         auctioneer,
                         peers,
                         new OrderLines(peers),
-                        new MeteredBooks(treasury.cashier, trader.meter(), bidder),
+                        new MeteredBooks(treasury.cashier, trader.meter(), bidder, meters),
                         rules),
                 systemTables,
                 requester ->
@@ -211,7 +220,7 @@ public final class Site implements AutoCloseable {
                 .forEach(services::addAll);
         services.replaceAll(introductions::hearing);
         own(network::stopServing);
-        defences.serve(clients.service(), services, sentries.checkpoint);
+        defences.serve(clients, services, sentries.checkpoint);
         network.checkOwnHandshake();
         folder.writePid();
 
@@ -245,6 +254,12 @@ public final class Site implements AutoCloseable {
         statements.execute(PolicyFile::warmUp);
         own(clients::dismissClients);
         clients.admitClients();
+        meters.watch(premises, directory, clients, defences.credentials);
+        web.ifPresent(server -> {
+            own(server::dismissClients);
+            server.admitClients(defences.backend(meters::scrape));
+            LOG.info("The console is at {}", config.console().orElseThrow());
+        });
         LOG.info("Site {} is serving at {}", self, config.listen());
     }
 

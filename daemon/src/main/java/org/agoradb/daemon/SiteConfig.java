@@ -31,6 +31,7 @@ public record SiteConfig(
         HostAndPort listen,
         HostAndPort address,
         @Nullable HostAndPort join,
+        Optional<Http> http,
         Duration retention,
         Memory memory,
         OptionalInt cores,
@@ -50,6 +51,7 @@ public record SiteConfig(
                 served,
                 served,
                 join == null ? null : address(join, why -> Problem.BAD_CONFIG.with("--join", why)),
+                Http.beside(served),
                 DEFAULT_RETENTION,
                 Memory.usual(),
                 OptionalInt.empty(),
@@ -67,6 +69,7 @@ public record SiteConfig(
                 "listen",
                 "address",
                 "join",
+                "http",
                 "retention",
                 "memory",
                 "cores",
@@ -84,6 +87,7 @@ public record SiteConfig(
                 listen,
                 optional.apply("address").orElse(listen),
                 optional.apply("join").orElse(null),
+                Http.parse(top, listen),
                 top.text("retention").map(value -> retention(top, value)).orElse(DEFAULT_RETENTION),
                 top.text("memory")
                         .map(value -> Memory.parse(value, why -> top.mistake("memory", why)))
@@ -96,16 +100,26 @@ public record SiteConfig(
 
     public SiteConfig secured(Tls files, Set<SiteId> keepers) {
         return new SiteConfig(
-                name, listen, address, join, retention, memory, cores, files, safeguards.keptBy(keepers), pages);
+                name, listen, address, join, http, retention, memory, cores, files, safeguards.keptBy(keepers), pages);
     }
 
     public SiteConfig reachedAt(HostAndPort other) {
-        return new SiteConfig(name, listen, other, join, retention, memory, cores, tls, safeguards, pages);
+        return new SiteConfig(name, listen, other, join, http, retention, memory, cores, tls, safeguards, pages);
     }
 
     public SiteConfig withCores(int share) {
         return new SiteConfig(
-                name, listen, address, join, retention, memory, OptionalInt.of(share), tls, safeguards, pages);
+                name, listen, address, join, http, retention, memory, OptionalInt.of(share), tls, safeguards, pages);
+    }
+
+    /** Where a browser finds the site. */
+    public Optional<String> console() {
+        return http.map(Http::listen)
+                .map(served -> (tls == null ? "http://" : "https://")
+                        + (served.getHost().equals(listen.getHost())
+                                ? HostAndPort.fromParts(address.getHost(), served.getPort())
+                                : served)
+                        + "/");
     }
 
     private static Duration retention(Section top, String text) {

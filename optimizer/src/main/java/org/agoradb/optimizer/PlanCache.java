@@ -19,6 +19,7 @@ import org.agoradb.core.error.Problem;
 import org.agoradb.core.estimate.LinkQuality;
 import org.agoradb.core.plan.Expression.Literal;
 import org.agoradb.core.plan.Operator;
+import org.agoradb.core.plan.StridedPlan;
 import org.agoradb.core.type.SqlType;
 import org.agoradb.optimizer.bind.Binding;
 import org.agoradb.optimizer.bind.Coercion;
@@ -31,6 +32,7 @@ import org.agoradb.optimizer.rewrite.Folding;
 import org.agoradb.optimizer.rewrite.Ids;
 import org.agoradb.optimizer.rewrite.Lists;
 import org.agoradb.optimizer.rewrite.Rewriting;
+import org.agoradb.optimizer.rewrite.SiftConstants;
 import org.agoradb.optimizer.syntax.Selection;
 import org.agoradb.optimizer.syntax.Statement;
 import org.jspecify.annotations.Nullable;
@@ -148,11 +150,23 @@ final class PlanCache {
                     Binding.Purpose.PREPARE);
             prepared = prepare(statement, parameters, context, binding);
             if (binding.readsSystemTable() || binding.namesUser() || prepared.fixedLength() > LONGEST_FIXED) {
-                return prepared.completion.apply(prepared.rows.on(occasion, bounded(0, (variant, query) -> 1)));
+                Query query = prepared.rows.on(occasion, bounded(0, (variant, unkept) -> 1));
+                return binding.readsSystemTable() && statement instanceof Selection
+                        ? sifted(query)
+                        : prepared.completion.apply(query);
             }
             shapes.put(shape, prepared);
         }
         return prepared.completion.apply(prepared.rows.on(occasion, variants));
+    }
+
+    /** A query that Java can answer from system tables is not put on the market. */
+    private static Command sifted(Query query) {
+        StridedPlan plan = new StridedPlan(
+                Lists.map(query.pushed().tasks(), task -> task.withPlan(SiftConstants.apply(task.plan()))));
+        return plan.last().plan() instanceof Operator.Constants known
+                ? new Command.Listing(query.columns(), known.rows())
+                : new Query(query.columns(), plan, query.gathered(), query.viaView(), query.without());
     }
 
     private static Prepared prepare(Statement statement, List<Literal> parameters, Context context, Binding binding) {

@@ -4,6 +4,8 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.log.QueryLog;
+import org.agoradb.core.wire.Bids;
 import org.agoradb.proto.Course;
 import org.agoradb.proto.Headway;
 import org.agoradb.sitemanager.exchange.Batch;
@@ -44,10 +46,24 @@ public final class Execution {
     }
 
     void run(TaskRun run) {
+        String id = Bids.query(query);
+        QueryLog.enter(id);
         try {
-            listener.finished(run.run());
+            TaskReport report = run.run();
+            listener.finished(report);
+            QueryLog.note(
+                    id,
+                    "Task {} for {} finished: {} rows in {} ms",
+                    report.task(),
+                    rank.home(),
+                    report.rows(),
+                    report.elapsed().toMillis());
         } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
-            fail(Batch.explain(e));
+            AgoraException failure = Batch.explain(e);
+            QueryLog.note(id, "Task {} for {} stopped with {}", run.task(), rank.home(), failure.sqlState());
+            fail(failure);
+        } finally {
+            QueryLog.leave();
         }
     }
 

@@ -9,6 +9,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.id.TaskId;
 import org.agoradb.core.plan.Forwarding;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.plan.Task;
@@ -51,6 +52,10 @@ final class TaskRun {
         this.images = images;
         this.inlet = inlet;
         this.output = output;
+    }
+
+    TaskId task() {
+        return task.id();
     }
 
     TaskReport run() {

@@ -43,7 +43,8 @@ class ArchitectureTest {
             Map.entry("coordinator", List.of("ledger", "optimizer", "broker", "security")),
             Map.entry("sitemanager", List.of("catalog")),
             Map.entry("fragmentmarket", List.of("sitemanager", "ledger")),
-            Map.entry("daemon", List.of("coordinator", "bidder", "fragmentmarket")),
+            Map.entry("console", List.of("core")),
+            Map.entry("daemon", List.of("console", "coordinator", "bidder", "fragmentmarket")),
             Map.entry("jdbc", List.of("proto")),
             Map.entry("bench", List.of("jdbc", "coordinator", "bidder")),
             Map.entry("cli", List.of("jdbc", "daemon", "bench")));
@@ -69,6 +70,7 @@ class ArchitectureTest {
         "org.duckdb, sitemanager bench cli",
         "org.apache.arrow, sitemanager",
         "dev.cel, core",
+        "org.eclipse.jetty, console",
         "io.grpc.netty, daemon jdbc"
     })
     void aLibraryIsKnownOnlyToItsModules(String library, String modules) {

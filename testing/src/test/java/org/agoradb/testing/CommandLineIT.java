@@ -66,6 +66,21 @@ class CommandLineIT {
     }
 
     @Test
+    void everySiteThatWorksOnAQueryLogsItsId() throws Exception {
+        try (Client client = Client.of(URL)) {
+            client.run("CREATE TABLE logged (k INTEGER) FRAGMENT BY HASH (k) INTO 3");
+            client.rows("SELECT count(*) FROM logged");
+            String mark = "[" + client.records("SHOW last_query").get(0).get("query_id") + "] - ";
+
+            for (int number = 1; number <= 3; number++) {
+                Path log = site(number).log();
+                Eventually.holds(() -> assertThat(Files.readString(log)).contains(mark + "Task "));
+            }
+            assertThat(Files.readString(site(1).log())).containsOnlyOnce(mark + "Query of ");
+        }
+    }
+
+    @Test
     void aFailureIsOneLineAndWrongUsageIsStatusTwo() throws Exception {
         Outcome locked = agora("site", "run", "--dir", site(1).path().toString());
         assertThat(locked.status()).isOne();

@@ -7,6 +7,7 @@ import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -33,6 +34,7 @@ import org.agoradb.daemon.identity.Tls;
 /** Real sites, named site1, site2 and so on, in this JVM and a temporary folder. */
 public final class Federation implements AutoCloseable {
     static final String HOST = "127.0.0.1";
+    private static final int HTTP_OFFSET = 100;
 
     final Wires wires = new Wires();
     final Holds holds = new Holds();
@@ -136,7 +138,8 @@ public final class Federation implements AutoCloseable {
     static int freePorts(int count) {
         return new Random()
                 .ints(14_000, 20_000)
-                .filter(base -> IntStream.rangeClosed(base + 1, base + count).allMatch(Federation::isFree))
+                .filter(base -> IntStream.rangeClosed(base + 1, base + count)
+                        .allMatch(port -> isFree(port) && isFree(port + HTTP_OFFSET)))
                 .findFirst()
                 .orElseThrow();
     }
@@ -159,6 +162,10 @@ public final class Federation implements AutoCloseable {
 
     public String address(int site) {
         return HOST + ":" + (port + site);
+    }
+
+    URI console(int site) {
+        return URI.create(folder(site).config().console().orElseThrow());
     }
 
     public String url(int site) {

@@ -34,6 +34,7 @@ final class DemoCommand implements Callable<Integer> {
         if (keep) {
             federation.keep();
             System.err.println("\nThe sites are still running.");
+            federation.site(1).config().console().ifPresent(console -> System.err.println("  " + console));
             System.err.println("  agora sql --url " + federation.url());
             System.err.println("  agora local down --dir " + federation.folder());
         }

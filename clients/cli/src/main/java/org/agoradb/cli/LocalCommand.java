@@ -24,7 +24,10 @@ final class LocalCommand {
             @Option(names = "--dir", required = true, paramLabel = "D", description = FOLDER) Path dir,
             @Option(names = "--sites", paramLabel = "N", description = "How many sites. Default: 3.") @Nullable
                     Integer sites,
-            @Option(names = "--port", paramLabel = "P", description = "Site i serves at P + i. Default: 7400.")
+            @Option(
+                            names = "--port",
+                            paramLabel = "P",
+                            description = "Site i serves at P + i, and its console at P + 100 + i. Default: 7400.")
                     @Nullable
                     Integer port,
             @Option(names = "--secure", description = "Issues certificates and uses mutual TLS.") boolean secure)
@@ -46,6 +49,7 @@ final class LocalCommand {
         }
         federation.up();
         status(dir);
+        federation.site(1).config().console().ifPresent(console -> System.err.println("The console is at " + console));
     }
 
     @Command(description = "Shows the sites.")

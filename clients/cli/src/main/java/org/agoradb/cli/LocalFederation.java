@@ -156,7 +156,13 @@ final class LocalFederation {
     private static Process launch(SiteFolder site) throws IOException {
         String launcher = Agora.home().resolve("bin/agora").toString();
         return new ProcessBuilder(
-                        "nohup", launcher, "site", "run", "--dir", site.path().toString())
+                        "nohup",
+                        launcher,
+                        "site",
+                        "run",
+                        "--quiet",
+                        "--dir",
+                        site.path().toString())
                 .directory(site.path().toFile())
                 .redirectInput(new File("/dev/null"))
                 .redirectErrorStream(true)
@@ -194,8 +200,8 @@ final class LocalFederation {
         } catch (SQLException e) {
             if (e.getSQLState().startsWith("08") || e.getSQLState().startsWith("57")) {
                 return false;
-            } else if (e.getSQLState().equals("53A02") || e.getSQLState().equals("28000")) {
-                // The owners' rules refuse this query or this user, but the site is serving.
+            } else if (e.getSQLState().equals("28000")) {
+                // It refuses this user, but it is serving.
                 return true;
             }
             throw new CommandFailure(site.path().getFileName() + " does not answer: " + e.getMessage());

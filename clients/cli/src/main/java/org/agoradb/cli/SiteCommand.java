@@ -23,9 +23,15 @@ final class SiteCommand {
     private static final String ISSUER = "The folder of the site that has the authority's key.";
 
     @Command(description = "Runs a site in the foreground, until SIGTERM or Ctrl-C.")
-    void run(@Option(names = "--dir", required = true, paramLabel = "D", description = "The site's folder.") Path dir)
+    void run(
+            @Option(names = "--dir", required = true, paramLabel = "D", description = "The site's folder.") Path dir,
+            @Option(names = "--quiet", description = "Logs only to the folder's site.log.") boolean quiet)
             throws IOException, InterruptedException {
-        Site site = Site.start(new SiteFolder(dir));
+        SiteFolder folder = new SiteFolder(dir);
+        if (folder.exists()) {
+            Logs.keep(folder.log(), quiet);
+        }
+        Site site = Site.start(folder);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(site), "shutdown"));
         Thread.currentThread().join();
     }

@@ -1,7 +1,5 @@
 package org.agoradb.coordinator.books;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.util.List;
@@ -41,11 +39,7 @@ public record Bill(List<Payment> payments, Money charge) {
 
     private static Payment payment(Receipt.Award award, Receipt.State state, Duration elapsed) {
         Bid bid = award.bid();
-        String tables = award.task().scans().stream()
-                .map(scan -> scan.name().toString())
-                .distinct()
-                .collect(joining(", "));
-        String work = "task " + bid.task() + ": " + award.task().work() + (tables.isEmpty() ? "" : " of " + tables);
+        String work = "task " + bid.task() + ": " + award.task().summary();
         if (award.report().isPresent()) {
             Money earned =
                     Earnings.of(bid.cost(), bid.delay(), award.report().get().delay());
@@ -56,7 +50,7 @@ public record Bill(List<Payment> payments, Money charge) {
             case FINISHED -> new Payment(award, bid.cost(), work);
             case CANCELLED ->
                 new Payment(award, Earnings.ofCalledOff(bid.cost(), bid.delay(), elapsed), work + " (called off)");
-            case FAILED, REFUSED -> new Payment(award, Money.ZERO, work);
+            case RUNNING, FAILED, REFUSED -> new Payment(award, Money.ZERO, work);
         };
     }
 

@@ -2,6 +2,7 @@ package org.agoradb.coordinator.books;
 
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.agoradb.coordinator.market.Books;
 import org.agoradb.coordinator.market.Receipt;
 import org.agoradb.core.error.Problem;
@@ -29,6 +30,16 @@ public final class Cashier implements Books {
                     .with(requester, ledger.self(), cost, left)
                     .hint("The site's owner gives credit in pricing.toml.");
         }
+    }
+
+    @Override
+    public void open(String query, Supplier<Receipt> soFar) {
+        history.open(query, soFar);
+    }
+
+    @Override
+    public void withdraw(String query) {
+        history.withdraw(query);
     }
 
     @Override

@@ -1,95 +1,88 @@
 package org.agoradb.coordinator.books;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.EvictingQueue;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.HashSet;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
-import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.agoradb.coordinator.choice.Frontier;
+import org.agoradb.coordinator.choice.Offers;
 import org.agoradb.coordinator.market.Receipt;
-import org.agoradb.coordinator.market.Terms;
-import org.agoradb.core.market.Budget;
 import org.agoradb.core.market.Money;
-import org.agoradb.core.market.Quote;
 
-/** The latest queries of this site's clients, and the latest bids for them, without their plans. */
+/** The queries of this site's clients that are running, and the latest that have ended. */
 public final class History {
     private static final int KEPT_QUERIES = 1000;
     private static final int KEPT_BIDS = 4000;
-    private static final int LONGEST_STATEMENT = 1000;
+    private static final int KEPT_TASKS = 4000;
+    private static final int KEPT_FRONTIERS = 100;
 
-    /** {@code budget} is empty text for none. */
-    public record Bought(
-            String query,
-            String requester,
-            String statement,
-            String budget,
-            Receipt.State state,
-            boolean ordered,
-            Instant startedAt,
-            Duration promised,
-            Duration delay,
-            Duration planning,
-            Duration auction,
-            Duration execution,
-            long bytesShipped,
-            Money charged,
-            Money paid) {}
+    /** One undominated deal that was on offer for a query. */
+    public record Offered(String query, Money cost, Duration delay) {}
 
-    /** {@code paid} is present for a bid that was taken, and {@code actual} for one that was delivered. */
-    public record Quoted(String query, Quote quote, Optional<Money> paid, Optional<Duration> actual) {}
+    private final Map<String, Supplier<Receipt>> running = new LinkedHashMap<>();
+    private final Queue<Dossier.Bought> queries = EvictingQueue.create(KEPT_QUERIES);
+    private final Queue<Dossier.Quoted> bids = EvictingQueue.create(KEPT_BIDS);
+    private final Queue<Dossier.Worked> tasks = EvictingQueue.create(KEPT_TASKS);
 
-    private final Queue<Bought> queries = EvictingQueue.create(KEPT_QUERIES);
-    private final Queue<Quoted> bids = EvictingQueue.create(KEPT_BIDS);
+    /** A greedy choice needs no frontier, so each is worked out only when somebody first looks. */
+    private final Queue<Supplier<List<Offered>>> frontiers = EvictingQueue.create(KEPT_FRONTIERS);
+
+    synchronized void open(String query, Supplier<Receipt> soFar) {
+        running.put(query, soFar);
+    }
+
+    synchronized void withdraw(String query) {
+        running.remove(query);
+    }
 
     synchronized void add(Receipt receipt, Bill bill, Money charged) {
-        Terms terms = receipt.terms();
-        queries.add(new Bought(
-                receipt.query(),
-                terms.requester(),
-                shortened(terms.statement()),
-                terms.budget().map(Budget::toString).orElse(""),
-                receipt.state(),
-                receipt.ordered(),
-                receipt.startedAt(),
-                receipt.promised(),
-                receipt.delay(),
-                receipt.planning(),
-                receipt.auction(),
-                receipt.execution(),
-                receipt.bytesShipped(),
-                charged,
-                bill.paid()));
-        Set<Quote> taken = new HashSet<>();
-        for (Bill.Payment payment : bill.payments()) {
-            Receipt.Award award = payment.award();
-            taken.add(award.bid());
-            bids.add(new Quoted(
-                    receipt.query(),
-                    award.bid(),
-                    Optional.of(payment.amount()),
-                    award.report().map(Receipt.Report::delay)));
-        }
-        for (Quote quote : receipt.quotes()) {
-            if (!taken.contains(quote)) {
-                bids.add(new Quoted(receipt.query(), quote, Optional.empty(), Optional.empty()));
-            }
+        String query = receipt.query();
+        running.remove(query);
+        Dossier dossier = Dossier.of(receipt, bill, Optional.of(charged));
+        queries.add(dossier.query());
+        bids.addAll(dossier.bids());
+        tasks.addAll(dossier.tasks());
+        List<Offers> offers = receipt.offers();
+        if (!offers.isEmpty()) {
+            frontiers.add(Suppliers.memoize(() -> Frontier.ofAll(offers).deals().stream()
+                    .map(deal -> new Offered(query, deal.cost(), deal.delay()))
+                    .toList()));
         }
     }
 
-    public synchronized List<Bought> queries() {
-        return List.copyOf(queries);
+    public List<Dossier.Bought> queries() {
+        return withRunning(queries, dossier -> List.of(dossier.query()));
     }
 
-    public synchronized List<Quoted> bids() {
-        return List.copyOf(bids);
+    public List<Dossier.Quoted> bids() {
+        return withRunning(bids, Dossier::bids);
     }
 
-    private static String shortened(String statement) {
-        return statement.length() <= LONGEST_STATEMENT
-                ? statement
-                : statement.substring(0, statement.offsetByCodePoints(LONGEST_STATEMENT, -1)) + "…";
+    public List<Dossier.Worked> tasks() {
+        return withRunning(tasks, Dossier::tasks);
+    }
+
+    public List<Offered> frontiers() {
+        List<Supplier<List<Offered>>> latest;
+        synchronized (this) {
+            latest = List.copyOf(frontiers);
+        }
+        return latest.stream().flatMap(frontier -> frontier.get().stream()).toList();
+    }
+
+    private synchronized <T> List<T> withRunning(Queue<T> ended, Function<Dossier, List<T>> part) {
+        List<T> all = new ArrayList<>(ended);
+        for (Supplier<Receipt> soFar : running.values()) {
+            Receipt receipt = soFar.get();
+            all.addAll(part.apply(Dossier.of(receipt, Bill.of(receipt), Optional.empty())));
+        }
+        return all;
     }
 }

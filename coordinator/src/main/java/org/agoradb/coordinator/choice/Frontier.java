@@ -21,6 +21,12 @@ public record Frontier(List<Deal> deals) {
         return deals <= FEW_DEALS ? among(new Sweep(offers, 0).deals()) : approximate(offers);
     }
 
+    /** Of rival plans together. */
+    public static Frontier ofAll(List<Offers> plans) {
+        return among(
+                plans.stream().flatMap(offers -> of(offers).deals().stream()).toList());
+    }
+
     /** For any deal, this has one that is at most 1% dearer and 1% slower, within the limit that {@link Sweep} states. */
     public static Frontier approximate(Offers offers) {
         List<Deal> deals = new ArrayList<>(new Sweep(offers, TOLERANCE).deals());

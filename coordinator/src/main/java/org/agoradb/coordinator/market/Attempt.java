@@ -53,6 +53,8 @@ final class Attempt {
     private final Map<TaskId, Quote> answers = new ConcurrentHashMap<>();
     private final CountDownLatch answered = new CountDownLatch(1);
     private final Map<TaskId, Delivery.Report> reports = new ConcurrentHashMap<>();
+    private final Map<TaskId, Long> reportedAt = new ConcurrentHashMap<>();
+    private final long awardedAt = System.nanoTime();
     private final CountDownLatch unreported;
     private final Looks looks;
     private volatile @Nullable SiteId complainant;
@@ -160,21 +162,27 @@ final class Attempt {
         return Optional.ofNullable(complainant);
     }
 
+    long awardedAt() {
+        return awardedAt;
+    }
+
     Context scope() {
         return scope;
     }
 
-    /** The tasks that were taken on, with the reports so far. */
-    List<Receipt.Award> awards(int number) {
+    /** The tasks that were taken on, with the reports so far, timed from {@code start} on the monotonic clock. */
+    List<Receipt.Award> awards(int number, long start) {
         List<Receipt.Award> awards = new ArrayList<>();
         for (Task task : purchase.plan().tasks()) {
             if (answers.get(task.id()) instanceof Bid bid) {
                 awards.add(new Receipt.Award(
                         number,
+                        Duration.ofNanos(awardedAt - start),
                         task,
                         bid,
                         Optional.ofNullable(reports.get(task.id()))
                                 .map(report -> new Receipt.Report(
+                                        Duration.ofNanos(requireNonNull(reportedAt.get(task.id())) - start),
                                         Effort.delay(Math.max(0, report.getDelayNanos()) / 1e9),
                                         report.getRows(),
                                         report.getBytesSent()))));
@@ -233,6 +241,7 @@ final class Attempt {
             }
             TaskId task = new TaskId(delivery.getReport().getTask());
             if (delivery.hasReport() && unfinished.remove(task) != null) {
+                reportedAt.put(task, System.nanoTime());
                 reports.put(task, delivery.getReport());
                 unreported.countDown();
                 if (task.equals(purchase.plan().last().id())) {

@@ -58,10 +58,11 @@ public record Auction(List<Entry> entries, Terms terms, Coverage coverage) {
 
     /** Of all its plans together. */
     public Frontier frontier() {
-        return Frontier.among(entries.stream()
-                .flatMap(entry -> entry.offers().stream())
-                .flatMap(offers -> Frontier.of(offers).deals().stream())
-                .toList());
+        return Frontier.ofAll(offers());
+    }
+
+    List<Offers> offers() {
+        return entries.stream().flatMap(entry -> entry.offers().stream()).toList();
     }
 
     public List<Quote> quotes() {
@@ -73,8 +74,7 @@ public record Auction(List<Entry> entries, Terms terms, Coverage coverage) {
 
     /** The delay that is expected of a bid, if its plan can be bought at all. */
     public Optional<Duration> expected(Bid bid) {
-        return entries.stream()
-                .flatMap(entry -> entry.offers().stream())
+        return offers().stream()
                 .flatMap(offers -> offers.lots().stream())
                 .filter(lot -> lot.task().equals(bid.task()))
                 .flatMap(lot -> lot.bids().stream())
@@ -103,8 +103,7 @@ public record Auction(List<Entry> entries, Terms terms, Coverage coverage) {
     }
 
     private AgoraException firstRowTooLate() {
-        Duration soonest = entries.stream()
-                .flatMap(entry -> entry.offers().stream())
+        Duration soonest = offers().stream()
                 .flatMap(offers -> FirstRow.candidates(offers).stream()
                         .filter(deal -> terms.budget().map(deal::fits).orElse(true))
                         .map(offers::firstRow))
@@ -188,12 +187,6 @@ public record Auction(List<Entry> entries, Terms terms, Coverage coverage) {
                 .filter(candidate -> entry.round().bids(candidate.id()).isEmpty())
                 .findFirst()
                 .orElseThrow();
-        String tables = task.scans().stream()
-                .map(scan -> scan.name().toString())
-                .distinct()
-                .collect(joining(", "));
-
-        return Problem.NO_TAKER.with(
-                "the " + task.work() + (tables.isEmpty() ? "" : " of " + tables) + " (" + entry.refusals(task) + ")");
+        return Problem.NO_TAKER.with("the " + task.summary() + " (" + entry.refusals(task) + ")");
     }
 }

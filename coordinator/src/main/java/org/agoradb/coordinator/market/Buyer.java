@@ -15,10 +15,11 @@ public record Buyer(Auctioneer auctioneer, Peers peers, OrderLines lines, Books 
     /** Returns once the query has its first rows, or is known to have none. */
     public Run buy(Query query, Duration planning, Terms terms, Writer session, Cancellation cancellation) {
         Run run = new Run(auctioneer.origin(terms), terms, planning, books, auctioneer.reputations());
+        run.open();
         try {
             new Procurement(this, query, run, session, cancellation).complete();
             return run;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
             run.fail(AgoraException.of(e));
             throw e;
         }

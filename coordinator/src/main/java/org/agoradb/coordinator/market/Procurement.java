@@ -150,7 +150,7 @@ final class Procurement implements Watch.Remedies {
     /** Gives false if so many winners declined that nothing is left to buy, or one would not read an older snapshot. */
     private boolean auction() {
         Auction auction = nextAuction();
-        run.heard(auction.quotes());
+        run.heard(auction);
         for (Optional<Purchase> next = Optional.of(auction.purchase().orElseThrow(auction::failure));
                 next.isPresent();
                 next = auction.purchase()) {

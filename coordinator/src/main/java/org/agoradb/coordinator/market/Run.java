@@ -12,14 +12,17 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.agoradb.broker.Reputations;
 import org.agoradb.coordinator.choice.Deal;
+import org.agoradb.coordinator.choice.Offers;
 import org.agoradb.coordinator.quality.Coverage;
 import org.agoradb.coordinator.write.Rows;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
+import org.agoradb.core.log.QueryLog;
 import org.agoradb.core.market.Money;
 import org.agoradb.core.market.Quote;
 import org.agoradb.core.plan.Task;
@@ -40,17 +43,18 @@ public final class Run implements Rows {
     private final Reputations reputations;
     private final Instant startedAt = Instant.now().truncatedTo(ChronoUnit.MICROS);
     private final long plannedAt = System.nanoTime();
-    private final List<Quote> quotes = new ArrayList<>();
-    private final List<Attempt> attempts = new ArrayList<>();
-    private final List<Receipt.Incident> incidents = new ArrayList<>();
+    // Whoever lists the running queries reads these too.
+    private final List<Quote> quotes = new CopyOnWriteArrayList<>();
+    private final List<Attempt> attempts = new CopyOnWriteArrayList<>();
+    private final List<Receipt.Incident> incidents = new CopyOnWriteArrayList<>();
+    private volatile Duration promised = Duration.ZERO;
 
     /** Runs from the first award, except while the client holds the rows back. */
     private final Stopwatch delay = Stopwatch.createUnstarted();
 
     private long batches;
     private Duration begun = Duration.ZERO;
-    private Duration promised = Duration.ZERO;
-    private long firstAwardAt;
+    private List<Offers> offers = List.of();
     private @Nullable Duration firstRow;
     private Iterator<Row> batch = Collections.emptyIterator();
     private @Nullable Receipt receipt;
@@ -105,7 +109,12 @@ public final class Run implements Rows {
 
     @Override
     public void close() {
-        end(Receipt.State.CANCELLED);
+        end(Receipt.State.CANCELLED, "");
+    }
+
+    void open() {
+        QueryLog.enter(origin.getQuery());
+        books.open(origin.getQuery(), this::soFar);
     }
 
     Terms terms() {
@@ -146,6 +155,11 @@ public final class Run implements Rows {
         return Bids.attempt(origin, attempts.size() + 1);
     }
 
+    void heard(Auction auction) {
+        heard(auction.quotes());
+        offers = auction.offers();
+    }
+
     void heard(Collection<? extends Quote> more) {
         quotes.addAll(more);
     }
@@ -153,7 +167,6 @@ public final class Run implements Rows {
     /** Gives up the attempt before, if there was one. */
     void begin(Attempt attempt) {
         if (attempts.isEmpty()) {
-            firstAwardAt = System.nanoTime();
             delay.start();
         }
         attempts.forEach(Attempt::close);
@@ -171,14 +184,15 @@ public final class Run implements Rows {
     void fail(AgoraException failure) {
         // A plan that was made for stale definitions is made again unseen, and is no query of its own.
         if (failure.is(Problem.STALE)
-                && attempts.stream().allMatch(attempt -> attempt.awards(0).isEmpty())) {
+                && attempts.stream().allMatch(attempt -> attempt.awards(0, 0).isEmpty())) {
             attempts.forEach(Attempt::close);
+            books.withdraw(origin.getQuery());
         } else if (failure.is(Problem.CANCELLED)) {
             close();
         } else {
             boolean refused = Stream.of(Problem.OVER_BUDGET, Problem.NO_TAKER, Problem.OUT_OF_CREDIT)
                     .anyMatch(failure::is);
-            end(refused ? Receipt.State.REFUSED : Receipt.State.FAILED);
+            end(refused ? Receipt.State.REFUSED : Receipt.State.FAILED, failure.sqlState());
         }
     }
 
@@ -196,36 +210,66 @@ public final class Run implements Rows {
             batches++;
         } else {
             attempt.awaitReports(LAST_REPORTS);
-            end(Receipt.State.FINISHED);
+            end(Receipt.State.FINISHED, "");
         }
     }
 
-    private void end(Receipt.State state) {
+    private void end(Receipt.State state, String sqlState) {
         if (receipt != null) {
             return;
         }
-        List<Receipt.Award> awards = new ArrayList<>();
-        for (int i = 0; i < attempts.size(); i++) {
-            attempts.get(i).close();
-            awards.addAll(attempts.get(i).awards(i + 1));
+        attempts.forEach(Attempt::close);
+        receipt = receipt(state, sqlState, delay.elapsed(), offers);
+        receipt.awards()
+                .forEach(award ->
+                        award.report().ifPresent(report -> reputations.delivered(award.bid(), report.delay())));
+        Money charged = books.record(receipt);
+        price = new Price(origin.getQuery(), charged, delay.elapsed());
+        // Reads by key come by the thousand each second, and would wash all else out of the log.
+        if (state != Receipt.State.FINISHED
+                || !Shortcut.readsByKey(latest().purchase().plan())) {
+            QueryLog.note(
+                    origin.getQuery(),
+                    "Query of {} {}{}: {} ms, cost {}",
+                    terms.requester(),
+                    state,
+                    sqlState.isEmpty() ? "" : " with " + sqlState,
+                    delay.elapsed().toMillis(),
+                    charged);
         }
-        awards.forEach(award -> award.report().ifPresent(report -> reputations.delivered(award.bid(), report.delay())));
+    }
+
+    private Receipt soFar() {
+        Duration waited = attempts.isEmpty()
+                ? Duration.ZERO
+                : Duration.ofNanos(System.nanoTime() - attempts.get(0).awardedAt());
+        return receipt(Receipt.State.RUNNING, "", waited, List.of());
+    }
+
+    private Receipt receipt(Receipt.State state, String sqlState, Duration waited, List<Offers> offered) {
+        List<Attempt> made = List.copyOf(attempts);
+        long firstAwardAt = made.isEmpty() ? System.nanoTime() : made.get(0).awardedAt();
+        List<Receipt.Award> awards = new ArrayList<>();
+        for (int i = 0; i < made.size(); i++) {
+            awards.addAll(made.get(i).awards(i + 1, firstAwardAt));
+        }
         boolean ordered = state != Receipt.State.REFUSED
-                && !attempts.isEmpty()
-                && latest().purchase().round().isGuessed();
-        receipt = new Receipt(
+                && !made.isEmpty()
+                && made.get(made.size() - 1).purchase().round().isGuessed();
+        return new Receipt(
                 origin.getQuery(),
                 terms,
                 startedAt,
                 state,
+                sqlState,
                 ordered,
                 planning,
-                Duration.ofNanos((attempts.isEmpty() ? System.nanoTime() : firstAwardAt) - plannedAt),
+                Duration.ofNanos(firstAwardAt - plannedAt),
                 promised,
-                delay.elapsed(),
+                waited,
                 List.copyOf(quotes),
+                offered,
                 awards,
                 List.copyOf(incidents));
-        price = new Price(origin.getQuery(), books.record(receipt), delay.elapsed());
     }
 }

@@ -210,6 +210,8 @@ final class Session {
         if (command instanceof Query query) {
             Run run = buy(query, terms, cancellation);
             return new Result.Table(query.columns(), run).warning(warnings(run.coverage()));
+        } else if (command instanceof Command.Listing listing) {
+            return Result.Table.of(listing.columns(), listing.rows());
         } else if (command instanceof Command.Explain explain) {
             return explain(explain, terms, cancellation);
         } else if (command instanceof Command.ShowSetting show) {

@@ -19,6 +19,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.agoradb.core.config.Memory;
 import org.agoradb.core.error.AgoraException;
@@ -71,6 +72,29 @@ public final class SqlService extends SqlGrpc.SqlImplBase {
                 Instruction.Run.PARAMETERS_FIELD_NUMBER);
     }
 
+    /** The same for a caller within this process, which has itself found out who the user is. */
+    public BindableService vouched() {
+        return new SqlGrpc.SqlImplBase() {
+            @Override
+            public void open(OpenSession request, StreamObserver<SessionOpened> answer) {
+                SqlService.this.open(request::getUser, request, answer);
+            }
+
+            @Override
+            public StreamObserver<Instruction> execute(StreamObserver<Outcome> answer) {
+                return SqlService.this.execute(answer);
+            }
+        };
+    }
+
+    public int sessions() {
+        return sessions.size();
+    }
+
+    public int statements() {
+        return openStatements.size();
+    }
+
     public synchronized void admitClients() {
         closedBecause = null;
     }
@@ -85,12 +109,13 @@ public final class SqlService extends SqlGrpc.SqlImplBase {
 
     @Override
     public void open(OpenSession request, StreamObserver<SessionOpened> answer) {
+        open(() -> porter.admit(request.getUser(), request.getPassword()), request, answer);
+    }
+
+    private void open(Supplier<String> user, OpenSession request, StreamObserver<SessionOpened> answer) {
         Outlet<SessionOpened> client = new Outlet<>(answer);
         try {
-            String id = register(
-                    porter.admit(request.getUser(), request.getPassword()),
-                    new Settings(request.getSettingsMap()),
-                    request.getResumed());
+            String id = register(user.get(), new Settings(request.getSettingsMap()), request.getResumed());
             client.whenAbandoned(() -> end(id, Problem.NO_SESSION.with()));
             client.send(SessionOpened.newBuilder()
                     .setSession(id)

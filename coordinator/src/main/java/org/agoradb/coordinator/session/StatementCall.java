@@ -11,6 +11,7 @@ import org.agoradb.coordinator.market.Run;
 import org.agoradb.coordinator.write.Rows;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.log.QueryLog;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.type.Interval;
 import org.agoradb.core.type.SqlType;
@@ -107,6 +108,7 @@ final class StatementCall {
             fail(session, AgoraException.of(e));
         } finally {
             session.finish(cancellation);
+            QueryLog.leave();
         }
     }
 

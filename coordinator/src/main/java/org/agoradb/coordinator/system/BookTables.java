@@ -5,11 +5,12 @@ import static java.util.Comparator.comparing;
 import java.math.BigDecimal;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.agoradb.coordinator.books.Cashier;
+import org.agoradb.coordinator.books.Dossier;
 import org.agoradb.coordinator.books.History;
+import org.agoradb.coordinator.market.Receipt;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.market.Bid;
 import org.agoradb.core.market.Refusal;
@@ -31,7 +32,9 @@ public final class BookTables {
                 ledger(ledger),
                 accounts(ledger, cashier),
                 queries(ledger.self(), cashier.history()),
-                bids(ledger.self(), cashier.history()));
+                bids(ledger.self(), cashier.history()),
+                tasks(ledger.self(), cashier.history()),
+                frontier(ledger.self(), cashier.history()));
     }
 
     private static SystemTable ledger(Ledger ledger) {
@@ -60,33 +63,34 @@ public final class BookTables {
     }
 
     private static SystemTable queries(SiteId self, History history) {
-        return new Columns<History.Bought>()
-                .text("query_id", History.Bought::query)
+        return new Columns<Dossier.Bought>()
+                .text("query_id", Dossier.Bought::query)
                 .text("site", query -> self)
                 .add(
                         "started_at",
                         SqlType.TIMESTAMPTZ,
                         query -> query.startedAt().truncatedTo(ChronoUnit.MICROS))
-                .text("requester", History.Bought::requester)
-                .text("statement", History.Bought::statement)
-                .text("state", query -> query.state().name().toLowerCase(Locale.ROOT))
+                .text("requester", Dossier.Bought::requester)
+                .text("statement", Dossier.Bought::statement)
+                .text("state", Dossier.Bought::state)
                 .text("protocol", query -> query.ordered() ? "order" : "bid")
-                .text("budget", History.Bought::budget)
-                .credits("cost", query -> Optional.of(query.charged()))
-                .credits("paid", query -> Optional.of(query.paid()))
+                .text("budget", Dossier.Bought::budget)
+                .credits("cost", Dossier.Bought::charged)
+                .credits("paid", Dossier.Bought::paid)
                 .millis("promised_ms", query -> Optional.of(query.promised()))
                 .millis("delay_ms", query -> Optional.of(query.delay()))
-                .add("bytes_shipped", SqlType.BIGINT, History.Bought::bytesShipped)
+                .add("bytes_shipped", SqlType.BIGINT, Dossier.Bought::bytesShipped)
                 .millis("planning_ms", query -> Optional.of(query.planning()))
                 .millis("auction_ms", query -> Optional.of(query.auction()))
                 .millis("execution_ms", query -> Optional.of(query.execution()))
                 .millis("exchange_ms", query -> Optional.of(query.delay().minus(query.execution())))
+                .text("sqlstate", Dossier.Bought::sqlState)
                 .table("queries", history::queries);
     }
 
     private static SystemTable bids(SiteId self, History history) {
-        return new Columns<History.Quoted>()
-                .text("query_id", History.Quoted::query)
+        return new Columns<Dossier.Quoted>()
+                .text("query_id", Dossier.Quoted::query)
                 .text("home", quoted -> self)
                 .add("task", SqlType.INTEGER, quoted ->
                         (long) quoted.quote().task().number())
@@ -94,13 +98,39 @@ public final class BookTables {
                 .credits("cost", quoted -> bid(quoted).map(Bid::cost))
                 .millis("delay_ms", quoted -> bid(quoted).map(Bid::delay))
                 .add("won", SqlType.BOOLEAN, quoted -> quoted.paid().isPresent())
-                .millis("actual_ms", History.Quoted::actual)
-                .credits("paid", History.Quoted::paid)
+                .millis("actual_ms", Dossier.Quoted::actual)
+                .credits("paid", Dossier.Quoted::paid)
                 .text("note", quoted -> quoted.quote() instanceof Refusal refusal ? refusal.reason() : "")
                 .table("bids", history::bids);
     }
 
-    private static Optional<Bid> bid(History.Quoted quoted) {
+    private static SystemTable tasks(SiteId self, History history) {
+        return new Columns<Dossier.Worked>()
+                .text("query_id", Dossier.Worked::query)
+                .text("home", task -> self)
+                .number("attempt", task -> Optional.of(task.attempt()))
+                .number("stride", task -> Optional.of(task.stride()))
+                .number("task", task -> Optional.of(task.bid().task().number()))
+                .text("work", Dossier.Worked::work)
+                .text("site", task -> task.bid().performer())
+                .credits("cost", task -> Optional.of(task.bid().cost()))
+                .millis("promised_ms", task -> Optional.of(task.bid().delay()))
+                .millis("actual_ms", task -> task.report().map(Receipt.Report::delay))
+                .millis("awarded_ms", task -> Optional.of(task.awardedAt()))
+                .millis("reported_ms", task -> task.report().map(Receipt.Report::at))
+                .table("tasks", history::tasks);
+    }
+
+    private static SystemTable frontier(SiteId self, History history) {
+        return new Columns<History.Offered>()
+                .text("query_id", History.Offered::query)
+                .text("home", deal -> self)
+                .credits("cost", deal -> Optional.of(deal.cost()))
+                .millis("delay_ms", deal -> Optional.of(deal.delay()))
+                .table("frontier", history::frontiers);
+    }
+
+    private static Optional<Bid> bid(Dossier.Quoted quoted) {
         return quoted.quote() instanceof Bid bid ? Optional.of(bid) : Optional.empty();
     }
 }

@@ -12,9 +12,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.agoradb.core.id.SiteId;
 import org.agoradb.core.market.Money;
 import org.agoradb.core.schema.SystemTable;
 import org.agoradb.core.type.SqlType;
+import org.agoradb.core.wire.Throughputs;
 import org.agoradb.proto.Advertisement;
 import org.agoradb.yellowpages.Attributes;
 import org.agoradb.yellowpages.Member;
@@ -51,6 +53,26 @@ public final class PagesTables {
                         member -> pages.directory().servers().contains(member.site()))
                 .add("known", SqlType.BOOLEAN, member -> pages.directory().knows(member.site()))
                 .table("sites", pages.searches()::everyone);
+    }
+
+    /** This site's own rows: the way from it to each other site that it knows to be up. */
+    public static SystemTable links(YellowPages pages, Throughputs throughputs) {
+        SiteId self = pages.directory().self();
+        return new Columns<SiteId>()
+                .text("site", peer -> self)
+                .text("peer", peer -> peer)
+                .millis(
+                        "round_trip_ms",
+                        peer -> Optional.of(pages.roundTrip(peer)).filter(trip -> !trip.isZero()))
+                .add(
+                        "bytes_per_second",
+                        SqlType.BIGINT,
+                        peer -> throughputs.measured(peer).map(Math::round).orElse(null))
+                .table(
+                        "links",
+                        () -> pages.directory().sitesUp().stream()
+                                .filter(site -> !site.equals(self))
+                                .toList());
     }
 
     public static SystemTable subscriptions(YellowPages pages) {

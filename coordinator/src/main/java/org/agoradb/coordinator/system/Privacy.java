@@ -22,7 +22,7 @@ record Privacy(String user, List<SystemTable> tables) {
         Set<Object> account = Set.of(Account.ofUser(user).name());
         return switch (table.name().name()) {
             case "queries" -> where(table, Set.of(user), "requester");
-            case "bids" -> where(table, ownQueries(), "query_id");
+            case "bids", "tasks", "frontier" -> where(table, ownQueries(), "query_id");
             case "ledger" -> where(table, account, "payer", "payee");
             case "accounts" -> where(table, account, "account");
             default -> table.rows().get();

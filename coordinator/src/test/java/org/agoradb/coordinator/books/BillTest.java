@@ -65,11 +65,13 @@ class BillTest {
                 terms,
                 Instant.EPOCH,
                 state,
+                "",
                 false,
                 Duration.ZERO,
                 Duration.ZERO,
                 Duration.ZERO,
                 Duration.ofMillis(millis),
+                List.of(),
                 List.of(),
                 taken,
                 List.of()));
@@ -81,7 +83,7 @@ class BillTest {
     private static Receipt.Award award(String text) {
         Bid bid = new Bid(TASK.id(), new SiteId("site2"), Money.ofCredits(4), Duration.ofMillis(100), Duration.ZERO);
         Optional<Receipt.Report> report = Optional.ofNullable(Longs.tryParse(text.substring(2)))
-                .map(millis -> new Receipt.Report(Duration.ofMillis(millis), 0, 0));
-        return new Receipt.Award(Integer.parseInt(text.substring(0, 1)), TASK, bid, report);
+                .map(millis -> new Receipt.Report(Duration.ZERO, Duration.ofMillis(millis), 0, 0));
+        return new Receipt.Award(Integer.parseInt(text.substring(0, 1)), Duration.ZERO, TASK, bid, report);
     }
 }

@@ -18,8 +18,11 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.SSLSession;
+import javax.net.ssl.TrustManager;
 import javax.net.ssl.X509TrustManager;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
@@ -113,7 +116,25 @@ public final class Credentials implements Notary {
 
     /** Users with passwords, and sites with invitations, come without a certificate. */
     public ServerCredentials forServer() {
-        X509TrustManager current = new X509TrustManager() {
+        return TlsServerCredentials.newBuilder()
+                .keyManager(keys)
+                .trustManager(clients())
+                .clientAuth(TlsServerCredentials.ClientAuth.OPTIONAL)
+                .build();
+    }
+
+    public SSLContext forHttp() {
+        try {
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(new KeyManager[] {keys}, new TrustManager[] {clients()}, null);
+            return context;
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private X509TrustManager clients() {
+        return new X509TrustManager() {
             @Override
             public void checkClientTrusted(X509Certificate[] chain, String authType) throws CertificateException {
                 if (!loaded.authorities.accepts(List.of(chain))) {
@@ -132,11 +153,6 @@ public final class Credentials implements Notary {
                 return new X509Certificate[0];
             }
         };
-        return TlsServerCredentials.newBuilder()
-                .keyManager(keys)
-                .trustManager(current)
-                .clientAuth(TlsServerCredentials.ClientAuth.OPTIONAL)
-                .build();
     }
 
     public ChannelCredentials forChannels() {
@@ -153,7 +169,11 @@ public final class Credentials implements Notary {
 
     /** Of the other end of a connection; empty if it has shown no certificate. */
     public Optional<Identity> identify(Attributes connection) {
-        return chain(connection).map(loaded.authorities::identify);
+        return chain(connection).map(this::identify);
+    }
+
+    public Identity identify(List<X509Certificate> chain) {
+        return loaded.authorities.identify(chain);
     }
 
     static Optional<List<X509Certificate>> chain(Attributes connection) {
@@ -167,7 +187,7 @@ public final class Credentials implements Notary {
         }
     }
 
-    X509Certificate certificate() {
+    public X509Certificate certificate() {
         return loaded.chain.get(0);
     }
 

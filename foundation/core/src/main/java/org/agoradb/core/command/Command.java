@@ -3,7 +3,9 @@ package org.agoradb.core.command;
 import java.util.List;
 import java.util.function.LongFunction;
 import org.agoradb.core.id.TableId;
+import org.agoradb.core.plan.Column;
 import org.agoradb.core.schema.TableDefinition;
+import org.jspecify.annotations.Nullable;
 
 /** A statement, checked and ready to be carried out. */
 public sealed interface Command
@@ -11,6 +13,7 @@ public sealed interface Command
                 Change,
                 Definition,
                 Administration,
+                Command.Listing,
                 Command.Explain,
                 Command.Numbered,
                 Command.Analyze,
@@ -23,6 +26,9 @@ public sealed interface Command
                 Command.Settle,
                 Command.Reshape,
                 Command.Nothing {
+
+    /** A query's answer, which the home site had at hand. */
+    record Listing(List<Column> columns, List<List<@Nullable Object>> rows) implements Command {}
 
     record Explain(Mode mode, Query query) implements Command {
         public enum Mode {

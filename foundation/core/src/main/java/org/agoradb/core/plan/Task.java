@@ -1,5 +1,7 @@
 package org.agoradb.core.plan;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -134,5 +136,12 @@ public record Task(
             return Work.SORT;
         }
         return holder.isPresent() ? Work.SCAN : Work.MERGE;
+    }
+
+    /** Its work and the tables that it scans, in a few words. */
+    public String summary() {
+        String tables =
+                scans().stream().map(scan -> scan.name().toString()).distinct().collect(joining(", "));
+        return work() + (tables.isEmpty() ? "" : " of " + tables);
     }
 }

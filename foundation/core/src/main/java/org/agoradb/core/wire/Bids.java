@@ -31,8 +31,12 @@ public final class Bids {
 
     /** The query's id, which all its attempts share. */
     public static String query(Origin origin) {
-        int end = origin.getQuery().indexOf(BEFORE_ATTEMPT);
-        return end < 0 ? origin.getQuery() : origin.getQuery().substring(0, end);
+        return query(origin.getQuery());
+    }
+
+    public static String query(String attempt) {
+        int end = attempt.indexOf(BEFORE_ATTEMPT);
+        return end < 0 ? attempt : attempt.substring(0, end);
     }
 
     /** The site that pays for a request: its last contractor, or else its home site. */

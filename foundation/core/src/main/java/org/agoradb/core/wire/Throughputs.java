@@ -5,6 +5,7 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.EvictingQueue;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.Optional;
 import java.util.Queue;
 import org.agoradb.core.estimate.LinkQuality;
 import org.agoradb.core.id.SiteId;
@@ -26,9 +27,15 @@ public final class Throughputs {
         samples.put(site, latest);
     }
 
-    public synchronized double bytesPerSecond(SiteId site) {
-        Queue<Double> latest = samples.getIfPresent(site);
+    public double bytesPerSecond(SiteId site) {
         double best = LinkQuality.NEAR.bytesPerSecond();
-        return latest == null || latest.size() < FEWEST ? best : Math.min(best, Collections.max(latest));
+        return Math.min(best, measured(site).orElse(best));
+    }
+
+    /** Empty until there have been enough transfers to tell. */
+    public synchronized Optional<Double> measured(SiteId site) {
+        return Optional.ofNullable(samples.getIfPresent(site))
+                .filter(latest -> latest.size() >= FEWEST)
+                .map(Collections::max);
     }
 }
