@@ -16,6 +16,7 @@ services:
       GUESTS: site2 site3
       AGORA_URL: "jdbc:agora://site1:7401?tls_certificate=/var/lib/agora/admin/admin.pem\
         &tls_key=/var/lib/agora/admin/admin.key&tls_authority=/var/lib/agora/admin/authority.pem"
+    ports: ["127.0.0.1:7501:7501"]
     volumes: [site1:/var/lib/agora, invitations:/invitations]
   site2:
     <<: *site
