@@ -8,6 +8,7 @@ import io.grpc.ManagedChannel;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.agoradb.proto.Advertisements;
 import org.agoradb.proto.BrowseRequest;
@@ -22,9 +23,15 @@ class SilentSiteTest {
     void isNoticedAndHoldsUpOnlyWhatNeedsIt() throws Exception {
         try (Federation federation = Federation.of(1);
                 ServerSocket mute = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+                Relay frozen = new Relay(federation.address(1));
+                Client stranded = Client.of(frozen.url());
                 Client stuck = federation.connect(1);
                 Client other = federation.connect(1)) {
             other.run("CREATE TABLE t AS SELECT 1 AS k", "SELECT * FROM t");
+            // A client whose only site is silent shares the wait. Left to gRPC's keep-alive, its error would be
+            // another.
+            frozen.freeze();
+            Future<String> unanswered = Eventually.started(() -> stranded.failure("SELECT k FROM t"));
             ManagedChannel channel = Grpc.newChannelBuilder(federation.address(1), InsecureChannelCredentials.create())
                     .build();
             try {
@@ -59,6 +66,7 @@ class SilentSiteTest {
             assertThat(creation.get(1, TimeUnit.MINUTES))
                     .startsWith("08006")
                     .contains("site2 cannot be reached: it gave no answer");
+            assertThat(unanswered.get()).isEqualTo("08006: the site did not answer in time");
         }
     }
 }

@@ -5,7 +5,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
-import java.util.Optional;
 import java.util.Queue;
 import org.agoradb.proto.Instruction;
 import org.agoradb.proto.Outcome;
@@ -21,12 +20,11 @@ final class Execution {
      * What is at stake if the site is lost.
      *
      * @param mayCommit whether the statement could take effect though its answer never comes
-     * @param firstSilence for how long the site may be silent before its answer begins; empty if there is no other to try
+     * @param firstSilence for how long the site may be silent before its answer begins
      * @param laterSilence the same, once it has begun
      * @param patience how long the application will wait for any one message; zero for no limit
      */
-    record Stakes(
-            boolean mayCommit, Optional<Duration> firstSilence, Optional<Duration> laterSilence, Duration patience) {}
+    record Stakes(boolean mayCommit, Duration firstSilence, Duration laterSilence, Duration patience) {}
 
     private final Session session;
     private final Call<Instruction, Outcome> call;

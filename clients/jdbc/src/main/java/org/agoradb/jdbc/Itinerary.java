@@ -26,7 +26,7 @@ final class Itinerary {
     /** How long a site may be silent while another could be tried, and nothing would be lost by leaving it. */
     private static final Duration SHORT_SILENCE = Duration.ofSeconds(3);
 
-    /** How long it may be silent when leaving it would lose a transaction, a result or the outcome of a write. */
+    /** How long it may be silent when leaving it would lose a transaction, a result or the outcome of a write, or there is no other. */
     private static final Duration LONG_SILENCE = Duration.ofSeconds(15);
 
     /** A site that was heard from so lately is taken to be there. */
@@ -81,7 +81,8 @@ final class Itinerary {
                         || current.isAlive()
                         || closed
                         || execution.isCancelled()
-                        || tries > url.sites().size()) {
+                        || tries > url.sites().size()
+                        || (e instanceof Errors.Silence && url.sites().size() == 1)) {
                     throw failed(e, verb, run.getInTransaction());
                 }
             }
@@ -189,8 +190,8 @@ final class Itinerary {
         }
     }
 
-    private Optional<Duration> silence(boolean repeatable) {
-        return url.sites().size() == 1 ? Optional.empty() : Optional.of(repeatable ? SHORT_SILENCE : LONG_SILENCE);
+    private Duration silence(boolean repeatable) {
+        return repeatable && url.sites().size() > 1 ? SHORT_SILENCE : LONG_SILENCE;
     }
 
     /** Every site gets a short time first, so that a silent one does not keep the others waiting. */

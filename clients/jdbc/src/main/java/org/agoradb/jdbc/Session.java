@@ -174,24 +174,22 @@ final class Session {
     }
 
     /** For one wait: whether the site has left a ping unanswered for too long. It counts looks, so a pause here is no silence. */
-    BooleanSupplier silence(Optional<Duration> longest) {
-        return longest.isEmpty()
-                ? () -> false
-                : new BooleanSupplier() {
-                    private @Nullable Call<Pulse, Pulse> ping;
-                    private long silentMillis;
+    BooleanSupplier silence(Duration longest) {
+        return new BooleanSupplier() {
+            private @Nullable Call<Pulse, Pulse> ping;
+            private long silentMillis;
 
-                    @Override
-                    public boolean getAsBoolean() {
-                        if (ping == null || ping.isAnswered()) {
-                            ping = ping();
-                            silentMillis = 0;
-                            return false;
-                        }
-                        silentMillis += Call.LOOK_EVERY_MILLIS;
-                        return silentMillis >= longest.get().toMillis();
-                    }
-                };
+            @Override
+            public boolean getAsBoolean() {
+                if (ping == null || ping.isAnswered()) {
+                    ping = ping();
+                    silentMillis = 0;
+                    return false;
+                }
+                silentMillis += Call.LOOK_EVERY_MILLIS;
+                return silentMillis >= longest.toMillis();
+            }
+        };
     }
 
     private Call<Pulse, Pulse> ping() {
