@@ -63,22 +63,14 @@ public final class Federation implements AutoCloseable {
 
     /** With top-level keys for every {@code site.toml} too. */
     public static Federation of(int size, IntFunction<String> prices, String config) throws IOException {
-        return of(size, prices, site -> config);
-    }
 
-    /** With the end of each site's {@code site.toml}. */
-    static Federation configured(int size, IntFunction<String> config) throws IOException {
-        return of(size, site -> "", config);
-    }
-
-    private static Federation of(int size, IntFunction<String> prices, IntFunction<String> config) throws IOException {
         Federation federation = new Federation(size);
         for (int site = 1; site <= size; site++) {
             federation
                     .folder(site)
                     .create(SiteConfig.of(
                             "site" + site, federation.address(site), site == 1 ? null : federation.address(1)));
-            Files.writeString(federation.folder(site).configFile(), config.apply(site), StandardOpenOption.APPEND);
+            Files.writeString(federation.folder(site).configFile(), config, StandardOpenOption.APPEND);
             federation.price(site, prices.apply(site));
             federation.start(site);
         }
@@ -87,11 +79,11 @@ public final class Federation implements AutoCloseable {
 
     /** With TLS, and site1 as issuer and keeper. Clients connect with the certificate of the user "client". */
     static Federation secure(int size) throws IOException {
-        return secure(size, site -> "");
+        return secure(size, site -> "", site -> "");
     }
 
-    /** With each site's {@code pricing.toml}. */
-    static Federation secure(int size, IntFunction<String> prices) throws IOException {
+    /** With each site's {@code pricing.toml}, and the end of its {@code site.toml}. */
+    static Federation secure(int size, IntFunction<String> prices, IntFunction<String> ending) throws IOException {
         Federation federation = new Federation(size);
         CertificateAuthority authority = CertificateAuthority.create(InstantSource.system());
         authority.issueToUser("client", federation.folder);
@@ -105,6 +97,7 @@ public final class Federation implements AutoCloseable {
                     .folder(site)
                     .create(config.secured(
                             site == 1 ? authority.entrust(files, path) : files, Set.of(new SiteId("site1"))));
+            Files.writeString(federation.folder(site).configFile(), ending.apply(site), StandardOpenOption.APPEND);
             federation.price(site, prices.apply(site));
             federation.start(site);
         }
@@ -121,9 +114,11 @@ public final class Federation implements AutoCloseable {
                 .formatted(folder.resolve(user), folder.resolve("authority.pem"));
     }
 
-    /** The URL at which a user logs in to a secure federation, with a new certificate. More options can follow. */
+    /** The URL at which a user logs in to a secure federation, by certificate. More options can follow. */
     String url(int site, String user) throws IOException {
-        CertificateAuthority.of(folder(1).config().tls()).issueToUser(user, folder);
+        if (!Files.exists(folder.resolve(user + ".key"))) {
+            CertificateAuthority.of(folder(1).config().tls()).issueToUser(user, folder);
+        }
         return url(site) + certificateOf(user);
     }
 

@@ -108,7 +108,10 @@ class IdentityTest {
                 "GRANT SELECT (k) ON t TO ann",
                 "SET protocol = 'bid'");
         federation.price(2, CONTRACTOR);
-        federation.price(3, "[[rule]]\nwhen = \"buyer != 'site2' && 'public.t' in tables\"\nrefuse = 'wholesale only'");
+        federation.price(1, "[[rule]]\nwhen = \"'public.resold' in tables\"\nadd = 1");
+        federation.price(
+                3,
+                "[[rule]]\nwhen = \"buyer != 'site2' && ('public.t' in tables || 'public.resold' in tables)\"\nrefuse = 'wholesale only'");
         Eventually.holds(() -> assertThatCode(() -> assertThat(admin.rows("EXPLAIN ANALYZE " + QUERY))
                         .anyMatch(task -> task.contains("site2") && task.contains("site3")))
                 .doesNotThrowAnyException());
@@ -117,6 +120,7 @@ class IdentityTest {
     @AfterEach
     void hangUp() {
         federation.wires.stopForging();
+        federation.holds.release();
         channels.forEach(ManagedChannel::shutdownNow);
     }
 
@@ -150,6 +154,19 @@ class IdentityTest {
             assertThat(admin.rows("SELECT * FROM agora." + table))
                     .isNotEmpty()
                     .noneMatch(row -> row.contains("a secret"));
+        }
+    }
+
+    @Test
+    void aConnectionLogsInAgainAtItsNextSite() throws Exception {
+        String options = "?tls_authority=" + federation.path().resolve("authority.pem");
+        try (Relay first = new Relay(federation.address(1));
+                Client ann = new Client(DriverManager.getConnection(
+                        first.url() + "," + federation.address(2) + options, "ann", "it's a secret"))) {
+            first.close();
+
+            assertThat(ann.rows("SELECT current_user, sum(k) FROM t")).containsExactly("ann|3");
+            assertThat(ann.failure("SELECT hidden FROM t")).startsWith("42501");
         }
     }
 
@@ -351,6 +368,29 @@ class IdentityTest {
                                 warrants.signing(site -> toHolder).channel(new SiteId("site2")))
                         .solicit(forAnn)))
                 .contains("no SELECT on column \"hidden\"");
+    }
+
+    @Test
+    void aSilentSubcontractorLosesItsTaskToACopy() throws Exception {
+        admin.run("CREATE TABLE resold AT site3 AS SELECT 5 AS k", "ALTER TABLE resold COPY FRAGMENT 1 TO site1");
+        String query = "SELECT sum(k) FROM resold";
+        try (Client thrifty =
+                Client.of(federation.url(1, "client") + "&budget=1000@1h&protocol=bid&selection=pareto")) {
+            Eventually.holds(() -> assertThat(thrifty.rows("EXPLAIN ANALYZE " + query))
+                    .anyMatch(task -> task.contains("site2") && task.contains("site3")));
+            federation.holds.listen((route, request) -> {
+                if (request instanceof Contract && route.from() == 2) {
+                    federation.holds.hold(any -> any.touches(3));
+                }
+            });
+
+            assertThat(thrifty.fired(query))
+                    .singleElement()
+                    .asString()
+                    .startsWith("site3: ")
+                    .endsWith("silent for 3s: auctioned again");
+            assertThat(thrifty.rows(query)).containsExactly("5");
+        }
     }
 
     @Test

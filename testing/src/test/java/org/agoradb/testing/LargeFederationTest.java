@@ -17,8 +17,8 @@ class LargeFederationTest {
 
     @BeforeAll
     static void start() throws Exception {
-        federation = Federation.configured(
-                5, site -> """
+        federation = Federation.secure(5, site -> "", site ->
+                """
                 [yellow_pages]
                 small_up_to = 1
                 neighbours = 1
@@ -26,6 +26,9 @@ class LargeFederationTest {
                 subscribe = [%s]
                 label = [{ of = "sky", themes = ["weather"], attributes = { region = "eu" } }]
                 """.formatted(site == 1, site == 5 ? "\"theme = 'weather' AND rows >= 64\"" : ""));
+        try (Client admin = federation.connect(1)) {
+            admin.run("CREATE USER ann");
+        }
     }
 
     @AfterAll
@@ -77,7 +80,7 @@ class LargeFederationTest {
             assertThat(third.rows("SELECT site FROM agora.fragments WHERE table_name = 'item' ORDER BY 1"))
                     .containsExactly("site2", "site5");
             third.run("DROP SCHEMA shop CASCADE");
-            assertThat(third.rows("SELECT name FROM agora.definitions WHERE kind <> 'schema'"))
+            assertThat(third.rows("SELECT name FROM agora.definitions WHERE kind NOT IN ('schema', 'role')"))
                     .isEmpty();
         }
     }

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Queries whose sites die or stall. Site 2 is the cheap one, so under a budget it wins whatever it bids for. */
+/** Queries whose sites die or stall, with TLS and users. Site 2 is the cheap one, so under a budget it wins whatever it bids for. */
 class ReauctionTest {
     private static final String SUMS = "SELECT count(*), sum(k), count(DISTINCT k) FROM t";
     private static final String RIGHT = "3000|4501500|3000";
@@ -33,11 +33,12 @@ class ReauctionTest {
 
     @BeforeAll
     static void start() throws Exception {
-        federation = Federation.of(
+        federation = Federation.secure(
                 3,
                 site -> site == 2
                         ? "[capacity]\ntasks = 1\n[[rule]]\nwhen = \"requester == 'writer' && size(tables) == 0\"\nrefuse = 'only scans'"
-                        : "[[rule]]\nadd = 1");
+                        : "[[rule]]\nadd = 1",
+                site -> "");
         try (Client owner = federation.connect(1)) {
             owner.run(
                     "CREATE TABLE t FRAGMENT BY HASH (k) INTO 3 AT (site1, site2, site3) AS SELECT k FROM generate_series(1, 3000) k",
@@ -48,7 +49,17 @@ class ReauctionTest {
                     "INSERT INTO keyed VALUES (1)",
                     "CREATE TABLE lone AT site2 AS SELECT CAST(1 AS BIGINT) AS k",
                     "CREATE TABLE near AT site1 AS SELECT 1 AS k",
-                    "ALTER TABLE keyed COPY FRAGMENT 1 TO site3");
+                    "ALTER TABLE keyed COPY FRAGMENT 1 TO site3",
+                    "CREATE TABLE sink (k BIGINT) AT site1");
+            for (String user : List.of("ann", "early", "late", "writer", "hog")) {
+                owner.run("CREATE USER " + user);
+            }
+            owner.run("GRANT SELECT, INSERT ON ALL TABLES IN SCHEMA public TO PUBLIC");
+            // A copy that has yet to get its first lease cannot stand in for its owner.
+            for (String table : List.of("t", "u", "keyed")) {
+                Eventually.holds(() -> assertThat(owner.rows("EXPLAIN BIDS SELECT k FROM " + table))
+                        .noneMatch(bid -> bid.contains("lease")));
+            }
         }
     }
 
@@ -58,8 +69,8 @@ class ReauctionTest {
     }
 
     @BeforeEach
-    void connect() throws SQLException {
-        client = Client.of(federation.url(1) + "?budget=1000@1h&protocol=bid&selection=pareto");
+    void connect() throws Exception {
+        client = Client.of(federation.url(1, "ann") + "&budget=1000@1h&protocol=bid&selection=pareto");
     }
 
     @AfterEach
@@ -114,8 +125,8 @@ class ReauctionTest {
                 requests.incrementAndGet();
             }
         });
-        try (Client early = Client.of(federation.url(1) + "?user=early&protocol=bid");
-                Client late = Client.of(federation.url(1) + "?user=late&protocol=bid&statement_timeout=14s")) {
+        try (Client early = Client.of(federation.url(1, "early") + "&protocol=bid");
+                Client late = Client.of(federation.url(1, "late") + "&protocol=bid&statement_timeout=14s")) {
             Future<List<String>> before = Eventually.started(() -> early.rows(join));
             awarded.await();
             Future<List<String>> byKey = Eventually.started(() -> client.fired(lookup));
@@ -139,7 +150,7 @@ class ReauctionTest {
 
     @Test
     void aTaskThatStallsInALiveSitesQueueGoesToACopy() throws Exception {
-        try (Hog hog = new Hog(federation.url(2), "lone");
+        try (Hog hog = new Hog(federation.url(2, "hog"), "lone");
                 Client observer = federation.connect(1)) {
             Eventually.holds(() -> assertThat(observer.rows("SELECT load > 0 FROM agora.sites WHERE site = 'site2'"))
                     .containsExactly("true"));
@@ -178,7 +189,7 @@ class ReauctionTest {
 
     @Test
     void aWriteStartsItsQueryAgainThoughItHasHadSomeRows() throws Exception {
-        client.run("CREATE TABLE sink (k BIGINT) AT site1");
+
         federation.holds.hold(route -> route.to() == 2 && route.method().startsWith("Exchange/"));
         federation.holds.listen((route, request) -> {
             if (request instanceof Course && route.to() == 2) {
@@ -186,7 +197,7 @@ class ReauctionTest {
                 federation.holds.release();
             }
         });
-        try (Client writer = Client.of(federation.url(1) + "?user=writer&budget=1000@1h&protocol=bid")) {
+        try (Client writer = Client.of(federation.url(1, "writer") + "&budget=1000@1h&protocol=bid")) {
             writer.run("INSERT INTO sink SELECT k FROM u");
         }
 
