@@ -54,7 +54,7 @@ final class Backbone {
         this.calls = calls;
         this.records = records;
         this.random = random;
-        this.batches = new AtomicLong(directory.own().getStart() << Integer.SIZE);
+        this.batches = new AtomicLong(directory.membership().own().getStart() << Integer.SIZE);
     }
 
     void beat() {
@@ -155,13 +155,14 @@ final class Backbone {
     }
 
     private CompletableFuture<Replicated> send(SiteId other, Supplier<String> address, Replica.Builder replica) {
-        replica.setFederation(directory.federation()).setServer(directory.own());
+        replica.setFederation(directory.membership().federation())
+                .setServer(directory.membership().own());
         return calls.make(other, address, DEADLINE, (stub, answer) -> stub.replicate(replica.build(), answer));
     }
 
     private void push(Server serving) {
         serving.dueBatches().forEach((subscriber, batch) -> {
-            batch.setFederation(directory.federation())
+            batch.setFederation(directory.membership().federation())
                     .setServer(directory.self().name())
                     .setSequence(batches.incrementAndGet());
             var unused = calls.<Batch.Taken>make(

@@ -2,17 +2,13 @@ package org.agoradb.yellowpages;
 
 import static java.util.Comparator.comparing;
 
-import com.google.protobuf.ByteString;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
@@ -27,11 +23,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Directory {
     private static final String LISTINGS = "listings";
-    private static final String FOUNDER = "founder";
 
     /** What is asked for on every statement's path, worked out once for each change. */
     private record View(
-            long version, List<Member> members, List<SiteId> up, List<Listing> servers, List<SiteId> serverNames) {}
+            long version,
+            Listing own,
+            List<Member> members,
+            List<SiteId> up,
+            List<Listing> servers,
+            List<SiteId> serverNames) {}
 
     private final SiteId self;
     private final int smallUpTo;
@@ -39,8 +39,7 @@ public final class Directory {
     private final Acquaintances others = new Acquaintances();
     private final Hearsay hearsay = new Hearsay();
     private volatile Consumer<SiteId> lookUp = site -> {};
-    private Listing own;
-    private String federation;
+    private final Membership membership;
 
     /** Zero while the federation is small. It never becomes small again. */
     private int census;
@@ -56,26 +55,18 @@ public final class Directory {
         this.self = self;
         this.smallUpTo = config.smallUpTo();
         this.records = world.records();
-        Supplier<String> unique =
-                () -> new UUID(world.random().nextLong(), world.random().nextLong()).toString();
         Listings stored = records.get(LISTINGS)
                 .map(record -> Records.parse(Listings.parser(), record))
-                .orElseGet(() -> Listings.newBuilder()
-                        .addListings(Listing.newBuilder().setSite(self.name()).setIdentity(unique.get()))
-                        .build());
-        Listing last = stored.getListings(0);
-        federation = stored.getFederation();
-        if (!federation.isEmpty() && !last.getSite().equals(self.name())) {
-            throw Problem.CANNOT_START.with(
-                    "this folder holds the data of site " + last.getSite() + ", which cannot be renamed " + self);
-        }
-        own = last.toBuilder()
-                .setSite(self.name())
-                .setAddress(address)
-                .setStart(last.getStart() + 1)
-                .setRole(config.role())
-                .setSinceMillis(last.getSinceMillis() == 0 ? world.wall().millis() : last.getSinceMillis())
-                .build();
+                .orElse(Listings.getDefaultInstance());
+        membership = new Membership(
+                Listing.newBuilder()
+                        .setSite(self.name())
+                        .setAddress(address)
+                        .setRole(config.role())
+                        .build(),
+                stored,
+                joins,
+                world);
         census = stored.getCensus();
         // A site that is to be a server is one at once, since there may be no other left to appoint it.
         servers = Stream.concat(
@@ -87,10 +78,7 @@ public final class Directory {
                 .skip(1)
                 .forEach(
                         listing -> others.hear(listing.toBuilder().setDown(true).build()));
-        if (federation.isEmpty() && !joins) {
-            federation = unique.get();
-            records.put(FOUNDER, ByteString.copyFromUtf8(federation));
-        }
+
         store();
     }
 
@@ -98,8 +86,8 @@ public final class Directory {
         return self;
     }
 
-    public synchronized boolean isFounder() {
-        return records.get(FOUNDER).equals(Optional.of(ByteString.copyFromUtf8(federation)));
+    public boolean isFounder() {
+        return membership.isFounder();
     }
 
     /** Whether every site knows every other. */
@@ -136,7 +124,7 @@ public final class Directory {
 
     /** Of a site that is up, or is taken to be. */
     public synchronized OptionalDouble load(SiteId site) {
-        Optional<Listing> listing = site.equals(self) ? Optional.of(own) : others.listing(site);
+        Optional<Listing> listing = site.equals(self) ? Optional.of(membership.own()) : others.listing(site);
         return isUp(site) ? OptionalDouble.of(listing.map(Listing::getLoad).orElse(0.0)) : OptionalDouble.empty();
     }
 
@@ -163,6 +151,10 @@ public final class Directory {
         }
     }
 
+    Membership membership() {
+        return membership;
+    }
+
     Hearsay hearsay() {
         return hearsay;
     }
@@ -173,19 +165,6 @@ public final class Directory {
 
     synchronized void changeOthers(Consumer<Acquaintances> change) {
         change.accept(others);
-    }
-
-    synchronized Listing own() {
-        return own;
-    }
-
-    synchronized void changeOwn(UnaryOperator<Listing.Builder> change) {
-        own = change.apply(own.toBuilder()).build();
-        view = null;
-    }
-
-    synchronized String federation() {
-        return federation;
     }
 
     synchronized int census() {
@@ -208,7 +187,8 @@ public final class Directory {
 
     /** What this site says in gossip. In a large federation that is only its own listing, unless it is {@code guiding} a newcomer. */
     synchronized Listings listings(boolean guiding) {
-        Listings.Builder all = Listings.newBuilder().setFederation(federation).addListings(own);
+        Listings.Builder all =
+                Listings.newBuilder().setFederation(membership.federation()).addListings(membership.own());
         if (isSmall()) {
             return all.addAllListings(others.listings()).build();
         }
@@ -221,9 +201,7 @@ public final class Directory {
 
     /** Takes in what another site says, and returns the addresses of the sites that have started since last heard. */
     synchronized List<String> merge(Listings heard) {
-        admit(heard);
-        boolean joining = federation.isEmpty();
-        federation = joining ? heard.getFederation() : federation;
+        boolean joining = membership.admit(heard, others);
         List<SiteId> named = heard.getServersList().stream()
                 .map(SiteId::new)
                 .limit(Servers.MOST)
@@ -275,21 +253,6 @@ public final class Directory {
         }
     }
 
-    synchronized void requireFederation(String theirs, String sender) {
-        if (federation.isEmpty()) {
-            throw Problem.NOT_SERVING.with("still joining a federation itself");
-        } else if (!federation.equals(theirs)) {
-            throw Problem.NOT_A_MEMBER.with(sender + " and " + self + " belong to different federations");
-        }
-    }
-
-    static void requireSame(Listing namesake, Listing sender) {
-        if (!namesake.getIdentity().isEmpty() && !namesake.getIdentity().equals(sender.getIdentity())) {
-            throw Problem.NOT_A_MEMBER.with(
-                    "the federation already has a site named " + sender.getSite() + ", at " + namesake.getAddress());
-        }
-    }
-
     synchronized Member member(Listing listing) {
         SiteId site = new SiteId(listing.getSite());
         boolean hasOffer = isSmall() ? listing.getFavouredList().contains(self.name()) : offering.contains(site);
@@ -299,9 +262,9 @@ public final class Directory {
 
     synchronized void store() {
         Listings.Builder all = Listings.newBuilder()
-                .setFederation(federation)
+                .setFederation(membership.federation())
                 .setCensus(census)
-                .addListings(own.toBuilder().clearDown())
+                .addListings(membership.own().toBuilder().clearDown())
                 .addAllListings(others.listings());
         servers.forEach(server -> all.addServers(server.name()));
         records.put(LISTINGS, all.build().toByteString());
@@ -320,20 +283,9 @@ public final class Directory {
         return others.use(site);
     }
 
-    private void admit(Listings heard) {
-        if (heard.getListingsCount() == 0) {
-            throw Problem.MALFORMED_MESSAGE.with("gossip without its sender's listing");
-        }
-        Listing sender = heard.getListings(0);
-        if (federation.isEmpty() == heard.getFederation().isEmpty()) {
-            requireFederation(heard.getFederation(), sender.getSite());
-        }
-        SiteId site = new SiteId(sender.getSite());
-        requireSame(site.equals(self) ? own : others.listing(site).orElse(sender), sender);
-    }
-
     private synchronized View view() {
-        if (view == null || view.version != others.version()) {
+        Listing own = membership.own();
+        if (view == null || view.version != others.version() || !view.own.equals(own)) {
             List<Listing> all =
                     Stream.concat(Stream.of(own), others.listings().stream()).toList();
             List<Member> members = all.stream()
@@ -347,6 +299,7 @@ public final class Directory {
                             .toList();
             view = new View(
                     others.version(),
+                    own,
                     members,
                     members.stream().filter(Member::up).map(Member::site).toList(),
                     backbone,

@@ -58,7 +58,7 @@ final class Gossip {
                 if (failure.is(Problem.NOT_A_MEMBER) || waited.elapsed().compareTo(JOIN_WITHIN) > 0) {
                     throw Problem.CANNOT_START.with("cannot join: " + failure.getMessage());
                 }
-                if (!directory.federation().isEmpty()) {
+                if (!directory.membership().federation().isEmpty()) {
                     unanswered = Optional.of(address)
                             .filter(same -> directory.known().stream()
                                     .noneMatch(listing -> listing.getAddress().equals(same)));

@@ -57,7 +57,8 @@ public final class Introductions implements ClientInterceptor, ServerInterceptor
     public <Q, A> ServerCall.Listener<Q> interceptCall(
             ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
         Listings introduced = headers.get(HEADER);
-        if (introduced != null && introduced.getFederation().equals(directory.federation())) {
+        if (introduced != null
+                && introduced.getFederation().equals(directory.membership().federation())) {
             introduced.getListingsList().forEach(listing -> directory.overhear(bare(listing)));
         }
         return next.startCall(call, headers);
@@ -116,8 +117,9 @@ public final class Introductions implements ClientInterceptor, ServerInterceptor
     }
 
     private Listings introducing(Collection<String> winners) {
-        Listings.Builder all =
-                Listings.newBuilder().setFederation(directory.federation()).addListings(bare(directory.own()));
+        Listings.Builder all = Listings.newBuilder()
+                .setFederation(directory.membership().federation())
+                .addListings(bare(directory.membership().own()));
         int bytes = 0;
         for (String winner : new TreeSet<>(winners)) {
             SiteId site = new SiteId(winner);

@@ -71,7 +71,7 @@ final class PagesService extends YellowPagesGrpc.YellowPagesImplBase {
     @Override
     public void push(Batch batch, StreamObserver<Batch.Taken> answer) {
         reply(answer, () -> {
-            directory.requireFederation(batch.getFederation(), batch.getServer());
+            directory.membership().requireFederation(batch.getFederation(), batch.getServer());
             batches.accept(batch);
             return completedFuture(Batch.Taken.getDefaultInstance());
         });
@@ -80,13 +80,13 @@ final class PagesService extends YellowPagesGrpc.YellowPagesImplBase {
     @Override
     public void search(SearchRequest request, StreamObserver<SearchResult> answer) {
         reply(answer, () -> {
-            directory.requireFederation(request.getFederation(), request.getSite());
+            directory.membership().requireFederation(request.getFederation(), request.getSite());
             return completedFuture(backbone.search(request));
         });
     }
 
     private void admit(String federation, Listing sender) {
-        directory.requireFederation(federation, sender.getSite());
+        directory.membership().requireFederation(federation, sender.getSite());
         if (sender.getSite().isEmpty()
                 || sender.getAddress().isEmpty()
                 || sender.getIdentity().isEmpty()) {

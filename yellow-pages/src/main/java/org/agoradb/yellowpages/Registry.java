@@ -75,7 +75,7 @@ final class Registry {
         SiteId site = new SiteId(listing.getSite());
         Entry before = entries.get(site);
         if (before != null) {
-            Directory.requireSame(before.listing, listing);
+            Membership.requireSame(before.listing, listing);
         }
         boolean passOn = before == null
                 || before.source != Source.RENEWAL

@@ -95,7 +95,8 @@ public final class Searches {
     }
 
     private Found ask(SearchRequest.Builder request) {
-        request.setFederation(directory.federation()).setSite(directory.self().name());
+        request.setFederation(directory.membership().federation())
+                .setSite(directory.self().name());
         Found best = new Found(List.of(), false);
         for (Iterator<SiteId> servers = subscriber.servers().iterator(); servers.hasNext() && !best.settled; ) {
             SiteId server = servers.next();

@@ -120,8 +120,8 @@ final class Subscriber {
     /** It fails only if the federation will not have this site. */
     CompletableFuture<?> renew(Bulletin bulletin) {
         Renewal.Builder renewal = Renewal.newBuilder()
-                .setFederation(directory.federation())
-                .setListing(directory.own().toBuilder()
+                .setFederation(directory.membership().federation())
+                .setListing(directory.membership().own().toBuilder()
                         .setEdition(bulletin.getEdition())
                         .clearFavoured());
         Set<Rule> rules = rules();

@@ -45,7 +45,7 @@ public final class YellowPages {
         directory = new Directory(self, address, joins, config, world);
         clippings = new Clippings(world.records());
         gossip = new Gossip(directory, calls, world, roundTrips);
-        publisher = new Publisher(directory.own().getStart(), config.labels(), world.wall());
+        publisher = new Publisher(directory.membership().own().getStart(), config.labels(), world.wall());
         subscriber = new Subscriber(directory, calls, clippings, config);
         searches = new Searches(directory, calls, subscriber, clippings, world.wall());
         backbone = new Backbone(directory, calls, world.records(), world.random());
@@ -102,7 +102,7 @@ public final class YellowPages {
 
     /** Tells a server and the sites that are up that this one is stopping. */
     public void leave() {
-        directory.changeOwn(own -> own.setBeat(own.getBeat() + 1).setDown(true));
+        directory.membership().changeOwn(own -> own.setBeat(own.getBeat() + 1).setDown(true));
         CompletableFuture<?> renewed =
                 directory.isSmall() || !subscriber.isServed() ? completedFuture(null) : publish();
         gossip.tell(site -> !site.getDown());
@@ -121,11 +121,13 @@ public final class YellowPages {
                 : List.of();
         double load = shown.load();
         boolean contractor = shown.isContractor();
-        directory.changeOwn(own -> own.setBeat(own.getBeat() + 1)
-                .setLoad(load)
-                .setContractor(contractor)
-                .clearFavoured()
-                .addAllFavoured(favoured));
+        directory
+                .membership()
+                .changeOwn(own -> own.setBeat(own.getBeat() + 1)
+                        .setLoad(load)
+                        .setContractor(contractor)
+                        .clearFavoured()
+                        .addAllFavoured(favoured));
         directory.changeOthers(Acquaintances::tick);
         directory.hearsay().tick();
         gossip.round(subscriber.isServed());
@@ -133,7 +135,7 @@ public final class YellowPages {
             var unused = publish();
         }
         backbone.beat();
-        if (!directory.isSmall() && directory.own().getBeat() % TIDIES_EVERY == 0) {
+        if (!directory.isSmall() && directory.membership().own().getBeat() % TIDIES_EVERY == 0) {
             trim();
             store();
         }
@@ -171,7 +173,7 @@ public final class YellowPages {
 
     private Bulletin bulletin() {
         Bulletin bulletin = publisher.current(requireNonNull(shopfront));
-        directory.changeOwn(own -> own.setEdition(Math.max(own.getEdition(), bulletin.getEdition())));
+        directory.membership().changeOwn(own -> own.setEdition(Math.max(own.getEdition(), bulletin.getEdition())));
         return bulletin;
     }
 

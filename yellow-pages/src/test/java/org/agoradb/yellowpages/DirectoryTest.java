@@ -94,7 +94,7 @@ class DirectoryTest {
     @Test
     void aRestartedSiteRemembersTheOthersAndOutranksItsFarewell() {
         beat(c);
-        c.changeOwn(own -> own.setDown(true));
+        c.membership().changeOwn(own -> own.setDown(true));
         gossip(c, b);
         assertThat(b.sitesUp()).containsExactly(A, B);
         Directory restarted = open(C, "third", false);
@@ -123,7 +123,8 @@ class DirectoryTest {
     }
 
     private static void beat(Directory site, String... favoured) {
-        site.changeOwn(own -> own.setBeat(own.getBeat() + 1).clearFavoured().addAllFavoured(List.of(favoured)));
+        site.membership()
+                .changeOwn(own -> own.setBeat(own.getBeat() + 1).clearFavoured().addAllFavoured(List.of(favoured)));
     }
 
     private static void gossip(Directory caller, Directory called) {

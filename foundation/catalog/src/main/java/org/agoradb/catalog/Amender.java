@@ -37,15 +37,16 @@ record Amender(SiteId self, Holdings holdings, Fragments fragments, Arrivals arr
     }
 
     private void stage(Revision revision) {
-        holdings.takeovers().check(revision);
+        holdings.register().takeovers().check(revision);
         RevisionCheck.check(
                 revision,
                 self,
-                Maps.uniqueIndex(List.copyOf(holdings.relations()), Versioned::id),
+                Maps.uniqueIndex(List.copyOf(holdings.register().relations()), Versioned::id),
                 // Its word on a schema is void while it has yet to hear of a takeover.
                 Map.copyOf(Maps.filterKeys(
-                        holdings.authorities(),
-                        schema -> holdings.takeovers().term(schema) >= revision.fencing.getTermsOrDefault(schema, 0))));
+                        holdings.register().authorities(),
+                        schema -> holdings.register().takeovers().term(schema)
+                                >= revision.fencing.getTermsOrDefault(schema, 0))));
         for (Replacement replacement : revision.replacements) {
             replacement.after().flatMap(Versioned::table).ifPresent(table -> provide(table, replacement.fills()));
         }
@@ -72,7 +73,7 @@ record Amender(SiteId self, Holdings holdings, Fragments fragments, Arrivals arr
     private void commit(Relocation relocation) {
         TableId id = relocation.before().id();
         holdings.receipts().add(relocation);
-        holdings.record(id, Optional.of(Versioned.of(relocation.appliedTo(holdings.table(id)))));
+        holdings.register().record(id, Optional.of(Versioned.of(relocation.appliedTo(holdings.table(id)))));
         for (Fragment made : relocation.made()) {
             if (made.currentHolders().contains(self)) {
                 fragments.rewind(new FragmentId(id, made.number()));
@@ -86,24 +87,31 @@ record Amender(SiteId self, Holdings holdings, Fragments fragments, Arrivals arr
         for (String schema : revision.createdSchemas) {
             if (revision.isAuthority(self, schema)) {
                 // Whatever an authority lists exists, so it can keep no pointer to a table that is gone.
-                holdings.forgetPointers(relation -> relation.name().schema().equals(schema));
+                holdings.register()
+                        .forgetPointers(relation -> relation.name().schema().equals(schema));
             }
             SiteId authority = requireNonNull(revision.authorities.get(schema));
             if (revision.fencing.containsTakeovers(schema)) {
-                holdings.takeovers()
+                holdings.register()
+                        .takeovers()
                         .accept(schema, revision.fencing.getTakeoversOrThrow(schema), Optional.of(authority));
-            } else if (holdings.takeovers().term(schema) == revision.fencing.getTermsOrDefault(schema, 0)) {
-                holdings.recordAuthority(schema, authority);
+            } else if (holdings.register().takeovers().term(schema) == revision.fencing.getTermsOrDefault(schema, 0)) {
+                holdings.register().recordAuthority(schema, authority);
             }
         }
         for (Replacement replacement : revision.replacements) {
-            holdings.record(
-                    replacement.id(),
-                    replacement.after().filter(after -> revision.isParty(self, after) || holdings.knows(after.id())));
+            holdings.register()
+                    .record(
+                            replacement.id(),
+                            replacement
+                                    .after()
+                                    .filter(after -> revision.isParty(self, after)
+                                            || holdings.register().knows(after.id())));
         }
         for (String schema : revision.droppedSchemas) {
-            holdings.forgetAuthority(schema);
-            holdings.forgetPointers(relation -> relation.name().schema().equals(schema));
+            holdings.register().forgetAuthority(schema);
+            holdings.register()
+                    .forgetPointers(relation -> relation.name().schema().equals(schema));
         }
     }
 

@@ -125,7 +125,7 @@ public final class Catalog implements Statistics {
 
     /** The work that each party must do, and commit, for a statement to take effect. */
     public Map<SiteId, Work> revise(Definition definition) {
-        holdings.takeovers().accept(directory());
+        holdings.register().takeovers().accept(directory());
         return new Revisions(self, cache, locator, transactions).work(definition);
     }
 

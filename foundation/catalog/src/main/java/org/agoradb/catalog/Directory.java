@@ -164,7 +164,7 @@ final class Directory implements Definitions, Statistics {
     private boolean authorityAnswered(Versioned relation) {
         String schema = relation.name().schema();
         SiteId authority = authorities.get(schema);
-        return authority == null ? !schema.equals(Holdings.DEFAULT_SCHEMA) : answered.contains(authority);
+        return authority == null ? !schema.equals(Register.DEFAULT_SCHEMA) : answered.contains(authority);
     }
 
     private boolean isConfirmed(Versioned relation) {
@@ -235,7 +235,7 @@ final class Directory implements Definitions, Statistics {
     @Override
     public boolean hasSchema(String schema) {
         return authorities.containsKey(schema)
-                || schema.equals(Holdings.DEFAULT_SCHEMA)
+                || schema.equals(Register.DEFAULT_SCHEMA)
                 || !relations(schema).isEmpty();
     }
 

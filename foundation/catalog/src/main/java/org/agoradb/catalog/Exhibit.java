@@ -17,15 +17,17 @@ import org.agoradb.core.schema.Fragment;
 public record Exhibit(String name, List<Topic> topics, long version, long epoch, OptionalLong rows) {
     /** A table is left to its holders, or the authority on a schema that many sites use would show all their tables. */
     public static List<Exhibit> at(SiteId self, Holdings holdings) {
-        Stream<Exhibit> schemas = holdings.authorities().entrySet().stream()
+        Stream<Exhibit> schemas = holdings.register().authorities().entrySet().stream()
                 .filter(schema -> schema.getValue().equals(self))
                 .map(Map.Entry::getKey)
                 .sorted()
                 .map(schema -> new Exhibit(schema, List.of(Topic.authority(schema)), 0, 0, OptionalLong.empty()));
-        Stream<Exhibit> relations = holdings.relations().stream()
+        Stream<Exhibit> relations = holdings.register().relations().stream()
                 .filter(relation -> relation.table().isPresent()
                         ? relation.holders().anyMatch(self::equals)
-                        : self.equals(holdings.authorities().get(relation.name().schema())))
+                        : self.equals(holdings.register()
+                                .authorities()
+                                .get(relation.name().schema())))
                 .map(relation -> of(relation, self, holdings))
                 .sorted(Comparator.comparing(Exhibit::name));
         return Stream.concat(schemas, relations).toList();

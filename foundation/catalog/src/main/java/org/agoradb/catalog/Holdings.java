@@ -1,20 +1,11 @@
 package org.agoradb.catalog;
 
-import com.google.common.base.Suppliers;
-import com.google.common.collect.ImmutableListMultimap;
-import com.google.protobuf.ByteString;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.FragmentId;
@@ -23,11 +14,9 @@ import org.agoradb.core.id.TableId;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.schema.Fragment;
 import org.agoradb.core.schema.FragmentStatistics;
-import org.agoradb.core.schema.Materialization;
 import org.agoradb.core.schema.Statistics;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.time.Timestamp;
-import org.agoradb.proto.RelationSpec;
 import org.agoradb.storage.Edit;
 import org.agoradb.storage.FragmentState;
 import org.agoradb.storage.Fragments;
@@ -39,32 +28,20 @@ import org.agoradb.transactions.Reading;
 import org.agoradb.transactions.Snapshot;
 import org.agoradb.transactions.Tables;
 
-/** The definitions for which a site answers, and the fragments that it holds under them. It keeps the definition of a table whose fragments have left, as a forwarding pointer. */
+/** The fragments that a site holds, and whether it may serve them, by the definitions in its {@link Register}. */
 public final class Holdings implements Tables, Statistics {
-    static final String DEFAULT_SCHEMA = "public";
 
     private final SiteId self;
     private final Fragments fragments;
     private final RowReader reader;
-    private final Records relationRecords;
-    private final Records schemaRecords;
     private final Measurements measurements;
     private final Counters counters;
     private final Copies copies;
     private final Arrivals arrivals;
     private final Receipts receipts;
     private final Amender amender;
-    private final Takeovers takeovers;
-    private final Map<TableId, Versioned> relations = new ConcurrentHashMap<>();
-    private final Map<String, SiteId> authorities = new ConcurrentHashMap<>();
+    private final Register register;
     private final List<Consumer<Edit>> editListeners = new CopyOnWriteArrayList<>();
-    private final long startedAt = System.nanoTime();
-    private final Map<TableId, Long> refreshedAt = new ConcurrentHashMap<>();
-
-    /** Several chores go through these ten times a second. */
-    private volatile Supplier<List<TableDefinition>> heldTables = Suppliers.memoize(this::findHeldTables);
-
-    private volatile Supplier<ImmutableListMultimap<Topic, Versioned>> byTopic = Suppliers.memoize(this::sortByTopic);
 
     /** The {@code founder} of a federation is the authority on its default schema. */
     public Holdings(SiteId self, Storage storage, boolean founder) {
@@ -76,24 +53,14 @@ public final class Holdings implements Tables, Statistics {
         this.self = self;
         this.fragments = storage.fragments();
         this.reader = storage.reader();
-        this.relationRecords = records.apply("relations");
-        this.schemaRecords = records.apply("schemas");
         this.measurements = new Measurements(records.apply("statistics"));
         this.counters = new Counters(records.apply("counters"));
+        this.register = new Register(self, records, counters, founder);
         this.copies = new Copies(fragments);
         this.arrivals = new Arrivals(
                 fragments, copies, measurements, fragment -> held(fragment).isPresent());
         this.receipts = new Receipts(records.apply("receipts"), arrivals, this::table);
-        this.takeovers = new Takeovers(self, this, records.apply("takeovers"));
         this.amender = new Amender(self, this, fragments, arrivals);
-        relationRecords
-                .all()
-                .forEach((id, record) ->
-                        relations.put(TableId.parse(id), Versioned.of(Records.parse(RelationSpec.parser(), record))));
-        schemaRecords.all().forEach((schema, site) -> authorities.put(schema, new SiteId(site.toStringUtf8())));
-        if (founder && takeovers.term(DEFAULT_SCHEMA) == 0 && !authorities.containsKey(DEFAULT_SCHEMA)) {
-            recordAuthority(DEFAULT_SCHEMA, self);
-        }
     }
 
     /** The table that a scan reads. Refuses a scan planned for another version, or of fragments that are not here. */
@@ -184,24 +151,17 @@ public final class Holdings implements Tables, Statistics {
     }
 
     public Optional<TableDefinition> table(TableId id) {
-        return Optional.ofNullable(relations.get(id)).flatMap(Versioned::table);
+        return register.table(id);
     }
 
     /** The tables of which this site holds a fragment. */
     public List<TableDefinition> tables() {
-        return heldTables.get();
-    }
-
-    private List<TableDefinition> findHeldTables() {
-        return relations.values().stream()
-                .filter(relation -> !relation.fragmentsAt(self).isEmpty())
-                .flatMap(relation -> relation.table().stream())
-                .toList();
+        return register.heldTables();
     }
 
     /** The fragments that this site owns or has a copy of. */
     public List<FragmentId> fragments() {
-        return relations.values().stream()
+        return register.relations().stream()
                 .flatMap(relation -> relation.fragmentsAt(self).stream())
                 .toList();
     }
@@ -218,7 +178,7 @@ public final class Holdings implements Tables, Statistics {
 
     /** For how long this site has had a materialized view's present rows, counting from its start at most. */
     public Duration sinceRefresh(TableId view) {
-        return Duration.ofNanos(System.nanoTime() - refreshedAt.getOrDefault(view, startedAt));
+        return register.sinceRefresh(view);
     }
 
     /** The latest commit to a fragment's rows. */
@@ -226,9 +186,11 @@ public final class Holdings implements Tables, Statistics {
         return fragments.state(fragment).map(FragmentState::lastCommit).orElse(Timestamp.ORIGIN);
     }
 
-    public synchronized void measured(FragmentId fragment, FragmentStatistics statistics) {
-        if (relations.containsKey(fragment.table())) {
-            measurements.put(fragment, statistics);
+    public void measured(FragmentId fragment, FragmentStatistics statistics) {
+        synchronized (register) {
+            if (register.knows(fragment.table())) {
+                measurements.put(fragment, statistics);
+            }
         }
     }
 
@@ -271,73 +233,8 @@ public final class Holdings implements Tables, Statistics {
         amender.recover(inDoubt);
     }
 
-    /** Forgets some of the definitions that it keeps only to say where fragments went. */
-    synchronized void forgetPointers(Predicate<Versioned> unwanted) {
-        relations.values().stream()
-                .filter(relation -> relation.fragmentsAt(self).isEmpty()
-                        && !self.equals(authorities.get(relation.name().schema())))
-                .filter(relation -> !takeovers.isStray(relation))
-                .filter(unwanted)
-                .forEach(relation -> record(relation.id(), Optional.empty()));
-    }
-
-    boolean knows(TableId id) {
-        return relations.containsKey(id);
-    }
-
-    Collection<Versioned> relations() {
-        return relations.values();
-    }
-
-    Collection<Versioned> relations(Set<Topic> topics) {
-        if (topics.contains(Topic.EVERYTHING)) {
-            return relations();
-        }
-        ImmutableListMultimap<Topic, Versioned> sorted = byTopic.get();
-        return topics.stream().flatMap(topic -> sorted.get(topic).stream()).toList();
-    }
-
-    private ImmutableListMultimap<Topic, Versioned> sortByTopic() {
-        ImmutableListMultimap.Builder<Topic, Versioned> sorted = ImmutableListMultimap.builder();
-        relations.values().forEach(relation -> Topic.of(relation).forEach(topic -> sorted.put(topic, relation)));
-        return sorted.build();
-    }
-
-    Takeovers takeovers() {
-        return takeovers;
-    }
-
-    Map<String, SiteId> authorities() {
-        return authorities;
-    }
-
-    synchronized void record(TableId id, Optional<Versioned> relation) {
-        if (relation.isPresent()) {
-            Function<TableDefinition, Optional<Timestamp>> asOf =
-                    table -> table.materialization().map(Materialization::asOf);
-            if (!relation.get().table().flatMap(asOf).equals(table(id).flatMap(asOf))) {
-                refreshedAt.put(id, System.nanoTime());
-            }
-            relationRecords.put(id.toString(), relation.get().spec().toByteString());
-            relations.put(id, relation.get());
-        } else {
-            counters.remove(id);
-            refreshedAt.remove(id);
-            relationRecords.remove(id.toString());
-            relations.remove(id);
-        }
-        heldTables = Suppliers.memoize(this::findHeldTables);
-        byTopic = Suppliers.memoize(this::sortByTopic);
-    }
-
-    void forgetAuthority(String schema) {
-        schemaRecords.remove(schema);
-        authorities.remove(schema);
-    }
-
-    void recordAuthority(String schema, SiteId site) {
-        schemaRecords.put(schema, ByteString.copyFromUtf8(site.name()));
-        authorities.put(schema, site);
+    Register register() {
+        return register;
     }
 
     private AgoraException stale(TableId id) {

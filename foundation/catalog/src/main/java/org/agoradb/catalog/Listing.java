@@ -41,15 +41,15 @@ record Listing(Map<String, SiteId> authorities, Map<String, Takeover> takeovers,
                 : request.getTopicsList().stream().map(Topic::decode).collect(Collectors.toSet());
         // A site records a takeover after the authority that it brings, so in this order no void claim passes for a
         // good one.
-        Maps.filterKeys(holdings.takeovers().all(), schema -> Topic.coverAuthority(topics, schema))
+        Maps.filterKeys(holdings.register().takeovers().all(), schema -> Topic.coverAuthority(topics, schema))
                 .forEach((schema, takeover) -> listing.putTakeovers(
                         schema,
                         request.getKnownTermsOrDefault(schema, 0) == takeover.getTerm()
                                 ? takeover.toBuilder().clearAdopted().build()
                                 : takeover));
-        Maps.filterKeys(holdings.authorities(), schema -> Topic.coverAuthority(topics, schema))
+        Maps.filterKeys(holdings.register().authorities(), schema -> Topic.coverAuthority(topics, schema))
                 .forEach((schema, site) -> listing.putSchemas(schema, site.name()));
-        for (Versioned relation : holdings.relations(topics)) {
+        for (Versioned relation : holdings.register().relations(topics)) {
             ListingSpec.Entry.Builder entry = ListingSpec.Entry.newBuilder();
             for (FragmentId fragment : relation.fragmentsAt(self)) {
                 entry.putStatistics(fragment.number(), SchemaCodec.encode(holdings.of(fragment)));

@@ -65,17 +65,19 @@ public final class Reconciler {
         }
         missed.forEach(this::comply);
         if (catalog.locator().isSmall() ? isFresh() : asks) {
-            holdings.forgetPointers(relation -> directory.isDropped(relation)
-                    && (catalog.locator().isSmall() || asked.contains(Topic.id(relation.id()))));
+            holdings.register()
+                    .forgetPointers(relation -> directory.isDropped(relation)
+                            && (catalog.locator().isSmall() || asked.contains(Topic.id(relation.id()))));
         }
     }
 
     /** In a large federation it asks about the tables that it holds or has held, and the servers are its witnesses. */
     private void ask() {
-        asked = holdings.relations().stream()
+        asked = holdings.register().relations().stream()
                 .filter(relation -> !relation.fragmentsAt(self).isEmpty()
-                        || !self.equals(
-                                holdings.authorities().get(relation.name().schema())))
+                        || !self.equals(holdings.register()
+                                .authorities()
+                                .get(relation.name().schema())))
                 .map(relation -> Topic.id(relation.id()))
                 .collect(Collectors.toSet());
         answered = catalog.cache().refresh(asked, List.of());

@@ -48,7 +48,7 @@ public final class Succession {
     }
 
     public synchronized void tick() {
-        Takeovers takeovers = holdings.takeovers();
+        Takeovers takeovers = holdings.register().takeovers();
         List<SiteId> witnesses = locator.witnesses();
         heard.retainAll(witnesses);
         boolean doubt = takeovers.takeDoubt();
@@ -68,7 +68,9 @@ public final class Succession {
     /** Those that this site has or holds a part of, or {@code all} that it knows. */
     private Set<Topic> schemas(boolean all) {
         return Stream.concat(
-                        Maps.filterValues(holdings.authorities(), site -> all || site.equals(self)).keySet().stream(),
+                        Maps.filterValues(holdings.register().authorities(), site -> all || site.equals(self))
+                                .keySet()
+                                .stream(),
                         holdings.tables().stream().map(table -> table.name().schema()))
                 .map(Topic::authority)
                 .collect(Collectors.toSet());
@@ -82,10 +84,10 @@ public final class Succession {
         SiteId authority = stray.map(
                         relation -> directory.authorities().get(relation.name().schema()))
                 .orElse(null);
-        if (!holdings.knows(id)
+        if (!holdings.register().knows(id)
                 || (stray.isEmpty() && directory.heardOf(id).isPresent())
                 || (authority != null && directory.listing(authority).items().containsKey(id))) {
-            holdings.takeovers().settled(id);
+            holdings.register().takeovers().settled(id);
         } else if (authority != null && directory.answered().contains(authority)) {
             adopt(stray.get(), authority, directory);
         }
@@ -96,7 +98,7 @@ public final class Succession {
             Revision revision = Reviser.adoption(stray, self, directory);
             Work work = Work.amending(revision.amendment());
             Answers.await(transaction.commit(Maps.toMap(revision.parties(List.of()), party -> work)));
-            holdings.takeovers().settled(stray.id());
+            holdings.register().takeovers().settled(stray.id());
             cache.outdate();
             LOG.info("Site {} took its schema over without {}, and now has it", authority, stray.name());
         } catch (AgoraException e) {

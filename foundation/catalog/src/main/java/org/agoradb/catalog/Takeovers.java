@@ -17,14 +17,14 @@ import org.agoradb.storage.Records;
 /** The takeovers of schemas that a site has heard of, which it never forgets, and by which it fences former authorities. */
 final class Takeovers {
     private final SiteId self;
-    private final Holdings holdings;
+    private final Register register;
     private final Records records;
     private final Map<String, TakeoverRecord> bySchema = new ConcurrentHashMap<>();
     private final AtomicBoolean behind = new AtomicBoolean();
 
-    Takeovers(SiteId self, Holdings holdings, Records records) {
+    Takeovers(SiteId self, Register register, Records records) {
         this.self = self;
-        this.holdings = holdings;
+        this.register = register;
         this.records = records;
         records.all().forEach((schema, record) -> bySchema.put(schema, Records.parse(TakeoverRecord.parser(), record)));
     }
@@ -65,13 +65,13 @@ final class Takeovers {
     /** Does nothing unless the takeover is news. {@code authority} is empty if the schema has since been dropped. */
     void accept(String schema, Takeover takeover, Optional<SiteId> authority) {
         // The lock keeps strays from being forgotten as pointers before they are listed.
-        synchronized (holdings) {
+        synchronized (register) {
             if (takeover.getTerm() <= term(schema)) {
                 return;
             }
-            boolean deposed = self.equals(holdings.authorities().get(schema));
+            boolean deposed = self.equals(register.authorities().get(schema));
             Set<String> adopted = Set.copyOf(takeover.getAdoptedList());
-            List<String> strays = holdings.relations(Set.of(Topic.schema(schema))).stream()
+            List<String> strays = register.relations(Set.of(Topic.schema(schema))).stream()
                     .filter(relation -> deposed
                             || isStray(relation)
                             || !relation.fragmentsAt(self).isEmpty())
@@ -87,7 +87,7 @@ final class Takeovers {
                             .addAllStrays(strays)
                             .build());
             authority.ifPresentOrElse(
-                    site -> holdings.recordAuthority(schema, site), () -> holdings.forgetAuthority(schema));
+                    site -> register.recordAuthority(schema, site), () -> register.forgetAuthority(schema));
             store(schema, record(schema).toBuilder().setTakeover(takeover).build());
         }
     }
@@ -107,7 +107,7 @@ final class Takeovers {
     }
 
     void settled(TableId stray) {
-        synchronized (holdings) {
+        synchronized (register) {
             Maps.filterValues(bySchema, record -> record.getStraysList().contains(stray.toString()))
                     .forEach((schema, record) -> store(
                             schema,

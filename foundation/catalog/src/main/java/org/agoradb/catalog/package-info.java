@@ -2,7 +2,7 @@
  * Definitions and statistics: who answers for them, and how the others learn them.
  *
  * <p>A schema belongs to the site that created it, its <em>authority</em>. A relation's <em>parties</em> are its
- * schema's authority and the holders of its fragments. Each keeps the definition in its {@code Holdings}, and a
+ * schema's authority and the holders of its fragments. Each keeps the definition in its {@code Register}, and a
  * <em>revision</em> changes it at all of them in one transaction. The {@code Catalog} that a statement is planned
  * against is only a cache of the sites' <em>listings</em>: an owner refuses a plan made for another version.
  *

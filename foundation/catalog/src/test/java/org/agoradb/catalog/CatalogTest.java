@@ -63,7 +63,7 @@ class CatalogTest {
         refresh(List.of(OWNER, OTHER));
 
         assertThat(directory.relation(T)).contains(table);
-        assertThat(holdings.get(OTHER).relations()).isEmpty();
+        assertThat(holdings.get(OTHER).register().relations()).isEmpty();
         assertThatThrownBy(() -> create(new QualifiedName("public", "u"))).hasMessageContaining("it is down");
     }
 
