@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.agoradb.core.config.Formula;
 import org.agoradb.core.config.Section;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.proto.Advertisement;
@@ -79,8 +80,8 @@ public record PagesConfig(Listing.Role role, int smallUpTo, int neighbours, List
             throw label.mistake("attributes", "a label can have " + MOST_IN_LABEL + " attributes");
         }
         return new Label(
-                label.text("of"),
-                themes,
+                label.text("of").map(Formula::composed),
+                themes.stream().map(Formula::composed).toList(),
                 attributes.entrySet().stream()
                         .map(entry ->
                                 attribute(entry.getKey(), entry.getValue(), why -> label.mistake("attributes", why)))
@@ -95,7 +96,7 @@ public record PagesConfig(Listing.Role role, int smallUpTo, int neighbours, List
         } else if (Facts.isReserved(name) || TAKEN.contains(name)) {
             throw mistake.apply("Agora sets '" + name + "' itself");
         } else if (value instanceof String text && text.length() <= LONGEST_TEXT) {
-            return Attributes.of(name, text);
+            return Attributes.of(name, Formula.composed(text));
         } else if (value instanceof Number number && Double.isFinite(number.doubleValue())) {
             return Attributes.of(name, number.doubleValue());
         }

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.agoradb.core.config.Formula;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.proto.Advertisement;
 
@@ -66,7 +67,8 @@ final class RuleParser {
         String property = written.group(1).toLowerCase(Locale.ROOT);
         String operator = written.group(2);
         if (written.group(3) != null) {
-            return is(property, operator, written.group(3).replace("''", "'"));
+            String text = Formula.composed(written.group(3).replace("''", "'"));
+            return is(property, operator, property.equals(Facts.KIND) ? text.toLowerCase(Locale.ROOT) : text);
         }
         double number = Double.parseDouble(written.group(4));
         if (Facts.TEXTS.contains(property)) {

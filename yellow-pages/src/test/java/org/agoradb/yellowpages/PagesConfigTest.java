@@ -34,6 +34,14 @@ class PagesConfigTest {
                         List.of(Attributes.of("region", "eu"), Attributes.of("since", 1990))));
     }
 
+    @Test
+    void accentsMatchHoweverTheyAreEncodedAndAKindInAnyCase() {
+        String keys =
+                "subscribe = [\"kind = '%s' AND theme = '%2$s'\"]\nlabel = [{ of = '%2$s', themes = ['%2$s'], attributes = { a = '%2$s' } }]";
+
+        assertThat(parse(keys.formatted("Data", "cafe\u0301"))).isEqualTo(parse(keys.formatted("data", "caf\u00e9")));
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             backbone = "yes"                               | must be true or false

@@ -107,7 +107,7 @@ public record Rule(String name, Violation on, Formula when, Action action, int p
         List<String> words = Stream.of(choices)
                 .map(choice -> Ascii.toLowerCase(choice.name()))
                 .toList();
-        String word = rule.requiredText(key);
+        String word = Ascii.toLowerCase(rule.requiredText(key));
         if (!words.contains(word)) {
             throw rule.mistake(key, "'" + key + "' must be one of " + String.join(", ", words));
         }

@@ -137,6 +137,16 @@ class RulesTest {
                 .hasMessageStartingWith("quality.toml:" + line + ": " + message);
     }
 
+    @Test
+    void anEventAndAnActionAreReadInAnyCase() {
+        Rule rule = Rules.parse("quality.toml", "[[rule]]\non = 'Delay'\ndo = 'ABORT'")
+                .rules()
+                .get(0);
+
+        assertThat(rule.on()).isEqualTo(Violation.DELAY);
+        assertThat(rule.action()).isEqualTo(Rule.Action.ABORT);
+    }
+
     @ParameterizedTest
     @CsvSource({"QUEUED, 0, 2", "SENDING, 0, 2 3", "SENDING, 1, ''", "COMPUTING, 0, ''"})
     void anAttemptHasStalledOnlyOnceNothingHasComputedOrMovedForLong(Stage stage, long rowsLater, String suspects) {
