@@ -163,8 +163,13 @@ public final class Broker {
     }
 
     private ListenableFuture<Quotes> ask(SiteId site, RequestForBids blank, Stream<TaskSpec> tasks, Duration patience) {
-        return MarketGrpc.newFutureStub(peers.channel(site))
-                .withDeadlineAfter(patience)
-                .solicit(blank.toBuilder().addAllTasks(tasks.toList()).build());
+        RequestForBids request = blank.toBuilder().addAllTasks(tasks.toList()).build();
+        try {
+            return MarketGrpc.newFutureStub(peers.channel(site))
+                    .withDeadlineAfter(patience)
+                    .solicit(request);
+        } catch (AgoraException unlisted) {
+            return Futures.immediateFailedFuture(Failures.toStatus(unlisted));
+        }
     }
 }

@@ -149,6 +149,14 @@ class ReauctionTest {
     }
 
     @Test
+    void aHolderWhoseAddressCannotBeFoundIsDoneWithout() throws Exception {
+        federation.wires.unlist(2);
+
+        assertThat(client.rows(SUMS)).containsExactly(RIGHT);
+        assertThat(client.failure("SELECT k FROM lone")).startsWith("53A02").contains("not in the yellow pages");
+    }
+
+    @Test
     void aTaskThatStallsInALiveSitesQueueGoesToACopy() throws Exception {
         try (Hog hog = new Hog(federation.url(2, "hog"), "lone");
                 Client observer = federation.connect(1)) {

@@ -16,6 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.wire.Peers;
 
@@ -33,6 +34,7 @@ final class Wires {
     private record Trap(Moment moment, Predicate<Object> request, SiteId victim, Runnable then) {}
 
     private final Set<SiteId> cut = ConcurrentHashMap.newKeySet();
+    private final Set<SiteId> unlisted = ConcurrentHashMap.newKeySet();
     private final Map<SiteId, UnaryOperator<Object>> forgeries = new ConcurrentHashMap<>();
     private final AtomicReference<Trap> trap = new AtomicReference<>();
 
@@ -58,8 +60,14 @@ final class Wires {
         return cut.contains(id(site));
     }
 
+    /** No site can find its address, as when it has been forgotten and every backbone server is down. */
+    void unlist(int site) {
+        unlisted.add(id(site));
+    }
+
     void mend(int site) {
         cut.remove(id(site));
+        unlisted.remove(id(site));
     }
 
     static ClientInterceptor rewriting(UnaryOperator<Object> forgery) {
@@ -81,8 +89,14 @@ final class Wires {
     Peers from(int site, Peers peers) {
         ClientInterceptor forger = rewriting(message ->
                 forgeries.getOrDefault(id(site), UnaryOperator.identity()).apply(message));
-        Peers forged =
-                to -> to.equals(id(site)) ? peers.channel(to) : ClientInterceptors.intercept(peers.channel(to), forger);
+        Peers forged = to -> {
+            if (to.equals(id(site))) {
+                return peers.channel(to);
+            } else if (unlisted.contains(to)) {
+                throw Problem.UNREACHABLE.with(to, "it is not in the yellow pages");
+            }
+            return ClientInterceptors.intercept(peers.channel(to), forger);
+        };
         return to -> ClientInterceptors.intercept(forged.channel(to), new ClientInterceptor() {
             @Override
             public <Q, A> ClientCall<Q, A> interceptCall(
