@@ -14,6 +14,7 @@ import javax.sql.rowset.RowSetProvider;
 import org.agoradb.bench.Testbed;
 import org.agoradb.bench.TpchData;
 import org.agoradb.bench.TpchQuery;
+import org.agoradb.cli.shell.Format;
 
 /** The tour that {@code agora demo} gives. Every table that it prints is the answer to the SQL above it. */
 final class Demo {
@@ -107,7 +108,7 @@ final class Demo {
         say("agora> EXPLAIN ANALYZE ...;");
         CachedRowSet tasks = RowSetProvider.newFactory().createCachedRowSet();
         tasks.populate(statement.executeQuery("EXPLAIN ANALYZE " + QUERY));
-        Format.TABLE.print(tasks, out);
+        Format.TABLE.print(tasks, out, false);
         tasks.beforeFirst();
         BigDecimal cost = BigDecimal.ZERO;
         while (tasks.next()) {
@@ -136,7 +137,7 @@ final class Demo {
     private void show(String sql, String shownAs) throws IOException, SQLException {
         say("agora> " + shownAs.replace("\n", "\n       ") + ";");
         if (statement.execute(sql)) {
-            Format.TABLE.print(statement.getResultSet(), out);
+            Format.TABLE.print(statement.getResultSet(), out, false);
             say("");
         }
     }

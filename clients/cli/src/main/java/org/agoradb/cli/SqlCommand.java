@@ -5,21 +5,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.PrintWriter;
 import java.io.Reader;
 import java.io.StringReader;
-import java.io.Writer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
-import java.sql.Statement;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.Callable;
-import org.agoradb.core.command.Script;
+import org.agoradb.cli.shell.Format;
+import org.agoradb.cli.shell.Interpreter;
+import org.agoradb.cli.shell.Screen;
+import org.agoradb.cli.shell.Shell;
+import org.jline.terminal.Terminal;
+import org.jline.terminal.TerminalBuilder;
+import org.jline.terminal.spi.SystemStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
@@ -28,7 +31,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "sql",
-        description = "Runs statements separated by semicolons, from -e, -f or standard input, up to the first error.")
+        description =
+                "Runs statements separated by semicolons, from -e, -f or standard input, up to the first error. At a terminal, it is a shell.")
 final class SqlCommand implements Callable<Integer> {
     static final class Source {
         @Option(names = "-e", paramLabel = "SQL", description = "The statements.")
@@ -49,6 +53,11 @@ final class SqlCommand implements Callable<Integer> {
     @Option(names = "--format", paramLabel = "table|csv|json", description = "Default: table.")
     Format format = Format.TABLE;
 
+    @Option(
+            names = "--escape-formulas",
+            description = "In CSV, puts an apostrophe before text that a spreadsheet would run as a formula.")
+    boolean escapeFormulas;
+
     @Option(names = "--budget", paramLabel = "CURVE", description = "What answers are worth, as in '10@1s, 2@30s'.")
     @Nullable
     String budget;
@@ -61,9 +70,16 @@ final class SqlCommand implements Callable<Integer> {
             settings.setProperty("budget", budget);
         }
         try (Reader input = open();
-                Connection connection = site.connect(settings);
-                Statement statement = connection.createStatement()) {
-            return run(new Script(input), statement);
+                Connection connection = site.connect(settings)) {
+            if (source.text == null
+                    && source.file == null
+                    && Terminals.isAttached(SystemStream.Input)
+                    && Terminals.isAttached(SystemStream.Output)) {
+                converse(connection);
+                return 0;
+            }
+            Screen screen = Screen.plain(Format.standardOutput(), new PrintWriter(System.err, true, UTF_8));
+            return new Interpreter(connection, screen, format, escapeFormulas).run(input, source.file) ? 0 : 1;
         } catch (CharacterCodingException e) {
             throw new CommandFailure(Objects.toString(source.file, "the input") + " is not UTF-8 text");
         }
@@ -81,51 +97,13 @@ final class SqlCommand implements Callable<Integer> {
                 : new BufferedReader(new InputStreamReader(System.in, UTF_8.newDecoder()));
     }
 
-    @SuppressWarnings("SystemConsoleNull") // Its successor, isTerminal, is not in Java 17.
-    private int run(Script script, Statement statement) throws IOException {
-        boolean interactive = source.text == null && source.file == null && System.console() != null;
-        Writer out = Format.standardOutput();
-        while (true) {
-            if (interactive) {
-                System.err.print("agora> ");
-            }
-            Optional<Script.Entry> next = script.next();
-            if (next.isEmpty()) {
-                return 0;
-            }
-            try {
-                execute(next.get().sql(), statement, out);
-            } catch (SQLException e) {
-                out.flush();
-                System.err.println(Agora.describe(e));
-                if (source.file != null) {
-                    System.err.println("In the statement at " + source.file + ":"
-                            + next.get().line());
-                }
-                if (!interactive) {
-                    return 1;
-                }
-            }
-        }
-    }
-
-    private void execute(String sql, Statement statement, Writer out) throws IOException, SQLException {
-        boolean hasRows = statement.execute(sql);
-        warn(statement.getConnection().getWarnings());
-        statement.getConnection().clearWarnings();
-        if (hasRows) {
-            format.print(statement.getResultSet(), out);
-            out.flush();
-            warn(statement.getWarnings());
-        } else if (format == Format.TABLE) {
-            long changed = statement.getLargeUpdateCount();
-            System.err.println(changed == 0 ? "OK" : "OK, " + TextTable.rows(changed));
-        }
-    }
-
-    private static void warn(@Nullable SQLWarning first) {
-        for (SQLWarning warning = first; warning != null; warning = warning.getNextWarning()) {
-            System.err.println("WARNING " + warning.getSQLState() + ": " + warning.getMessage());
+    private void converse(Connection connection) throws IOException, SQLException {
+        try (Terminal terminal = TerminalBuilder.builder()
+                .system(true)
+                .provider("jni")
+                .graphemeCluster(false)
+                .build()) {
+            new Shell(terminal, connection, System.getenv()).run(format, escapeFormulas);
         }
     }
 }

@@ -7,7 +7,10 @@ import java.io.Reader;
 import java.util.Optional;
 import org.agoradb.core.error.Problem;
 
-/** Cuts text into statements as it is read, at semicolons outside quotes and comments. */
+/**
+ * Cuts text into statements as it is read, at semicolons outside quotes and comments. One that opens with a
+ * backslash is a command to the shell, and ends with its line at the latest.
+ */
 public final class Script {
     private static final int END = -1;
     private static final int BYTE_ORDER_MARK = 0xFEFF;
@@ -27,9 +30,12 @@ public final class Script {
         sql.setLength(0);
         int firstLine = 0;
         for (int c = take(); c != END; c = take()) {
-            if (c == ';' && firstLine > 0) {
+            if (firstLine > 0 && (c == ';' || (c == '\n' && sql.charAt(0) == '\\'))) {
                 sql.setLength(sql.length() - 1);
                 break;
+            }
+            if (firstLine > 0 && sql.charAt(0) == '\\') {
+                continue;
             }
             if (!takeComment(c) && firstLine == 0 && c != ';' && c != BYTE_ORDER_MARK && !Character.isWhitespace(c)) {
                 firstLine = line;

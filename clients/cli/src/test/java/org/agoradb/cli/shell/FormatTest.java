@@ -1,4 +1,4 @@
-package org.agoradb.cli;
+package org.agoradb.cli.shell;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -49,7 +49,7 @@ class FormatTest {
         try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
                 Statement statement = connection.createStatement()) {
             StringWriter out = new StringWriter();
-            format.print(statement.executeQuery(sql), out);
+            format.print(statement.executeQuery(sql), out, false);
             return out.toString();
         }
     }

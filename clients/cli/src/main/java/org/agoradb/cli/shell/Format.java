@@ -1,4 +1,4 @@
-package org.agoradb.cli;
+package org.agoradb.cli.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
@@ -19,13 +19,15 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.agoradb.cli.load.Formulas;
 import org.jspecify.annotations.Nullable;
 
 /** The ways to print a query's rows. Each streams, so a result may be larger than memory. */
-enum Format {
+public enum Format {
     TABLE {
         @Override
-        void print(ResultSet rows, Writer out) throws IOException, SQLException {
+        public void print(ResultSet rows, Writer out, boolean escapesFormulas) throws IOException, SQLException {
             new TextTable(rows, out).print();
         }
     },
@@ -33,13 +35,20 @@ enum Format {
     /** As PostgreSQL writes it: NULL is an empty field, and the empty string is {@code ""}. */
     CSV {
         @Override
-        void print(ResultSet rows, Writer out) throws IOException, SQLException {
+        public void print(ResultSet rows, Writer out, boolean escapesFormulas) throws IOException, SQLException {
             List<String> names = names(rows);
-            out.append(names.stream().map(Format::csvField).collect(joining(",")))
+            UnaryOperator<String> guard = escapesFormulas ? Formulas::escape : text -> text;
+            boolean[] isText = new boolean[names.size()];
+            for (int i = 0; i < isText.length; i++) {
+                isText[i] = !TextTable.isNumeric(rows.getMetaData(), i + 1);
+            }
+            out.append(names.stream().map(guard).map(Format::csvField).collect(joining(",")))
                     .append('\n');
             while (rows.next()) {
                 for (int column = 1; column <= names.size(); column++) {
-                    out.append(csvField(rows.getString(column))).append(column < names.size() ? ',' : '\n');
+                    String text = rows.getString(column);
+                    out.append(text == null ? "" : csvField(isText[column - 1] ? guard.apply(text) : text))
+                            .append(column < names.size() ? ',' : '\n');
                 }
             }
         }
@@ -48,7 +57,7 @@ enum Format {
     /** One array of objects for each query. */
     JSON {
         @Override
-        void print(ResultSet rows, Writer out) throws IOException, SQLException {
+        public void print(ResultSet rows, Writer out, boolean escapesFormulas) throws IOException, SQLException {
             List<String> keys = distinct(names(rows));
             JsonGenerator json = new JsonFactory().createGenerator(out);
             json.writeStartArray();
@@ -66,12 +75,16 @@ enum Format {
         }
     };
 
-    private static final CharMatcher NEEDS_QUOTES = CharMatcher.anyOf(",\"\r\n");
+    /** Other separators too, lest a reader that guesses take one of them for the file's. */
+    private static final CharMatcher NEEDS_QUOTES = CharMatcher.anyOf(",\"\r\n;\t|");
 
-    abstract void print(ResultSet rows, Writer out) throws IOException, SQLException;
+    private static final CharMatcher PADDING = CharMatcher.whitespace().or(CharMatcher.is('\uFEFF'));
+
+    /** @param escapesFormulas whether CSV keeps a spreadsheet from running text */
+    public abstract void print(ResultSet rows, Writer out, boolean escapesFormulas) throws IOException, SQLException;
 
     /** Unlike {@code System.out}, this fails when its reader has gone, which ends the query. */
-    static Writer standardOutput() {
+    public static Writer standardOutput() {
         return new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8));
     }
 
@@ -84,11 +97,10 @@ enum Format {
         return names;
     }
 
-    private static String csvField(@Nullable String text) {
-        if (text == null) {
-            return "";
-        }
-        return text.isEmpty() || NEEDS_QUOTES.matchesAnyOf(text) ? '"' + text.replace("\"", "\"\"") + '"' : text;
+    private static String csvField(String text) {
+        boolean padded =
+                text.isEmpty() || PADDING.matches(text.charAt(0)) || PADDING.matches(text.charAt(text.length() - 1));
+        return padded || NEEDS_QUOTES.matchesAnyOf(text) ? '"' + text.replace("\"", "\"\"") + '"' : text;
     }
 
     /** Numbers repeated names, as JSON readers keep only one value for a key. */

@@ -1,7 +1,8 @@
-package org.agoradb.cli;
+package org.agoradb.cli.shell;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.CharMatcher;
 import java.io.IOException;
 import java.io.Writer;
 import java.sql.ResultSet;
@@ -14,9 +15,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jline.utils.AttributedString;
 
 /** Rows in aligned columns, for people. The first thousand rows decide the widths. */
-final class TextTable {
+public final class TextTable {
     private static final int MEASURED_ROWS = 1000;
     private static final int WIDEST_PADDING = 200;
     private static final Pattern CONTROL = Pattern.compile("\\p{Cc}");
@@ -35,11 +37,11 @@ final class TextTable {
         widths = new int[columns.getColumnCount()];
         alignRight = new boolean[widths.length];
         for (int i = 0; i < widths.length; i++) {
-            alignRight[i] = NUMERIC.contains(columns.getColumnType(i + 1));
+            alignRight[i] = isNumeric(columns, i + 1);
         }
     }
 
-    static String rows(long count) {
+    public static String rows(long count) {
         return count == 1 ? "1 row" : count + " rows";
     }
 
@@ -66,6 +68,21 @@ final class TextTable {
         out.append('(').append(rows(count)).append(")\n");
     }
 
+    /** Each column on a line of its own, for rows that are too wide. */
+    void printExpanded() throws IOException, SQLException {
+        List<String> names = Format.names(rows).stream().map(TextTable::visible).toList();
+        int widest = names.stream().mapToInt(TextTable::width).max().orElse(0);
+        long count = 0;
+        while (rows.next()) {
+            out.append("-[ row " + ++count + " ]-\n");
+            List<String> cells = cells();
+            for (int i = 0; i < names.size(); i++) {
+                out.append(names.get(i) + " ".repeat(widest - width(names.get(i))) + " | " + cells.get(i) + "\n");
+            }
+        }
+        out.append('(').append(rows(count)).append(")\n");
+    }
+
     private List<String> cells() throws SQLException {
         List<String> cells = new ArrayList<>(widths.length);
         for (int column = 1; column <= widths.length; column++) {
@@ -75,13 +92,13 @@ final class TextTable {
     }
 
     private void widen(List<String> cells) {
-        Arrays.setAll(widths, i -> Math.max(widths[i], Math.min(length(cells.get(i)), WIDEST_PADDING)));
+        Arrays.setAll(widths, i -> Math.max(widths[i], Math.min(width(cells.get(i)), WIDEST_PADDING)));
     }
 
     private void printLine(List<String> cells) throws IOException {
         for (int i = 0; i < widths.length; i++) {
             String cell = cells.get(i);
-            String padding = " ".repeat(Math.max(0, widths[i] - length(cell)));
+            String padding = " ".repeat(Math.max(0, widths[i] - width(cell)));
             boolean last = i == widths.length - 1;
             out.append(alignRight[i] ? padding + cell : last ? cell : cell + padding);
             out.append(last ? "\n" : " | ");
@@ -89,7 +106,7 @@ final class TextTable {
     }
 
     /** Spells out control characters, which would otherwise break the layout or drive the terminal. */
-    private static String visible(String text) {
+    static String visible(String text) {
         return CONTROL.matcher(text).replaceAll(control -> switch (control.group()) {
             case "\n" -> "\\\\n";
             case "\r" -> "\\\\r";
@@ -98,7 +115,12 @@ final class TextTable {
         });
     }
 
-    private static int length(String text) {
-        return text.codePointCount(0, text.length());
+    /** In a terminal's cells, of which a Chinese character takes two and an accent none. */
+    static int width(String text) {
+        return CharMatcher.ascii().matchesAllOf(text) ? text.length() : new AttributedString(text).columnLength();
+    }
+
+    static boolean isNumeric(ResultSetMetaData columns, int column) throws SQLException {
+        return NUMERIC.contains(columns.getColumnType(column));
     }
 }
