@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import org.agoradb.core.config.FileErrors;
 import org.agoradb.core.error.AgoraException;
+import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -27,6 +28,11 @@ import picocli.CommandLine.UnmatchedArgumentException;
             RestoreCommand.class,
             PolicyCommand.class,
             BenchCommand.class
+        },
+        footer = {
+            "  agora local up --dir /tmp/market",
+            "  agora load --table sales sales.csv",
+            "  agora sql -e \"SELECT count(*) FROM sales\""
         })
 public final class Agora {
     @Option(
@@ -37,15 +43,31 @@ public final class Agora {
     boolean help;
 
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new Agora())
+        System.exit(commandLine().execute(arguments));
+    }
+
+    static CommandLine commandLine() {
+        CommandLine agora = new CommandLine(new Agora())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler((mistake, unused) -> reportUsage(mistake))
-                .setExecutionExceptionHandler(Agora::reportFailure)
-                .execute(arguments));
+                .setExecutionExceptionHandler(Agora::reportFailure);
+        headExamples(agora);
+        return agora;
     }
 
-    @Command(description = "Prints the path of the JDBC driver, one self-contained jar.")
+    @Command(
+            description = "Prints a script that completes commands and options in bash and zsh.",
+            footer = "  source <(agora completion)")
+    void completion() {
+        System.out.print(completionScript());
+    }
+
+    static String completionScript() {
+        return AutoComplete.bash("agora", commandLine());
+    }
+
+    @Command(description = "Prints the path of the JDBC driver, one self-contained jar.", footer = "  agora driver")
     void driver() {
         System.out.println(home().resolve("driver/agora-jdbc.jar"));
     }
@@ -55,7 +77,13 @@ public final class Agora {
         return Path.of(System.getProperty("agora.home"));
     }
 
-    static String describe(SQLException error) {
+    /** A command's footer is its example. */
+    private static void headExamples(CommandLine command) {
+        command.getCommandSpec().usageMessage().footerHeading("%nExample:%n");
+        command.getSubcommands().values().forEach(Agora::headExamples);
+    }
+
+    private static String describe(SQLException error) {
         return "ERROR " + error.getSQLState() + ": " + error.getMessage();
     }
 

@@ -13,7 +13,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "backup", description = "Writes one snapshot of a live federation, as Parquet and definitions.")
+@Command(
+        name = "backup",
+        description = "Writes one snapshot of a live federation, as Parquet and definitions.",
+        footer = "  agora backup --dir /backups/friday")
 final class BackupCommand implements Callable<Integer> {
     @Mixin
     SiteUrl site = new SiteUrl();

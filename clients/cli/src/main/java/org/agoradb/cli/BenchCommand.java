@@ -23,13 +23,16 @@ import picocli.CommandLine.Spec;
             MarketBenchCommand.class,
             ScaleBenchCommand.class
         },
-        description = "Runs a benchmark, on three temporary sites or in simulation.")
+        description = "Runs a benchmark, on three temporary sites or in simulation.",
+        footer = "  agora bench tpch --scale 0.1")
 final class BenchCommand {
     @Spec
     @SuppressWarnings("NullAway.Init")
     CommandSpec spec;
 
-    @Command(description = "Times a bulk load of TPC-H beside the same batches into one plain Derby.")
+    @Command(
+            description = "Times a bulk load of TPC-H beside the same batches into one plain Derby.",
+            footer = "  agora bench load --scale 0.1")
     int load(@Mixin ScaleOption scale, @Mixin MemoryOption memory)
             throws IOException, InterruptedException, SQLException {
         TpchData data = scale.data;
@@ -51,7 +54,9 @@ final class BenchCommand {
         return result.right() ? 0 : 1;
     }
 
-    @Command(description = "Moves, splits and coalesces one fragment, and times a client that writes to it meanwhile.")
+    @Command(
+            description = "Moves, splits and coalesces one fragment, and times a client that writes to it meanwhile.",
+            footer = "  agora bench move --rows 1000000")
     int move(
             @Option(
                             names = "--rows",

@@ -7,10 +7,14 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.concurrent.Callable;
 import org.agoradb.bench.TpchData;
+import org.agoradb.cli.shell.Format;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "demo", description = "Starts three sites, loads TPC-H, and shows who bids what and who wins.")
+@Command(
+        name = "demo",
+        description = "Starts three sites, loads TPC-H, and shows who bids what and who wins.",
+        footer = "  agora demo --scale 0.01 --keep")
 final class DemoCommand implements Callable<Integer> {
     @Option(
             names = "--scale",

@@ -16,7 +16,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "drain",
-        description = "Hands a running site's fragments, copies and schemas to other sites, so that it can leave.")
+        description = "Hands a running site's fragments, copies and schemas to other sites, so that it can leave.",
+        footer = "  agora site drain --name site3 --url jdbc:agora://127.0.0.1:7401")
 final class DrainCommand implements Callable<Integer> {
     static final class Leaver {
         @Option(names = "--name", paramLabel = "N", description = "The site's name in SQL.")

@@ -24,7 +24,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "init", description = "Writes a site's folder, with commented config.")
+@Command(
+        name = "init",
+        description = "Writes a site's folder, with commented config.",
+        footer = "  agora site init --dir /srv/agora --name paris")
 final class InitCommand implements Callable<Integer> {
     private static final int USUAL_PORT = 7401;
     private static final int LARGEST_INVITATION = 1 << 20;

@@ -18,6 +18,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import org.agoradb.cli.load.LoadOptions;
 import org.agoradb.cli.load.Loader;
+import org.agoradb.cli.shell.TextTable;
 import org.jline.terminal.spi.SystemStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -33,7 +34,11 @@ import picocli.CommandLine.Spec;
         description =
                 "Loads CSV, TSV, .tbl, JSON Lines or Parquet into a table, all or nothing, and creates the table if it is missing.",
         sortOptions = false,
-        abbreviateSynopsis = true)
+        abbreviateSynopsis = true,
+        footer = {
+            "  agora load --table sales january.csv february.csv.gz",
+            "  agora load --table sales --encoding windows-1252 --date-order dmy old.csv"
+        })
 final class LoadCommand implements Callable<Integer> {
     private static final Duration TIME_TO_UNDO = Duration.ofSeconds(60);
 

@@ -11,7 +11,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-@Command(name = "local", description = "Runs a federation on this machine, one process a site.")
+@Command(
+        name = "local",
+        description = "Runs a federation on this machine, one process a site.",
+        footer = "  agora local up --dir /tmp/market")
 final class LocalCommand {
     private static final String FOLDER = "The federation's folder.";
 
@@ -19,7 +22,9 @@ final class LocalCommand {
     @SuppressWarnings("NullAway.Init")
     CommandSpec spec;
 
-    @Command(description = "Starts the sites that are down, and returns once each knows the others.")
+    @Command(
+            description = "Starts the sites that are down, and returns once each knows the others.",
+            footer = "  agora local up --dir /tmp/market --sites 3")
     void up(
             @Option(names = "--dir", required = true, paramLabel = "D", description = FOLDER) Path dir,
             @Option(names = "--sites", paramLabel = "N", description = "How many sites. Default: 3.") @Nullable
@@ -52,7 +57,7 @@ final class LocalCommand {
         federation.site(1).config().console().ifPresent(console -> System.err.println("The console is at " + console));
     }
 
-    @Command(description = "Shows the sites.")
+    @Command(description = "Shows the sites.", footer = "  agora local status --dir /tmp/market")
     void status(@Option(names = "--dir", required = true, paramLabel = "D", description = FOLDER) Path dir)
             throws IOException {
         LocalFederation federation = existing(dir);
@@ -62,7 +67,7 @@ final class LocalCommand {
         }
     }
 
-    @Command(description = "Stops the sites and keeps their data.")
+    @Command(description = "Stops the sites and keeps their data.", footer = "  agora local down --dir /tmp/market")
     void down(@Option(names = "--dir", required = true, paramLabel = "D", description = FOLDER) Path dir)
             throws IOException, InterruptedException {
         existing(dir).down();

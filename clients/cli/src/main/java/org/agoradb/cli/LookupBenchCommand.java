@@ -22,7 +22,8 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "lookup",
-        description = "Times reads and writes of one row, through a site that does not hold it, beside any peers.")
+        description = "Times reads and writes of one row, through a site that does not hold it, beside any peers.",
+        footer = "  agora bench lookup --rows 10000 select")
 final class LookupBenchCommand implements Callable<Integer> {
     @Spec
     @SuppressWarnings("NullAway.Init")

@@ -22,7 +22,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "market", description = "Sets each mechanism of the economy beside its baseline.")
+@Command(
+        name = "market",
+        description = "Sets each mechanism of the economy beside its baseline.",
+        footer = "  agora bench market balancing")
 final class MarketBenchCommand implements Callable<Integer> {
     private static final double TPCH_SCALE = 0.05;
 

@@ -18,13 +18,15 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "policy",
-        description = "Checks a file of prices or quality rules, or tries prices on a site's recent requests.")
+        description = "Checks a file of prices or quality rules, or tries prices on a site's recent requests.",
+        footer = "  agora policy check pricing.toml")
 final class PolicyCommand {
     private static final String ROW = "%-10s %9s %15s %14s %11s %10s %15s %15s%n";
 
     @Command(
             description =
-                    "Points at the line and column of a file's first mistake. A name that begins with 'quality' means quality rules.")
+                    "Points at the line and column of a file's first mistake. A name that begins with 'quality' means quality rules.",
+            footer = "  agora policy check pricing.toml")
     int check(@Parameters(paramLabel = "FILE") Path file) throws IOException {
         Optional<?> policy = String.valueOf(file.getFileName()).startsWith("quality")
                 ? read(file, Rules::parse)
@@ -33,7 +35,9 @@ final class PolicyCommand {
         return policy.isPresent() ? 0 : 1;
     }
 
-    @Command(description = "Shows the work that a site won and what it earned, and what it would have under a file.")
+    @Command(
+            description = "Shows the work that a site won and what it earned, and what it would have under a file.",
+            footer = "  agora policy simulate --dir /tmp/market/site2 cheap.toml")
     int simulate(
             @Option(names = "--dir", required = true, paramLabel = "D", description = "The site's folder.") Path dir,
             @Parameters(paramLabel = "FILE") Path file)

@@ -11,7 +11,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "restore", description = "Loads a backup into an empty federation of any size.")
+@Command(
+        name = "restore",
+        description = "Loads a backup into an empty federation of any size.",
+        footer = "  agora restore --url jdbc:agora://127.0.0.1:7501 --dir /backups/friday")
 final class RestoreCommand implements Callable<Integer> {
     @Mixin
     SiteUrl site = new SiteUrl();

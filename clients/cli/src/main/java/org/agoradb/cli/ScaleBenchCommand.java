@@ -19,7 +19,8 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "scale",
         description =
-                "Simulates federations of up to thousands of sites, and times the matching of subscription rules.")
+                "Simulates federations of up to thousands of sites, and times the matching of subscription rules.",
+        footer = "  agora bench scale --sites 100,2000 --rules 10000")
 final class ScaleBenchCommand implements Callable<Integer> {
     private static final int MOST_SITES = 20_000;
     private static final int MOST_RULES = 500_000;

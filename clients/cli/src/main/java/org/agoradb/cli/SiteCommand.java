@@ -18,11 +18,14 @@ import picocli.CommandLine.Option;
 @Command(
         name = "site",
         description = "Sets up, runs or empties one site.",
-        subcommands = {InitCommand.class, DrainCommand.class})
+        subcommands = {InitCommand.class, DrainCommand.class},
+        footer = {"  agora site init --dir /srv/agora --name paris", "  agora site run --dir /srv/agora"})
 final class SiteCommand {
     private static final String ISSUER = "The folder of the site that has the authority's key.";
 
-    @Command(description = "Runs a site in the foreground, until SIGTERM or Ctrl-C.")
+    @Command(
+            description = "Runs a site in the foreground, until SIGTERM or Ctrl-C.",
+            footer = "  agora site run --dir /srv/agora")
     void run(
             @Option(names = "--dir", required = true, paramLabel = "D", description = "The site's folder.") Path dir,
             @Option(names = "--quiet", description = "Logs only to the folder's site.log.") boolean quiet)
@@ -36,7 +39,9 @@ final class SiteCommand {
         Thread.currentThread().join();
     }
 
-    @Command(description = "Prints an invitation, with which one site can join this one's secure federation.")
+    @Command(
+            description = "Prints an invitation, with which one site can join this one's secure federation.",
+            footer = "  agora site invite --dir /srv/agora --name tokyo --host db2.example.org")
     void invite(
             @Option(names = "--dir", required = true, paramLabel = "D", description = ISSUER) Path dir,
             @Option(names = "--name", required = true, paramLabel = "N", description = "The new site's name.")
@@ -66,7 +71,9 @@ final class SiteCommand {
                 .toToml());
     }
 
-    @Command(description = "Writes a user's key and certificate, and prints a URL that uses them.")
+    @Command(
+            description = "Writes a user's key and certificate, and prints a URL that uses them.",
+            footer = "  agora site certify --dir /srv/agora --user admin --to ~/.agora")
     void certify(
             @Option(names = "--dir", required = true, paramLabel = "D", description = ISSUER) Path dir,
             @Option(names = "--user", required = true, paramLabel = "U", description = "The user's name in SQL.")
@@ -84,7 +91,8 @@ final class SiteCommand {
 
     @Command(
             name = "reset-clock",
-            description = "Sets a stopped site's clock back, after it ran more than an hour ahead.")
+            description = "Sets a stopped site's clock back, after it ran more than an hour ahead.",
+            footer = "  agora site reset-clock --dir /srv/agora")
     void resetClock(
             @Option(names = "--dir", required = true, paramLabel = "D", description = "The site's folder.") Path dir) {
         new SiteFolder(dir).resetClock();

@@ -32,7 +32,12 @@ import picocli.CommandLine.Option;
 @Command(
         name = "sql",
         description =
-                "Runs statements separated by semicolons, from -e, -f or standard input, up to the first error. At a terminal, it is a shell.")
+                "Runs statements separated by semicolons, from -e, -f or standard input, up to the first error. At a terminal, it is a shell.",
+        footer = {
+            "  agora sql",
+            "  agora sql --budget 10@1s -e \"SELECT count(*) FROM sales\"",
+            "  agora sql --format csv -f report.sql"
+        })
 final class SqlCommand implements Callable<Integer> {
     static final class Source {
         @Option(names = "-e", paramLabel = "SQL", description = "The statements.")

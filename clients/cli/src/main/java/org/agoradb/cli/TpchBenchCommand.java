@@ -24,7 +24,8 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "tpch",
-        description = "Loads TPC-H, then checks and times its 22 queries beside one DuckDB process and any peers.")
+        description = "Loads TPC-H, then checks and times its 22 queries beside one DuckDB process and any peers.",
+        footer = "  agora bench tpch --scale 0.1 --runs 5")
 final class TpchBenchCommand implements Callable<Integer> {
     private static final int MOST_PASSES = 1000;
 

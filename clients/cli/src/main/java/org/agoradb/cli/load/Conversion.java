@@ -1,6 +1,7 @@
 package org.agoradb.cli.load;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import com.google.protobuf.ByteString;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a column's value of a field. Unlike a cast, it refuses to drop a fraction, a time of day or a zone. */
 record Conversion(Target.Column column, DecimalMark mark, DateOrder order, boolean rounds) {
+    static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
+
     private static final Pattern NULL_WORDS =
             Pattern.compile("(?i)null|none|nil|nan?|#?n/a|\\\\N|-+|\\?|#[a-z/0]+[!?]");
 
@@ -86,17 +89,9 @@ record Conversion(Target.Column column, DecimalMark mark, DateOrder order, boole
 
     private @Nullable Object pointInTime(String text) {
         SqlType type = column.type();
-        if (isIsoDate(text)) {
-            try {
-                return Casts.assign(
-                        LocalDate.of(
-                                Integer.parseInt(text, 0, 4, 10),
-                                Integer.parseInt(text, 5, 7, 10),
-                                Integer.parseInt(text, 8, 10, 10)),
-                        type);
-            } catch (DateTimeException e) {
-                throw Problem.DATETIME_OUT_OF_RANGE.with(text);
-            }
+        LocalDate day = isoDate(text);
+        if (day != null) {
+            return Casts.assign(day, type);
         }
         Object value = Casts.assign(text, type);
         if (!type.is(Kind.TIMESTAMPTZ)) {
@@ -112,12 +107,22 @@ record Conversion(Target.Column column, DecimalMark mark, DateOrder order, boole
         return value;
     }
 
-    private static boolean isIsoDate(String text) {
-        boolean fits = text.length() == 10 && !text.startsWith("0000");
-        for (int i = 0; fits && i < 10; i++) {
-            char c = text.charAt(i);
-            fits = (i == 4 || i == 7) ? c == '-' : c >= '0' && c <= '9';
+    /** The commonest spelling, read without the cast's patterns. Null for any other, and for a day that there is not. */
+    static @Nullable LocalDate isoDate(String text) {
+        if (text.length() != 10
+                || text.charAt(4) != '-'
+                || text.charAt(7) != '-'
+                || DIGIT.countIn(text) != 8
+                || text.startsWith("0000")) {
+            return null;
         }
-        return fits;
+        try {
+            return LocalDate.of(
+                    Integer.parseInt(text, 0, 4, 10),
+                    Integer.parseInt(text, 5, 7, 10),
+                    Integer.parseInt(text, 8, 10, 10));
+        } catch (DateTimeException e) {
+            return null;
+        }
     }
 }

@@ -3,7 +3,6 @@ package org.agoradb.cli.load;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
-import com.google.common.base.CharMatcher;
 import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -26,6 +25,7 @@ final class Evidence {
     private static final Pattern CLOCK =
             Pattern.compile("(?i)(\\d\\d:\\d\\d|\\d\\d?:\\d\\d:\\d\\d(\\.\\d{1,6})?|\\d\\d?:\\d\\d(:\\d\\d)? ?[ap]m)");
     private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+    private static final Pattern VERSION = Pattern.compile("(\\d\\.\\d\\d?|\\d\\d\\.\\d)\\.\\d\\d");
     private static final Pattern NOT_FINITE = Pattern.compile("(?i)[-+]?(inf|infinity)|nan");
     private static final Pattern ZONED = Pattern.compile("(?i).*:\\d\\d(\\.\\d*)?( ?[ap]m)?+ ?(?!bc$|ad$)[-+a-z].*");
 
@@ -167,20 +167,22 @@ final class Evidence {
     }
 
     private Kind kind(String text, Field.Form form, long line) {
-        if (form != Field.Form.STRING) {
-            if (addNumber(text, form == Field.Form.TYPED, line)) {
-                return Kind.DECIMAL;
-            } else if (Ascii.equalsIgnoreCase(text, "true") || Ascii.equalsIgnoreCase(text, "false")) {
+        if (Conversion.isoDate(text) != null) {
+            return Kind.DATE;
+        } else if (form != Field.Form.STRING) {
+            if (Ascii.equalsIgnoreCase(text, "true") || Ascii.equalsIgnoreCase(text, "false")) {
                 return Kind.BOOLEAN;
+            } else if (addNumber(text, form == Field.Form.TYPED, line)) {
+                return Kind.DECIMAL;
             } else if (NOT_FINITE.matcher(text).matches()) {
                 return Kind.DOUBLE;
             }
         }
-        if (DateOrder.isNeededBy(text)
-                ? addDate(text, line)
-                : !CharMatcher.inRange('0', '9').matchesAllOf(text)
-                        && !text.equalsIgnoreCase("epoch")
-                        && reads(text, SqlType.TIMESTAMP)) {
+        // Eight digits are a date only where a date is wanted.
+        boolean mayBeDate = Conversion.DIGIT.matchesAnyOf(text)
+                && !Conversion.DIGIT.matchesAllOf(text)
+                && !VERSION.matcher(text).matches();
+        if (mayBeDate && (DateOrder.isNeededBy(text) ? addDate(text, line) : reads(text, SqlType.TIMESTAMP))) {
             return text.indexOf(':') < 0
                     ? Kind.DATE
                     : ZONED.matcher(text).matches() ? Kind.TIMESTAMPTZ : Kind.TIMESTAMP;
@@ -208,7 +210,7 @@ final class Evidence {
         exponents |= text.indexOf('e') >= 0 || text.indexOf('E') >= 0;
         likeCodes |= !typed
                 && !marked
-                && !CharMatcher.inRange('0', '9').matchesAllOf(text)
+                && !Conversion.DIGIT.matchesAllOf(text)
                 && LIKE_A_CODE.matcher(text).matches();
         return true;
     }

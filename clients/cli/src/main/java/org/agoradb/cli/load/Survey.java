@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntPredicate;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
@@ -16,6 +17,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What a first reading of a source has shown. It settles what the evidence allows, and asks the user the rest. */
 final class Survey {
+    private static final Pattern AMOUNT =
+            Pattern.compile("[-(]?\\p{Sc} ?-?\\d[\\d.,]*\\)?|-?\\d[\\d.,]*\\h?([\\p{Sc}%]|\\h\\p{L}{1,3})");
+    private static final Pattern DAY_NUMBER = Pattern.compile("[1-5]\\d{4}([.,]\\d+)?");
+    private static final Pattern ABOUT_DAYS = Pattern.compile("(?i)date|day|born|birth|[_ ](at|on)$");
+
     private final Source source;
     private final Target table;
     private final LoadOptions options;
@@ -62,12 +68,23 @@ final class Survey {
         }
         DecimalMark mark = mark(column);
         SqlType type = evidence(column).type(mark);
-        evidence(column)
-                .spoiler(mark)
-                .ifPresent(odd -> notes.add(
-                        source.place(odd.line(), column),
-                        Field.shown(odd.text()) + " makes the column " + type
-                                + " (--null, if it stands for no value)"));
+        Optional<Evidence.Witness> odd = evidence(column).spoiler(mark);
+        Evidence.Witness first = evidence(column).first;
+        if (odd.isPresent()) {
+            note(column, odd.get(), "makes the column " + type + " (--null, if it stands for no value)");
+        } else if (first != null
+                && type.isText()
+                && AMOUNT.matcher(first.text()).matches()) {
+            note(column, first, "is kept as text, since a number cannot hold its unit");
+        } else if (first != null
+                && type.isExact()
+                && DAY_NUMBER.matcher(first.text()).matches()
+                && ABOUT_DAYS.matcher(source.columns().get(column)).find()) {
+            note(
+                    column,
+                    first,
+                    "is kept as a number; if it is a spreadsheet's day, format the cells as dates and save again");
+        }
         return type;
     }
 
@@ -175,6 +192,10 @@ final class Survey {
                             : source.declaredType(i));
         }
         return columns.get(column);
+    }
+
+    private void note(int column, Evidence.Witness value, String decision) {
+        notes.add(source.place(value.line(), column), Field.shown(value.text()) + " " + decision);
     }
 
     private AgoraException askForMark(int column, Evidence.Witness number, String doubt) {

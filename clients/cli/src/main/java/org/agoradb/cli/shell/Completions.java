@@ -1,7 +1,6 @@
 package org.agoradb.cli.shell;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.Iterables;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -62,7 +61,7 @@ final class Completions implements Completer {
             offers = offers(
                     line.word(),
                     Lines.words(before.substring(start)),
-                    Lines.words(line.line().substring(start)));
+                    Lines.words(before.substring(start) + " " + line.line().substring(line.cursor())));
         } catch (SQLException e) {
             // In a failed transaction, or with the site gone, the language is still known.
             offers = keywords(line.word());
@@ -77,7 +76,7 @@ final class Completions implements Completer {
     }
 
     private Collection<String> offers(String word, List<String> earlier, List<String> statement) throws SQLException {
-        String previous = earlier.isEmpty() ? "" : Ascii.toLowerCase(Iterables.getLast(earlier));
+        String previous = earlier.isEmpty() ? "" : Ascii.toLowerCase(earlier.get(earlier.size() - 1));
         if (word.startsWith("\\")) {
             return Backslash.spellings();
         } else if (earlier.isEmpty()) {

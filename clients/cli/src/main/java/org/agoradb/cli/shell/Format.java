@@ -80,7 +80,7 @@ public enum Format {
 
     private static final CharMatcher PADDING = CharMatcher.whitespace().or(CharMatcher.is('\uFEFF'));
 
-    /** @param escapesFormulas whether CSV keeps a spreadsheet from running text */
+    /** Only CSV has formulas to escape, since only it is opened by spreadsheets. */
     public abstract void print(ResultSet rows, Writer out, boolean escapesFormulas) throws IOException, SQLException;
 
     /** Unlike {@code System.out}, this fails when its reader has gone, which ends the query. */

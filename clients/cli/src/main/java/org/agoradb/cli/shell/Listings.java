@@ -57,7 +57,7 @@ final class Listings {
         NamePattern pattern = NamePattern.of(typed);
         printer.query("""
                 SELECT table_schema AS schema, table_name AS name, lower(replace(table_type, 'BASE ', '')) AS type,
-                  coalesce(fragments::text, '') AS fragments, coalesce(row_count::text, '') AS "rows", coalesce(sites, '') AS sites
+                  fragments, row_count AS "rows", sites
                 FROM information_schema.tables LEFT JOIN (
                   SELECT table_schema, table_name, count(*) AS fragments, sum(row_count) AS row_count, string_agg(DISTINCT site, ', ' ORDER BY site) AS sites
                   FROM agora.fragments WHERE role = 'owner' GROUP BY 1, 2) AS held USING (table_schema, table_name)

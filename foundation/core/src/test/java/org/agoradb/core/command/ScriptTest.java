@@ -12,6 +12,13 @@ import org.junit.jupiter.api.Test;
 
 class ScriptTest {
     @Test
+    void aBackslashCommandEndsWithItsLine() throws IOException {
+        Script script = new Script(new StringReader("\\i it's.sql\nSELECT '\\\n'"));
+        assertThat(script.next()).contains(new Script.Entry("\\i it's.sql", 1));
+        assertThat(script.next()).contains(new Script.Entry("SELECT '\\\n'", 2));
+    }
+
+    @Test
     void splitsOnlyAtSemicolonsOutsideQuotesAndComments() throws IOException {
         assertThat(entries("SELECT 'a;''b', \"c;\" /* ; **/ -- it's ;\n; SELECT E'\\';', date'\\'; SELECT 3"))
                 .extracting(Script.Entry::sql)
