@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import org.agoradb.core.error.Problem;
 
 /** A site's data folder, held against other processes and stamped with the version of its format. */
@@ -28,7 +29,11 @@ final class DataFolder implements AutoCloseable {
 
     static DataFolder claim(Path path) {
         try {
-            Files.createDirectories(path);
+            if (!Files.exists(path)) {
+                // It holds rows and password hashes. An operator may open it up afterwards.
+                Files.setPosixFilePermissions(
+                        Files.createDirectories(path), PosixFilePermissions.fromString("rwx------"));
+            }
             DataFolder folder = new DataFolder(
                     FileChannel.open(path.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE));
             try {

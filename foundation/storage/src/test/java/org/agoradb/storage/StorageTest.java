@@ -7,6 +7,7 @@ import com.google.protobuf.ByteString;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 import org.agoradb.core.time.Timestamp;
 import org.junit.jupiter.api.Test;
@@ -47,5 +48,13 @@ class StorageTest {
 
         assertThatThrownBy(() -> Storage.open(folder)).hasMessageContaining("it has format " + (DataFolder.FORMAT + 1));
         assertThat(folder.resolve("derby")).doesNotExist();
+    }
+
+    @Test
+    void aNewFolderIsClosedToOtherUsers(@TempDir Path parent) throws Exception {
+        Storage.open(parent.resolve("data")).close();
+
+        assertThat(Files.getPosixFilePermissions(parent.resolve("data")))
+                .isEqualTo(PosixFilePermissions.fromString("rwx------"));
     }
 }
