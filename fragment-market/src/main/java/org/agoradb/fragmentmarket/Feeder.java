@@ -19,6 +19,7 @@ import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.time.Timestamp;
 import org.agoradb.core.type.Values;
 import org.agoradb.core.wire.Outlet;
+import org.agoradb.core.wire.Unary;
 import org.agoradb.core.wire.ValueCodec;
 import org.agoradb.proto.FeedBatch;
 import org.agoradb.proto.FeedRequest;
@@ -29,7 +30,6 @@ import org.agoradb.storage.ChangeConsumer;
 import org.agoradb.storage.FragmentState;
 import org.agoradb.storage.Fragments;
 import org.agoradb.storage.RowReader;
-import org.agoradb.transactions.Answers;
 import org.agoradb.transactions.Reading;
 import org.agoradb.transactions.Snapshot;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +58,7 @@ final class Feeder extends FeedingGrpc.FeedingImplBase {
 
     @Override
     public void median(FragmentRef ref, StreamObserver<Value> answer) {
-        Answers.reply(answer, () -> completedFuture(ValueCodec.encode(median(sample(id(ref))))));
+        Unary.reply(answer, () -> completedFuture(ValueCodec.encode(median(sample(id(ref))))));
     }
 
     private List<Object> sample(FragmentId fragment) {

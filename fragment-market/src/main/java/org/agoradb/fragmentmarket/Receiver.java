@@ -11,10 +11,10 @@ import java.util.function.Consumer;
 import org.agoradb.catalog.Arrival;
 import org.agoradb.catalog.Relocation;
 import org.agoradb.core.time.Timestamp;
+import org.agoradb.core.wire.Unary;
 import org.agoradb.proto.Notice;
 import org.agoradb.proto.ReceivingGrpc;
 import org.agoradb.proto.RelocationSpec;
-import org.agoradb.transactions.Answers;
 
 /** A new holder's side of a relocation, up to its commit. */
 final class Receiver extends ReceivingGrpc.ReceivingImplBase {
@@ -83,7 +83,7 @@ final class Receiver extends ReceivingGrpc.ReceivingImplBase {
     }
 
     private void reply(StreamObserver<Notice> answer, Runnable work) {
-        Answers.reply(
+        Unary.reply(
                 answer, () -> CompletableFuture.runAsync(work, threads).thenApply(done -> Notice.getDefaultInstance()));
     }
 }

@@ -1,15 +1,15 @@
 package org.agoradb.yellowpages;
 
+import com.google.common.base.Suppliers;
 import io.grpc.Channel;
-import io.grpc.Context;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
-import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.id.SiteId;
+import org.agoradb.core.wire.Unary;
 import org.agoradb.proto.YellowPagesGrpc;
 
 /** Calls to other sites' yellow pages, as futures. They outlive whatever call the thread is serving. */
@@ -19,32 +19,18 @@ record Calls(SiteId self, Dialer dialer) {
             Supplier<String> address,
             Duration deadline,
             BiConsumer<YellowPagesGrpc.YellowPagesStub, StreamObserver<T>> call) {
-        CompletableFuture<T> answer = new CompletableFuture<>();
-        try {
-            String at = site.equals(self) ? "" : address.get();
-            StreamObserver<T> observer = new StreamObserver<>() {
-                @Override
-                public void onNext(T value) {
-                    answer.complete(value);
-                }
-
-                @Override
-                public void onError(Throwable failure) {
+        Supplier<String> at = Suppliers.memoize(() -> site.equals(self) ? "" : address.get());
+        return Unary.call(
+                answer -> {
+                    Channel channel = site.equals(self) ? dialer.toSelf() : dialer.to(at.get());
+                    call.accept(YellowPagesGrpc.newStub(channel).withDeadlineAfter(deadline), answer);
+                },
+                failure -> {
                     if (Status.fromThrowable(failure).getCode() == Status.Code.UNAVAILABLE) {
-                        dialer.redial(at);
+                        dialer.redial(at.get());
                     }
-                    answer.completeExceptionally(failure);
-                }
-
-                @Override
-                public void onCompleted() {}
-            };
-            Channel channel = site.equals(self) ? dialer.toSelf() : dialer.to(at);
-            Context.ROOT.run(() -> call.accept(YellowPagesGrpc.newStub(channel).withDeadlineAfter(deadline), observer));
-        } catch (AgoraException unknownSite) {
-            answer.completeExceptionally(unknownSite);
-        }
-        return answer;
+                    return failure;
+                });
     }
 
     static boolean timedOut(Throwable failure) {

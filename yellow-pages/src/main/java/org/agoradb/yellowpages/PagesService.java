@@ -3,11 +3,10 @@ package org.agoradb.yellowpages;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.grpc.stub.StreamObserver;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.agoradb.core.error.Problem;
-import org.agoradb.core.wire.Failures;
+import org.agoradb.core.wire.Unary;
 import org.agoradb.proto.Advertisements;
 import org.agoradb.proto.Batch;
 import org.agoradb.proto.BrowseRequest;
@@ -44,17 +43,17 @@ final class PagesService extends YellowPagesGrpc.YellowPagesImplBase {
 
     @Override
     public void gossip(Listings heard, StreamObserver<Listings> answer) {
-        reply(answer, () -> completedFuture(gossip.answer(heard)));
+        Unary.reply(answer, () -> completedFuture(gossip.answer(heard)));
     }
 
     @Override
     public void browse(BrowseRequest request, StreamObserver<Advertisements> answer) {
-        reply(answer, () -> completedFuture(own.get()));
+        Unary.reply(answer, () -> completedFuture(own.get()));
     }
 
     @Override
     public void renew(Renewal renewal, StreamObserver<Renewed> answer) {
-        reply(answer, () -> {
+        Unary.reply(answer, () -> {
             admit(renewal.getFederation(), renewal.getListing());
             return backbone.renew(renewal);
         });
@@ -62,7 +61,7 @@ final class PagesService extends YellowPagesGrpc.YellowPagesImplBase {
 
     @Override
     public void replicate(Replica replica, StreamObserver<Replicated> answer) {
-        reply(answer, () -> {
+        Unary.reply(answer, () -> {
             admit(replica.getFederation(), replica.getServer());
             return completedFuture(backbone.replicate(replica));
         });
@@ -70,7 +69,7 @@ final class PagesService extends YellowPagesGrpc.YellowPagesImplBase {
 
     @Override
     public void push(Batch batch, StreamObserver<Batch.Taken> answer) {
-        reply(answer, () -> {
+        Unary.reply(answer, () -> {
             directory.membership().requireFederation(batch.getFederation(), batch.getServer());
             batches.accept(batch);
             return completedFuture(Batch.Taken.getDefaultInstance());
@@ -79,7 +78,7 @@ final class PagesService extends YellowPagesGrpc.YellowPagesImplBase {
 
     @Override
     public void search(SearchRequest request, StreamObserver<SearchResult> answer) {
-        reply(answer, () -> {
+        Unary.reply(answer, () -> {
             directory.membership().requireFederation(request.getFederation(), request.getSite());
             return completedFuture(backbone.search(request));
         });
@@ -92,16 +91,5 @@ final class PagesService extends YellowPagesGrpc.YellowPagesImplBase {
                 || sender.getIdentity().isEmpty()) {
             throw Problem.MALFORMED_MESSAGE.with("a listing without a name, an address or an identity");
         }
-    }
-
-    private static <T> void reply(StreamObserver<T> answer, Supplier<CompletableFuture<T>> work) {
-        var unused = completedFuture(work).thenCompose(Supplier::get).whenComplete((content, failure) -> {
-            if (failure == null) {
-                answer.onNext(content);
-                answer.onCompleted();
-            } else {
-                answer.onError(Failures.toStatus(failure));
-            }
-        });
     }
 }

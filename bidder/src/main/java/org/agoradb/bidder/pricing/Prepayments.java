@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.market.Money;
 import org.agoradb.core.wire.Peers;
+import org.agoradb.core.wire.Unary;
 import org.agoradb.ledger.Ledger;
 import org.agoradb.proto.OfferClaim;
 import org.agoradb.proto.OfferTerms;
@@ -50,7 +51,7 @@ public final class Prepayments extends PrepayingGrpc.PrepayingImplBase {
 
     @Override
     public void subscribe(OfferClaim claim, StreamObserver<OfferTerms> answer) {
-        Answers.reply(answer, () -> CompletableFuture.completedFuture(counter.subscribe(claim)));
+        Unary.reply(answer, () -> CompletableFuture.completedFuture(counter.subscribe(claim)));
     }
 
     private String attempt(Policy.Purchase purchase) {

@@ -19,6 +19,7 @@ import org.agoradb.core.schema.Statistics;
 import org.agoradb.core.schema.SystemTable;
 import org.agoradb.core.wire.Caller;
 import org.agoradb.core.wire.Peers;
+import org.agoradb.core.wire.Unary;
 import org.agoradb.core.wire.ValueCodec;
 import org.agoradb.proto.Disclosed;
 import org.agoradb.proto.DisclosureGrpc;
@@ -55,7 +56,7 @@ public final class Disclosures extends DisclosureGrpc.DisclosureImplBase {
 
     @Override
     public void disclose(DisclosureRequest request, StreamObserver<Disclosed> answer) {
-        Answers.reply(answer, () -> {
+        Unary.reply(answer, () -> {
             Disclosed.Builder rows = Disclosed.newBuilder();
             Optional.ofNullable(own.get(request.getTable()))
                     .filter(table -> !CONFIDENTIAL.contains(request.getTable()) || isInAudience(Caller.site()))

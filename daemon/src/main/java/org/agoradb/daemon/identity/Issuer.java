@@ -16,11 +16,11 @@ import org.agoradb.core.config.FileErrors;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
+import org.agoradb.core.wire.Unary;
 import org.agoradb.proto.CertificateRequest;
 import org.agoradb.proto.CertifyingGrpc;
 import org.agoradb.proto.IssuedCertificate;
 import org.agoradb.security.Denials;
-import org.agoradb.transactions.Answers;
 
 /** Gives certificates to invited sites, and new ones to the sites that have one of its own. */
 public final class Issuer extends CertifyingGrpc.CertifyingImplBase {
@@ -47,7 +47,7 @@ public final class Issuer extends CertifyingGrpc.CertifyingImplBase {
     @Override
     public void certify(CertificateRequest request, StreamObserver<IssuedCertificate> answer) {
         Attributes connection = Connections.current();
-        Answers.reply(answer, () -> {
+        Unary.reply(answer, () -> {
             try {
                 CertificateAuthority authority = CertificateAuthority.of(tls.get());
                 X509Certificate issued = request.getSecret().isEmpty()

@@ -9,13 +9,13 @@ import java.util.function.Supplier;
 import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TableId;
+import org.agoradb.core.wire.Unary;
 import org.agoradb.proto.CataloguingGrpc;
 import org.agoradb.proto.ListingRequest;
 import org.agoradb.proto.ListingSpec;
 import org.agoradb.proto.Notice;
 import org.agoradb.proto.Reservation;
 import org.agoradb.proto.Reserved;
-import org.agoradb.transactions.Answers;
 import org.agoradb.transactions.Transactions;
 
 /** Answers other sites' questions about this site's holdings. */
@@ -35,7 +35,7 @@ final class CatalogService extends CataloguingGrpc.CataloguingImplBase {
     /** An amendment that stays in doubt hides nothing else: its tables refuse reads and writes until it is settled. */
     @Override
     public void describe(ListingRequest request, StreamObserver<ListingSpec> answer) {
-        Answers.reply(
+        Unary.reply(
                 answer,
                 () -> transactions
                         .freshDefinitions()
@@ -44,7 +44,7 @@ final class CatalogService extends CataloguingGrpc.CataloguingImplBase {
 
     @Override
     public void notify(Notice notice, StreamObserver<Notice> answer) {
-        Answers.reply(answer, () -> onNotice.get().thenApply(done -> notice));
+        Unary.reply(answer, () -> onNotice.get().thenApply(done -> notice));
     }
 
     @Override
@@ -54,7 +54,7 @@ final class CatalogService extends CataloguingGrpc.CataloguingImplBase {
 
     @Override
     public void raiseCounter(Reservation reservation, StreamObserver<Notice> answer) {
-        Answers.reply(answer, () -> {
+        Unary.reply(answer, () -> {
             holdings.numbering().copyIdentitiesTaken(table(reservation), reservation.getCount());
             return completedFuture(Notice.getDefaultInstance());
         });
@@ -83,7 +83,7 @@ final class CatalogService extends CataloguingGrpc.CataloguingImplBase {
     }
 
     private static void reply(StreamObserver<Reserved> answer, LongSupplier first) {
-        Answers.reply(
+        Unary.reply(
                 answer,
                 () -> completedFuture(
                         Reserved.newBuilder().setFirst(first.getAsLong()).build()));

@@ -17,6 +17,7 @@ import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.wire.Caller;
 import org.agoradb.core.wire.Peers;
+import org.agoradb.core.wire.Unary;
 import org.agoradb.proto.RosterEntry;
 import org.agoradb.proto.RosterRequest;
 import org.agoradb.proto.RosterSpec;
@@ -88,7 +89,7 @@ public final class Keepers extends RosteringGrpc.RosteringImplBase {
     @Override
     public void read(RosterRequest request, StreamObserver<RosterSpec> answer) {
         Roll roll = roster.asFarAsKnown();
-        Answers.reply(
+        Unary.reply(
                 answer,
                 () -> CompletableFuture.completedFuture(
                         request.getFingerprint() == roll.fingerprint()
@@ -99,7 +100,7 @@ public final class Keepers extends RosteringGrpc.RosteringImplBase {
     @Override
     public void reread(RosterRequest request, StreamObserver<RosterRequest> answer) {
         Optional<SiteId> keeper = Caller.site().filter(safeguards.get()::isKeeper);
-        Answers.reply(
+        Unary.reply(
                 answer,
                 () -> keeper.map(this::readFrom)
                         .orElseGet(() -> CompletableFuture.completedFuture(false))

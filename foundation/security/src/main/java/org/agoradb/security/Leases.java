@@ -19,6 +19,7 @@ import org.agoradb.core.id.TableId;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.wire.Caller;
 import org.agoradb.core.wire.Peers;
+import org.agoradb.core.wire.Unary;
 import org.agoradb.proto.LeasingGrpc;
 import org.agoradb.proto.TableVersions;
 import org.agoradb.transactions.Answers;
@@ -95,7 +96,7 @@ public final class Leases extends LeasingGrpc.LeasingImplBase {
     @Override
     public void confirm(TableVersions asked, StreamObserver<TableVersions> answer) {
         Optional<SiteId> copy = Caller.site();
-        Answers.reply(
+        Unary.reply(
                 answer,
                 () -> CompletableFuture.completedFuture(TableVersions.newBuilder()
                         .setLeaseMillis(safeguards.get().lease().toMillis())

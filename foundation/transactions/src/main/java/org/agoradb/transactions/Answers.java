@@ -1,8 +1,5 @@
 package org.agoradb.transactions;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
-import io.grpc.Context;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
@@ -12,63 +9,26 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.wire.Failures;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import org.agoradb.core.wire.Unary;
 
-/** Calls between sites as futures, at both ends. */
+/** Calls between sites as futures. */
 public final class Answers {
-    private static final Logger LOG = LoggerFactory.getLogger(Answers.class);
 
     private Answers() {}
 
     /** Makes a call that outlives whatever call this thread is serving. It fails with the site's error. */
     public static <T> CompletableFuture<T> from(SiteId site, Consumer<StreamObserver<T>> call) {
-        CompletableFuture<T> answer = new CompletableFuture<>();
-        StreamObserver<T> observer = new StreamObserver<>() {
-            @Override
-            public void onNext(T value) {
-                answer.complete(value);
-            }
-
-            @Override
-            public void onError(Throwable failure) {
-                Status.Code code = Status.fromThrowable(failure).getCode();
-                // Nothing here cancels these calls, so it is the other site that is stopping.
-                AgoraException meaning = code == Status.Code.CANCELLED
-                        ? Problem.UNREACHABLE.with(site, "it stopped")
-                        : Failures.fromStatus(failure, site);
-                boolean answered = code == Status.Code.ABORTED;
-                answer.completeExceptionally(answered ? meaning : new Transport.Unanswered(meaning));
-            }
-
-            @Override
-            public void onCompleted() {}
-        };
-        try {
-            Context.ROOT.run(() -> call.accept(observer));
-        } catch (AgoraException unknownSite) {
-            answer.completeExceptionally(unknownSite);
-        }
-        return answer;
-    }
-
-    /** Ends a call with the result of some work, or with its failure. */
-    public static <T> void reply(StreamObserver<T> observer, Supplier<CompletableFuture<T>> work) {
-        var unused = completedFuture(work).thenCompose(Supplier::get).whenComplete((answer, failure) -> {
-            if (failure == null) {
-                observer.onNext(answer);
-                observer.onCompleted();
-            } else {
-                if (AgoraException.of(failure).is(Problem.INTERNAL)) {
-                    LOG.error("A call failed", failure);
-                }
-                observer.onError(Failures.toStatus(failure));
-            }
+        return Unary.call(call, failure -> {
+            Status.Code code = Status.fromThrowable(failure).getCode();
+            // Nothing here cancels these calls, so it is the other site that is stopping.
+            AgoraException meaning = code == Status.Code.CANCELLED
+                    ? Problem.UNREACHABLE.with(site, "it stopped")
+                    : Failures.fromStatus(failure, site);
+            return code == Status.Code.ABORTED ? meaning : new Transport.Unanswered(meaning);
         });
     }
 

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.grpc.stub.StreamObserver;
 import org.agoradb.core.time.Timestamp;
+import org.agoradb.core.wire.Unary;
 import org.agoradb.proto.ClockReading;
 import org.agoradb.proto.ClockRequest;
 import org.agoradb.proto.CommitmentGrpc;
@@ -27,12 +28,12 @@ final class CommitmentService extends CommitmentGrpc.CommitmentImplBase {
 
     @Override
     public void perform(StepSpec step, StreamObserver<ClockReading> answer) {
-        Answers.reply(answer, () -> participant.perform(Messages.decode(step)).thenApply(CommitmentService::reading));
+        Unary.reply(answer, () -> participant.perform(Messages.decode(step)).thenApply(CommitmentService::reading));
     }
 
     @Override
     public void settle(Settlement settlement, StreamObserver<Settled> answer) {
-        Answers.reply(answer, () -> {
+        Unary.reply(answer, () -> {
             participant.settle(Messages.decode(settlement.getTransaction()), Messages.decode(settlement.getOutcome()));
             return completedFuture(Settled.getDefaultInstance());
         });
@@ -40,13 +41,12 @@ final class CommitmentService extends CommitmentGrpc.CommitmentImplBase {
 
     @Override
     public void inquire(TransactionRef transaction, StreamObserver<OutcomeSpec> answer) {
-        Answers.reply(
-                answer, () -> completedFuture(Messages.encode(decisions.outcomeOf(Messages.decode(transaction)))));
+        Unary.reply(answer, () -> completedFuture(Messages.encode(decisions.outcomeOf(Messages.decode(transaction)))));
     }
 
     @Override
     public void readClock(ClockRequest request, StreamObserver<ClockReading> answer) {
-        Answers.reply(
+        Unary.reply(
                 answer,
                 () -> participant
                         .pastCommits(
@@ -59,7 +59,7 @@ final class CommitmentService extends CommitmentGrpc.CommitmentImplBase {
 
     @Override
     public void listUnsettled(UnsettledRequest request, StreamObserver<UnsettledList> answer) {
-        Answers.reply(answer, () -> completedFuture(participant.unsettled()));
+        Unary.reply(answer, () -> completedFuture(participant.unsettled()));
     }
 
     private static ClockReading reading(Timestamp time) {

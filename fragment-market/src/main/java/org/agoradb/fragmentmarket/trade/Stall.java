@@ -7,12 +7,12 @@ import org.agoradb.catalog.Catalog;
 import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.market.Money;
 import org.agoradb.core.market.TradingTerms;
+import org.agoradb.core.wire.Unary;
 import org.agoradb.proto.AskingPrice;
 import org.agoradb.proto.AskingPrices;
 import org.agoradb.proto.Inquiry;
 import org.agoradb.proto.TenderAnswer;
 import org.agoradb.proto.TradingGrpc;
-import org.agoradb.transactions.Answers;
 
 /** Tells other sites what this one asks for its fragments, and what it would give for theirs. */
 final class Stall extends TradingGrpc.TradingImplBase {
@@ -26,7 +26,7 @@ final class Stall extends TradingGrpc.TradingImplBase {
 
     @Override
     public void ask(Inquiry inquiry, StreamObserver<AskingPrices> answer) {
-        Answers.reply(
+        Unary.reply(
                 answer,
                 () -> CompletableFuture.completedFuture(AskingPrices.newBuilder()
                         .setGbSent(shelf.terms().gbSent())
@@ -40,7 +40,7 @@ final class Stall extends TradingGrpc.TradingImplBase {
 
     @Override
     public void tender(AskingPrice tendered, StreamObserver<TenderAnswer> answer) {
-        Answers.reply(answer, () -> CompletableFuture.completedFuture(offer(tendered)));
+        Unary.reply(answer, () -> CompletableFuture.completedFuture(offer(tendered)));
     }
 
     AskingPrice price(Lot lot) {

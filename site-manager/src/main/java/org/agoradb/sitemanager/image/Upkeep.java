@@ -16,12 +16,12 @@ import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.id.TableId;
 import org.agoradb.core.time.Timestamp;
+import org.agoradb.core.wire.Unary;
 import org.agoradb.proto.MeasuringGrpc;
 import org.agoradb.proto.Notice;
 import org.agoradb.proto.TableRef;
 import org.agoradb.sitemanager.engine.Workspace;
 import org.agoradb.storage.FragmentState;
-import org.agoradb.transactions.Answers;
 import org.agoradb.transactions.Transactions;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -178,7 +178,7 @@ public final class Upkeep {
         return new MeasuringGrpc.MeasuringImplBase() {
             @Override
             public void measure(TableRef table, StreamObserver<Notice> answer) {
-                Answers.reply(answer, () -> {
+                Unary.reply(answer, () -> {
                     images.layouts().stream()
                             .filter(layout -> layout.table().id().equals(TableId.parse(table.getId())))
                             .forEach(Upkeep.this::measure);
