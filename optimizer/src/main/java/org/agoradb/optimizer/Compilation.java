@@ -3,6 +3,7 @@ package org.agoradb.optimizer;
 import com.google.common.base.Ascii;
 import java.util.List;
 import java.util.Optional;
+import org.agoradb.core.access.Privilege;
 import org.agoradb.core.command.Change;
 import org.agoradb.core.command.Command;
 import org.agoradb.core.command.Query;
@@ -54,7 +55,7 @@ final class Compilation {
             return explain(explain.mode(), command(explain.subject()));
         } else if (statement instanceof Statement.Analyze analyze) {
             return new Command.Analyze(
-                    analyze.tables().isEmpty() ? allTables() : Lists.map(analyze.tables(), binding::table));
+                    analyze.tables().isEmpty() ? allTables() : Lists.map(analyze.tables(), this::usable));
         }
         return ((Statement.Ready) statement).command();
     }
@@ -143,10 +144,18 @@ final class Compilation {
                 .hint("EXPLAIN takes a query; without ANALYZE, also a write that reads a table.");
     }
 
+    /** Measuring is work that nobody pays for. */
+    private TableDefinition usable(Expr.Name name) {
+        TableDefinition table = binding.table(name);
+        binding.rights().requireAny(table, Privilege.SELECT, Privilege.INSERT, Privilege.UPDATE, Privilege.DELETE);
+        return table;
+    }
+
     private List<TableDefinition> allTables() {
         return context.definitions().relations(context.schema()).stream()
                 .filter(TableDefinition.class::isInstance)
                 .map(TableDefinition.class::cast)
+                .filter(binding.rights()::mayUse)
                 .toList();
     }
 }

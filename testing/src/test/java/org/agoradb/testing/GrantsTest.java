@@ -10,6 +10,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.agoradb.proto.Contract;
 import org.agoradb.proto.RequestForBids;
 import org.agoradb.proto.StepSpec;
+import org.agoradb.proto.TableRef;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -136,6 +137,24 @@ class GrantsTest {
         grant("DELETE ON staff");
         user.run("DELETE FROM staff WHERE id IN (2, 3, 4)");
         assertThat(admin.rows("SELECT * FROM staff ORDER BY id")).containsExactly("1|z|10", "5|e|null");
+    }
+
+    @Test
+    void aTableIsMeasuredOnlyForThoseWhoMayUseIt() throws Exception {
+        List<Object> asked = new CopyOnWriteArrayList<>();
+        federation.wires.forge(2, message -> {
+            if (message instanceof TableRef) {
+                asked.add(message);
+            }
+            return message;
+        });
+        assertThat(user.failure("ANALYZE staff")).startsWith("42501");
+        user.run("ANALYZE");
+        assertThat(asked).isEmpty();
+
+        grant("INSERT ON staff");
+        user.run("ANALYZE staff", "ANALYZE");
+        assertThat(asked).hasSize(2);
     }
 
     @Test

@@ -55,6 +55,11 @@ public record Rights(String user, boolean superuser, Set<String> roles, Map<Stri
         }
     }
 
+    /** Whether it has any privilege at all on a table. */
+    public boolean mayUse(Relation relation) {
+        return has(relation, grant -> true);
+    }
+
     /** A privilege on each of some columns, by id; with none, on any. */
     public void require(Privilege privilege, TableDefinition table, Collection<Integer> columns) {
         requireAny(table, privilege);
