@@ -2,7 +2,6 @@ package org.agoradb.storage;
 
 import com.google.common.collect.Comparators;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import org.agoradb.core.id.FragmentId;
 import org.agoradb.core.time.Timestamp;
@@ -11,8 +10,6 @@ import org.agoradb.core.time.Timestamp;
 public final class Collector {
     /** Bounds the work, and the wait of writers, in one call. */
     private static final int ENTRIES_PER_PASS = 2000;
-
-    private static final int ROWS_PER_COMMIT = 2000;
 
     /** History after a time is kept until {@link System#nanoTime} reaches {@code until}. */
     record Hold(Timestamp after, long until) {}
@@ -48,20 +45,11 @@ public final class Collector {
         if (entries.isEmpty() || !forget(table, entries.get(entries.size() - 1).committed())) {
             return false;
         }
-        List<RowRange> dead = new ArrayList<>();
-        long rows = 0;
-        for (WriteLog.Entry entry : entries) {
-            if (entry.deletion()) {
-                dead.addAll(entry.rows());
-                rows += entry.rows().stream().mapToLong(RowRange::size).sum();
-            }
-            if (rows >= ROWS_PER_COMMIT) {
-                remove(table, dead);
-                dead.clear();
-                rows = 0;
-            }
-        }
-        remove(table, dead);
+        List<RowRange> dead = entries.stream()
+                .filter(WriteLog.Entry::deletion)
+                .flatMap(entry -> entry.rows().stream())
+                .toList();
+        RowRange.inPieces(dead, Versions.REMOVALS_PER_COMMIT).forEach(piece -> remove(table, piece));
         change(
                 table,
                 sql -> log.erase(

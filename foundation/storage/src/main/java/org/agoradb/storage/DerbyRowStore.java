@@ -135,12 +135,14 @@ final class DerbyRowStore implements RowStore {
         Map<Long, FragmentTable> bySerial = Maps.uniqueIndex(written(stamp).keySet(), fragment -> fragment.serial);
         for (WriteLog.Entry entry : derby.call(sql -> log.entriesOf(sql, stamp))) {
             FragmentTable fragment = requireNonNull(bySerial.get(entry.fragment()));
-            whileWriting(
-                    Set.of(fragment),
-                    () -> derby.run(sql -> {
-                        new Versions(sql, fragment, log).undo(entry);
-                        fragment.save(sql, fragment.state);
-                    }));
+            for (WriteLog.Entry piece : entry.pieces()) {
+                whileWriting(
+                        Set.of(fragment),
+                        () -> derby.run(sql -> {
+                            new Versions(sql, fragment, log).undo(piece);
+                            fragment.save(sql, fragment.state);
+                        }));
+            }
         }
         derby.run(sql -> {
             log.erase(sql, stamp);

@@ -149,7 +149,8 @@ public final class Fragments {
             try {
                 Timestamp whole = table.state.lastCommit();
                 List<WriteLog.Entry> partial = new ArrayList<>();
-                derby.run(sql -> log.forEachBetween(sql, table.serial, whole, Timestamp.END.previous(), partial::add));
+                derby.run(sql -> log.forEachBetween(
+                        sql, table.serial, whole, Timestamp.END.previous(), entry -> partial.addAll(entry.pieces())));
                 for (WriteLog.Entry entry : partial) {
                     derby.run(sql -> new Versions(sql, table, log).undo(entry));
                 }

@@ -23,6 +23,25 @@ record RowRange(long first, long last) {
         return ranges;
     }
 
+    /** The same rows, in groups of at most so many. */
+    static List<List<RowRange>> inPieces(List<RowRange> ranges, int most) {
+        List<List<RowRange>> pieces = new ArrayList<>();
+        long room = 0;
+        for (RowRange range : ranges) {
+            for (long next = range.first; next <= range.last; ) {
+                if (room == 0) {
+                    pieces.add(new ArrayList<>());
+                    room = most;
+                }
+                long taken = Math.min(room, range.last - next + 1);
+                pieces.get(pieces.size() - 1).add(new RowRange(next, next + taken - 1));
+                next += taken;
+                room -= taken;
+            }
+        }
+        return pieces;
+    }
+
     static byte[] encode(List<RowRange> ranges) {
         ByteBuffer bytes = ByteBuffer.allocate(ranges.size() * BYTES);
         ranges.forEach(range -> bytes.putLong(range.first).putLong(range.last));

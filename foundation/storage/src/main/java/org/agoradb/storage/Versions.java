@@ -19,6 +19,9 @@ record Versions(Sql sql, FragmentTable fragment, WriteLog log) {
     /** Longer values go into a BLOB, which Derby reads only when it is asked for. */
     static final int LONGEST_INLINE = 3000;
 
+    /** Derby keeps something open for each row that a cursor deletes, so a transaction's time grows with their square. */
+    static final int REMOVALS_PER_COMMIT = 500;
+
     /** The stamp in {@code deleted} of a version that nobody has deleted. */
     static final long NOBODY = 0;
 

@@ -27,7 +27,14 @@ final class WriteLog {
     private static final int CACHED_COMMITS = 100_000;
 
     /** Until it commits, an entry's time is {@link Timestamp#END}. */
-    record Entry(Stamp stamp, long fragment, Timestamp committed, boolean deletion, List<RowRange> rows) {}
+    record Entry(Stamp stamp, long fragment, Timestamp committed, boolean deletion, List<RowRange> rows) {
+        /** Each small enough to be undone in one Derby transaction. */
+        List<Entry> pieces() {
+            return RowRange.inPieces(rows, Versions.REMOVALS_PER_COMMIT).stream()
+                    .map(piece -> new Entry(stamp, fragment, committed, deletion, piece))
+                    .toList();
+        }
+    }
 
     interface EntryVisitor {
         void visit(Entry entry) throws SQLException;

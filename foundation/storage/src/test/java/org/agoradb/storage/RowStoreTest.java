@@ -116,6 +116,31 @@ class RowStoreTest {
     }
 
     @Test
+    void anAbortOfManyPiecesFreesEveryKey() {
+        t.insert(0L, "kept");
+        var rows = LongStream.rangeClosed(1, 2L * Versions.REMOVALS_PER_COMMIT + 1)
+                .mapToObj(key -> row(key, "a"))
+                .toList();
+        Stamp stamp = t.stamp();
+        t.write(stamp, List.of(), rows, MORE);
+
+        t.storage.rows().abort(stamp);
+
+        assertThat(t.rows()).containsExactly(row(0L, "kept"));
+        t.commit(List.of(), rows);
+        assertThat(t.rows()).hasSize(rows.size() + 1);
+    }
+
+    @Test
+    void rangesAreCutIntoPiecesOfEqualSize() {
+        assertThat(RowRange.inPieces(List.of(new RowRange(1, 4), new RowRange(7, 9)), 3))
+                .containsExactly(
+                        List.of(new RowRange(1, 3)),
+                        List.of(new RowRange(4, 4), new RowRange(7, 8)),
+                        List.of(new RowRange(9, 9)));
+    }
+
+    @Test
     void tellsWhichKeysAStampHasWritten() {
         t.commit(List.of(), List.of(row(1L, "a"), row(2L, "b")));
         Stamp stamp = t.stamp();
