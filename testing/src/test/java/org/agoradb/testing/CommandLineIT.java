@@ -81,6 +81,22 @@ class CommandLineIT {
     }
 
     @Test
+    void loadCreatesATableThatAScriptCanDescribe() throws Exception {
+        Path file = Files.writeString(folder.resolve("sale.csv"), "Item;Price\r\ntea;1,50\r\n");
+        Outcome load = agora("load", "--url", URL, "--table", "sale", file.toString());
+        assertThat(load.err()).endsWith("Loaded 1 row into sale\n").doesNotContain("\r");
+        assertThat(load.out()).isEmpty();
+
+        assertThat(agora("sql", "--url", URL, "--format", "csv", "-e", "\\d sale\nTABLE sale")
+                        .out())
+                .isEqualTo(
+                        "column,type,nullable,default\nitem,text,\"\",\"\"\nprice,\"numeric(18,2)\",\"\",\"\"\nitem,price\ntea,1.50\n");
+        assertThat(agora("load", "--url", URL, "--table", "sale", "--skip-last", "-1", file.toString())
+                        .status())
+                .isEqualTo(2);
+    }
+
+    @Test
     void aFailureIsOneLineAndWrongUsageIsStatusTwo() throws Exception {
         Outcome locked = agora("site", "run", "--dir", site(1).path().toString());
         assertThat(locked.status()).isOne();

@@ -144,6 +144,7 @@ class FileLoadTest {
             007 12                               | text
             +4930123 +4930124                    | text
             12E3 14E5                            | text
+            10.100.200.100 192.168.100.200       | text
             1.2.10 1.2.11                        | text
             1234567890123456789012345678901234567890 1 | text
             TRUE false                           | boolean
@@ -174,10 +175,15 @@ class FileLoadTest {
 
     @Test
     void whatIsKeptAsTypedIsPointedOut() throws Exception {
-        loads.load("t", "", loads.file("a.csv", "name,price,due date\n a ,$1.50,45322\n"));
+        loads.load("t", "", loads.file("a.csv", "name,price,due date,note\n a ,$1.50,45322,NULL\n"));
 
-        assertThat(client.rows("TABLE t")).containsExactly(" a |$1.50|45322");
-        assertThat(loads.notes()).contains("--trim", "\"$1.50\" is kept as text", "\"45322\" is kept as a number");
+        assertThat(client.rows("TABLE t")).containsExactly(" a |$1.50|45322|NULL");
+        assertThat(loads.notes())
+                .contains(
+                        "--trim",
+                        "\"$1.50\" is kept as text",
+                        "\"45322\" is kept as a number",
+                        "\"NULL\" is kept as text");
     }
 
     @ParameterizedTest

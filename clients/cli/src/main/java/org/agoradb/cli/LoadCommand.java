@@ -40,7 +40,7 @@ import picocli.CommandLine.Spec;
             "  agora load --table sales --encoding windows-1252 --date-order dmy old.csv"
         })
 final class LoadCommand implements Callable<Integer> {
-    private static final Duration TIME_TO_UNDO = Duration.ofSeconds(60);
+    private static final Duration TIME_TO_UNDO = Duration.ofMinutes(10);
 
     @Spec
     @Nullable
@@ -87,9 +87,8 @@ final class LoadCommand implements Callable<Integer> {
 
     /** Holds the process, on Ctrl-C or SIGTERM, until the load is undone. */
     private static void cancel(Loader loader, CountDownLatch ended) {
-        if (ended.getCount() > 0) {
-            System.err.println("\nCancelling the load");
-            loader.cancel();
+        if (ended.getCount() > 0 && loader.cancel()) {
+            System.err.println("\nUndoing the load");
             if (!Uninterruptibles.awaitUninterruptibly(ended, TIME_TO_UNDO)) {
                 System.err.println("Gave up waiting. If the table is new, it may be left behind.");
             }

@@ -1,6 +1,7 @@
 package org.agoradb.cli;
 
 import java.util.function.LongConsumer;
+import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
@@ -8,6 +9,8 @@ import org.agoradb.bench.TpchData;
 
 /** A progress bar that is told the size of each batch of rows. */
 final class Loading implements LongConsumer, AutoCloseable {
+    private static final int WIDTH = 79;
+
     private final ProgressBar bar;
 
     Loading(String engine, TpchData data) {
@@ -19,6 +22,8 @@ final class Loading implements LongConsumer, AutoCloseable {
                 .setTaskName(task)
                 .setStyle(ProgressBarStyle.ASCII)
                 .setInitialMax(rows)
+                // The library's own consumer opens a terminal, after which Ctrl-C would skip the shutdown hooks.
+                .setConsumer(new DelegatingProgressBarConsumer(line -> System.err.print("\r" + line), WIDTH))
                 .setUpdateIntervalMillis(500)
                 .build();
     }
@@ -31,11 +36,12 @@ final class Loading implements LongConsumer, AutoCloseable {
     /** Leaves the bar where it stands. */
     void abandon() {
         bar.close();
+        System.err.println();
     }
 
     @Override
     public void close() {
         bar.maxHint(bar.getCurrent());
-        bar.close();
+        abandon();
     }
 }

@@ -25,12 +25,15 @@ final class Evidence {
     private static final Pattern CLOCK =
             Pattern.compile("(?i)(\\d\\d:\\d\\d|\\d\\d?:\\d\\d:\\d\\d(\\.\\d{1,6})?|\\d\\d?:\\d\\d(:\\d\\d)? ?[ap]m)");
     private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
-    private static final Pattern VERSION = Pattern.compile("(\\d\\.\\d\\d?|\\d\\d\\.\\d)\\.\\d\\d");
     private static final Pattern NOT_FINITE = Pattern.compile("(?i)[-+]?(inf|infinity)|nan");
     private static final Pattern ZONED = Pattern.compile("(?i).*:\\d\\d(\\.\\d*)?( ?[ap]m)?+ ?(?!bc$|ad$)[-+a-z].*");
 
     /** Numbers that are as likely a telephone number, a code or a footnote, unless the column has fractions. */
     private static final Pattern LIKE_A_CODE = Pattern.compile("[+(].*|.*-|[\\d ]* [\\d ]*|\\d+[eE]\\d+");
+
+    /** A version or an IP address, which could pass for a date or for thousands. */
+    private static final Pattern DOTTED_CODE =
+            Pattern.compile("(\\d\\.\\d\\d?|\\d\\d\\.\\d)\\.\\d\\d|\\d{1,3}(\\.[12]\\d\\d){3}");
 
     /** So many more words than other values, and the column is text whatever follows. */
     private static final int PLAINLY_TEXT = 1000;
@@ -80,6 +83,9 @@ final class Evidence {
     @Nullable
     Witness padded;
 
+    @Nullable
+    Witness likeNull;
+
     private final Map<Kind, Witness> kinds = new EnumMap<>(Kind.class);
     private long words;
     private long values;
@@ -97,6 +103,8 @@ final class Evidence {
         }
         if (text.isEmpty()) {
             return;
+        } else if (likeNull == null && field.form() == Field.Form.BARE && (text.equals("NULL") || text.equals("\\N"))) {
+            likeNull = new Witness(line, text);
         }
         first = first == null ? new Witness(line, text) : first;
         if (wanted == null && words < values + PLAINLY_TEXT) {
@@ -169,6 +177,9 @@ final class Evidence {
     private Kind kind(String text, Field.Form form, long line) {
         if (Conversion.isoDate(text) != null) {
             return Kind.DATE;
+        } else if (text.indexOf('.') != text.lastIndexOf('.')
+                && DOTTED_CODE.matcher(text).matches()) {
+            return Kind.TEXT;
         } else if (form != Field.Form.STRING) {
             if (Ascii.equalsIgnoreCase(text, "true") || Ascii.equalsIgnoreCase(text, "false")) {
                 return Kind.BOOLEAN;
@@ -179,9 +190,7 @@ final class Evidence {
             }
         }
         // Eight digits are a date only where a date is wanted.
-        boolean mayBeDate = Conversion.DIGIT.matchesAnyOf(text)
-                && !Conversion.DIGIT.matchesAllOf(text)
-                && !VERSION.matcher(text).matches();
+        boolean mayBeDate = Conversion.DIGIT.matchesAnyOf(text) && !Conversion.DIGIT.matchesAllOf(text);
         if (mayBeDate && (DateOrder.isNeededBy(text) ? addDate(text, line) : reads(text, SqlType.TIMESTAMP))) {
             return text.indexOf(':') < 0
                     ? Kind.DATE

@@ -7,7 +7,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
 
 /** What a user can say about the files. */
 public final class LoadOptions {
@@ -24,6 +26,29 @@ public final class LoadOptions {
         SKIP
     }
 
+    static final class Encoding implements ITypeConverter<Charset> {
+        @Override
+        public Charset convert(String name) {
+            try {
+                return Charset.forName(name);
+            } catch (IllegalArgumentException e) {
+                throw new TypeConversionException(
+                        "'" + name + "' is no encoding, such as UTF-8, UTF-16 or windows-1252");
+            }
+        }
+    }
+
+    static final class Separator implements ITypeConverter<Character> {
+        @Override
+        public Character convert(String typed) {
+            String separator = typed.equals("\\t") ? "\t" : typed;
+            if (separator.length() != 1 || "\"\r\n".contains(separator)) {
+                throw new TypeConversionException("it must be one character or \\t, and no quote or line end");
+            }
+            return separator.charAt(0);
+        }
+    }
+
     @Option(
             names = "--format",
             paramLabel = "csv|tsv|tbl|json|parquet",
@@ -31,11 +56,16 @@ public final class LoadOptions {
     @Nullable
     FileFormat format;
 
-    @Option(names = "--encoding", paramLabel = "NAME", description = "As in windows-1252 or UTF-16. Default: UTF-8.")
+    @Option(
+            names = "--encoding",
+            converter = Encoding.class,
+            paramLabel = "NAME",
+            description = "As in windows-1252 or UTF-16. Default: UTF-8.")
     Charset encoding = UTF_8;
 
     @Option(
             names = "--separator",
+            converter = Separator.class,
             paramLabel = "CHAR",
             description = "Default: the comma, semicolon, tab or bar that the file uses.")
     @Nullable
@@ -100,8 +130,6 @@ public final class LoadOptions {
             return Optional.of("--header-line counts from 1, and cannot go with --no-header");
         } else if (skipLast != null && (skipLast < 0 || skipLast > 1000)) {
             return Optional.of("--skip-last must be from 0 to 1000");
-        } else if (separator != null && "\"\r\n\0".indexOf(separator) >= 0) {
-            return Optional.of("--separator cannot be a quote or a line end");
         }
         return Optional.empty();
     }

@@ -30,6 +30,7 @@ public final class Loader {
     private final Notes notes;
     private final Progress progress;
     private volatile boolean cancelled;
+    private volatile boolean writing;
 
     public Loader(Connection agora, LoadOptions options, PrintWriter messages, Progress progress) {
         this.agora = agora;
@@ -52,6 +53,8 @@ public final class Loader {
                     .map(survey -> new Mapping(survey, table, options, notes))
                     .toList();
             long total = surveys.stream().mapToLong(Survey::rows).sum();
+            writing = true;
+            checkCancelled();
             if (found.exists()) {
                 insert(mappings, total);
             } else {
@@ -63,9 +66,14 @@ public final class Loader {
         }
     }
 
-    /** Makes {@link #load} undo its work and fail, unless it is already committing. Any thread may call it. */
-    public void cancel() {
+    /**
+     * Makes {@link #load} undo its work and fail, unless it is already committing. Any thread may call it.
+     *
+     * @return whether there is anything to undo
+     */
+    public boolean cancel() {
         cancelled = true;
+        return writing;
     }
 
     private Staging.Copy copy(Staging staging, Path file, InputStream standardInput) throws IOException {

@@ -15,7 +15,6 @@ import java.io.Writer;
 import java.nio.charset.CodingErrorAction;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -67,6 +66,7 @@ final class Staging implements AutoCloseable {
             statement.execute("SET enable_external_file_cache = false");
         }
         folder = Files.createTempDirectory("agora-load-").toAbsolutePath();
+        folder.toFile().deleteOnExit();
     }
 
     Connection duck() {
@@ -75,6 +75,7 @@ final class Staging implements AutoCloseable {
 
     Copy copy(String name, InputStream input) throws IOException {
         Path path = Files.createTempFile(folder, "input", "");
+        path.toFile().deleteOnExit();
         try {
             InputStream bytes = new BufferedInputStream(input, BUFFER);
             if (opensWith(bytes, GZIP)) {
@@ -88,7 +89,7 @@ final class Staging implements AutoCloseable {
                         .with(name + " is a workbook or a zip archive")
                         .hint("Save it as CSV, or unpack it.");
             } else if (format == LoadOptions.FileFormat.PARQUET) {
-                Files.copy(bytes, path, StandardCopyOption.REPLACE_EXISTING);
+                MoreFiles.asByteSink(path).writeFrom(bytes);
             } else {
                 decode(name, bytes, path);
             }

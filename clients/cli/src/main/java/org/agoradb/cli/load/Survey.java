@@ -96,6 +96,10 @@ final class Survey {
                     source.place(padded.line(), column),
                     "kept the blanks around " + Field.shown(padded.text()) + " (--trim)");
         }
+        Evidence.Witness likeNull = evidence(column).likeNull;
+        if (likeNull != null && into.type().isText()) {
+            note(column, likeNull, "is kept as text (--null, if it stands for no value)");
+        }
         return new Conversion(
                 into,
                 into.type().isNumber() ? mark(column) : DecimalMark.POINT,
