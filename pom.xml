@@ -31,6 +31,7 @@
     <module>broker</module>
     <module>bidder</module>
     <module>coordinator</module>
+    <module>extensions/providers</module>
     <module>clients/console</module>
     <module>daemon</module>
     <module>clients/jdbc</module>
@@ -126,6 +127,11 @@
       </dependency>
       <dependency>
         <groupId>org.agoradb</groupId>
+        <artifactId>agora-providers</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.agoradb</groupId>
         <artifactId>agora-console</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -192,6 +198,26 @@
         <groupId>ch.qos.logback</groupId>
         <artifactId>logback-classic</artifactId>
         <version>1.6.8</version>
+      </dependency>
+      <dependency>
+        <groupId>com.zaxxer</groupId>
+        <artifactId>HikariCP</artifactId>
+        <version>7.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
+      </dependency>
+      <dependency>
+        <groupId>org.mariadb.jdbc</groupId>
+        <artifactId>mariadb-java-client</artifactId>
+        <version>3.5.11</version>
+      </dependency>
+      <dependency>
+        <groupId>io.trino</groupId>
+        <artifactId>trino-jdbc</artifactId>
+        <version>484</version>
       </dependency>
       <dependency>
         <groupId>org.apache.derby</groupId>

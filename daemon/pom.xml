@@ -31,6 +31,10 @@
     </dependency>
     <dependency>
       <groupId>org.agoradb</groupId>
+      <artifactId>agora-providers</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.agoradb</groupId>
       <artifactId>agora-console</artifactId>
     </dependency>
     <dependency>

@@ -14,10 +14,10 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
-    <without.postgresql>postgresql</without.postgresql>
+    <without.servers>servers</without.servers>
     <without.namespaces>namespaces</without.namespaces>
     <without.browser>browser</without.browser>
-    <excludedGroups>${without.postgresql},${without.namespaces},${without.browser}</excludedGroups>
+    <excludedGroups>${without.servers},${without.namespaces},${without.browser}</excludedGroups>
   </properties>
 
   <dependencies>
@@ -34,12 +34,6 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.zaxxer</groupId>
-      <artifactId>HikariCP</artifactId>
-      <version>7.1.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -99,25 +93,12 @@
   </build>
 
   <profiles>
-    <!-- Also holds the scripts and random queries against the PostgreSQL at -Dpostgresql.url. -->
+    <!-- Also runs the tests that need PostgreSQL, MariaDB and Trino, which .ci/with-servers starts. -->
     <profile>
-      <id>postgresql</id>
-      <activation>
-        <property>
-          <name>postgresql.url</name>
-        </property>
-      </activation>
+      <id>servers</id>
       <properties>
-        <without.postgresql>nothing</without.postgresql>
+        <without.servers>nothing</without.servers>
       </properties>
-      <dependencies>
-        <dependency>
-          <groupId>org.postgresql</groupId>
-          <artifactId>postgresql</artifactId>
-          <version>42.7.13</version>
-          <scope>test</scope>
-        </dependency>
-      </dependencies>
     </profile>
     <!-- Also runs secure sites in network namespaces, which takes Linux, iproute2 and root. -->
     <profile>

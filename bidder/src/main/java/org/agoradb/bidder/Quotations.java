@@ -3,6 +3,7 @@ package org.agoradb.bidder;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 import org.agoradb.bidder.pricing.Job;
 import org.agoradb.bidder.pricing.Price;
 import org.agoradb.bidder.pricing.Pricing;
@@ -42,6 +43,10 @@ final class Quotations {
     Quotes.Quote quote(Enquiry enquiry, Task task, Effort effort, Stock.Supply supply, boolean binding) {
         if (supply instanceof Stock.Supply.Unfit unfit) {
             return Bids.refusal(task.id().number(), unfit.reason());
+        }
+        Optional<String> obstacle = workshop.obstacle(task);
+        if (obstacle.isPresent()) {
+            return Bids.refusal(task.id().number(), obstacle.get());
         }
         Job job = job(enquiry, task, effort);
         Price price = pricing.price(job);

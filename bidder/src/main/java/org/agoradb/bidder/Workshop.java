@@ -38,6 +38,9 @@ public interface Workshop {
     /** The part of that which comes before the first row. */
     Effort untilFirstRow(Task task);
 
+    /** Why it could not run the task now, if it knows of a reason. */
+    Optional<String> obstacle(Task task);
+
     /** Running and queued tasks for each core. */
     double load();
 

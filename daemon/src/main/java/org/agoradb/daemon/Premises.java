@@ -14,6 +14,7 @@ import org.agoradb.core.plan.Task;
 import org.agoradb.fragmentmarket.trade.Trader;
 import org.agoradb.proto.Delivery;
 import org.agoradb.proto.Origin;
+import org.agoradb.providers.Attachments;
 import org.agoradb.sitemanager.Assignment;
 import org.agoradb.sitemanager.SiteManager;
 import org.agoradb.sitemanager.TaskListener;
@@ -22,7 +23,8 @@ import org.agoradb.transactions.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /** This site's executor and holdings, as the bidder wants them. */
-record Premises(SiteId self, SiteManager manager, Holdings holdings, Trader trader, Meters meters) implements Workshop {
+record Premises(SiteId self, SiteManager manager, Holdings holdings, Trader trader, Meters meters, Attachments sources)
+        implements Workshop {
 
     /** Asking is a system call, and every bid wants the load. */
     static final int CORES = Runtime.getRuntime().availableProcessors();
@@ -42,6 +44,11 @@ record Premises(SiteId self, SiteManager manager, Holdings holdings, Trader trad
     @Override
     public Effort untilFirstRow(Task task) {
         return manager.efforts().untilFirstRow(task);
+    }
+
+    @Override
+    public Optional<String> obstacle(Task task) {
+        return sources.obstacle(task);
     }
 
     @Override

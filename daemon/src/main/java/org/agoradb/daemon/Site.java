@@ -56,6 +56,7 @@ import org.agoradb.fragmentmarket.FragmentMarket;
 import org.agoradb.fragmentmarket.trade.Trader;
 import org.agoradb.ledger.Clerk;
 import org.agoradb.optimizer.Optimizer;
+import org.agoradb.providers.Surveyor;
 import org.agoradb.security.Keepers;
 import org.agoradb.security.Leases;
 import org.agoradb.sitemanager.SiteManager;
@@ -126,6 +127,7 @@ public final class Site implements AutoCloseable {
         Holdings holdings = new Holdings(self, storage, directory.isFounder());
         Transactions transactions = own(new Transactions(self, storage, holdings, clock, peers, directory::sitesUp));
         Catalog catalog = new Catalog(self, holdings, transactions, peers, new PagesLocator(yellowPages));
+        Annexes annexes = own(new Annexes(self, defences.config, holdings, network.calls()));
         SiteManager manager = own(new SiteManager(
                 self,
                 storage,
@@ -134,7 +136,8 @@ public final class Site implements AutoCloseable {
                 peers,
                 config.retention(),
                 config.memory(),
-                treasury.counter::capacity));
+                treasury.counter::capacity,
+                annexes.sources));
         Depot depot = new Depot(self, storage, holdings, transactions, peers);
         Sentries sentries = new Sentries(defences, depot, catalog, directory::sitesUp);
         FragmentMarket fragments = own(new FragmentMarket(depot, catalog, manager));
@@ -144,13 +147,13 @@ public final class Site implements AutoCloseable {
                 Stream.of(
                                 treasury.tables(),
                                 TradeTables.of(self, trader),
-                                List.of(PagesTables.links(yellowPages, manager.throughputs())))
+                                List.of(annexes.table(), PagesTables.links(yellowPages, manager.throughputs())))
                         .flatMap(List::stream)
                         .toList(),
                 peers,
                 directory::sitesUp,
                 catalog);
-        Premises premises = new Premises(self, manager, holdings, trader, meters);
+        Premises premises = new Premises(self, manager, holdings, trader, meters, annexes.sources);
 
         Broker broker = new Broker(directory, peers);
         Rivalries rivalries = new Rivalries(self, peers);
@@ -210,6 +213,7 @@ public final class Site implements AutoCloseable {
         services.add(yellowPages.serve(new Showcase(premises, treasury.counter, prices)));
         services.add(trader.service());
         services.add(disclosures);
+        services.add(annexes.service());
         services.addAll(sentries.services(bidder));
         Stream.of(
                         transactions.services(),
@@ -241,6 +245,7 @@ public final class Site implements AutoCloseable {
         repeat(treasury.chores, Counter.SAVE, treasury.counter::save);
         repeat(treasury.chores, Prepayments.ROUND, treasury.prepayments::buy);
         repeat(timer, LiveConfig.POLL, defences::reread);
+        repeat(timer, Surveyor.TICK, annexes::tick);
         repeat(timer, Keepers.POLL, () -> {
             var unused = sentries.keepers.poll();
         });

@@ -3,6 +3,7 @@ package org.agoradb.daemon;
 import com.google.common.net.HostAndPort;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -15,6 +16,7 @@ import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.market.Durations;
 import org.agoradb.daemon.identity.Tls;
+import org.agoradb.providers.SourceConfig;
 import org.agoradb.security.Safeguards;
 import org.agoradb.yellowpages.PagesConfig;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +39,8 @@ public record SiteConfig(
         OptionalInt cores,
         @Nullable Tls tls,
         Safeguards safeguards,
-        PagesConfig pages) {
+        PagesConfig pages,
+        Map<String, SourceConfig> sources) {
     private static final Duration DEFAULT_RETENTION = Duration.ofMinutes(15);
     private static final int MOST_CORES = 1024;
 
@@ -57,7 +60,8 @@ public record SiteConfig(
                 OptionalInt.empty(),
                 null,
                 Safeguards.USUAL,
-                PagesConfig.USUAL);
+                PagesConfig.USUAL,
+                Map.of());
     }
 
     /** Paths in the text are relative to the file's folder. */
@@ -77,7 +81,8 @@ public record SiteConfig(
                 "security",
                 "trust",
                 "limits",
-                "yellow_pages");
+                "yellow_pages",
+                "sources");
         SiteId name = name(top.requiredText("name"), why -> top.mistake("name", why));
         HostAndPort listen = address(top.requiredText("listen"), why -> top.mistake("listen", why));
         Function<String, Optional<HostAndPort>> optional =
@@ -95,21 +100,45 @@ public record SiteConfig(
                 top.whole("cores", 1, MOST_CORES),
                 Tls.parse(top, file.resolveSibling("")).orElse(null),
                 Safeguards.parse(top, name),
-                PagesConfig.in(top));
+                PagesConfig.in(top),
+                SourceConfig.parse(top, file.resolveSibling("")));
     }
 
     public SiteConfig secured(Tls files, Set<SiteId> keepers) {
         return new SiteConfig(
-                name, listen, address, join, http, retention, memory, cores, files, safeguards.keptBy(keepers), pages);
+                name,
+                listen,
+                address,
+                join,
+                http,
+                retention,
+                memory,
+                cores,
+                files,
+                safeguards.keptBy(keepers),
+                pages,
+                sources);
     }
 
     public SiteConfig reachedAt(HostAndPort other) {
-        return new SiteConfig(name, listen, other, join, http, retention, memory, cores, tls, safeguards, pages);
+        return new SiteConfig(
+                name, listen, other, join, http, retention, memory, cores, tls, safeguards, pages, sources);
     }
 
     public SiteConfig withCores(int share) {
         return new SiteConfig(
-                name, listen, address, join, http, retention, memory, OptionalInt.of(share), tls, safeguards, pages);
+                name,
+                listen,
+                address,
+                join,
+                http,
+                retention,
+                memory,
+                OptionalInt.of(share),
+                tls,
+                safeguards,
+                pages,
+                sources);
     }
 
     /** Where a browser finds the site. */

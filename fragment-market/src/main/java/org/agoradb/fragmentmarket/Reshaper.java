@@ -18,6 +18,7 @@ import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TableId;
+import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.time.Timestamp;
 import org.agoradb.core.wire.Peers;
 import org.agoradb.proto.Notice;
@@ -68,6 +69,7 @@ public final class Reshaper {
      */
     public Optional<Timestamp> reshape(
             TableId table, Reshaping change, Relocation.Attachment attachment, Runnable check) {
+        catalog.table(table).ifPresent(Reshaper::requireMovable);
         Proposal proposal = new Proposal(catalog, peers, table, change, check);
         Set<Relocation> fetched = new HashSet<>();
         try {
@@ -85,6 +87,15 @@ public final class Reshaper {
             }
         } finally {
             fetched.forEach(relocation -> tell(relocation, ReceivingGrpc.ReceivingStub::giveUp));
+        }
+    }
+
+    private static void requireMovable(TableDefinition table) {
+        try {
+            table.requireNative("moved, copied or split");
+        } catch (AgoraException e) {
+            throw e.hint(
+                    "A materialized view keeps a copy of it: CREATE MATERIALIZED VIEW ... REFRESH EVERY '1min' AS ...");
         }
     }
 

@@ -202,7 +202,10 @@ class ReshaperTest {
                 peers,
                 Duration.ofHours(1),
                 Memory.usual(),
-                () -> Capacity.DEFAULT);
+                () -> Capacity.DEFAULT,
+                table -> {
+                    throw new AssertionError("no table here is foreign");
+                });
         Depot depot = new Depot(id, storage, holdings, transactions, peers);
         FragmentMarket market = new FragmentMarket(depot, catalog, manager);
         InProcessServerBuilder server = InProcessServerBuilder.forName(network + id);

@@ -166,7 +166,7 @@ final class PlanCache {
                 Lists.map(query.pushed().tasks(), task -> task.withPlan(SiftConstants.apply(task.plan()))));
         return plan.last().plan() instanceof Operator.Constants known
                 ? new Command.Listing(query.columns(), known.rows())
-                : new Query(query.columns(), plan, query.gathered(), query.viaView(), query.without());
+                : new Query(query.columns(), plan, query.gathered(), query.viaView(), query.without(), query.unions());
     }
 
     private static Prepared prepare(Statement statement, List<Literal> parameters, Context context, Binding binding) {

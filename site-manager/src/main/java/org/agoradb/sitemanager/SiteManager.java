@@ -30,6 +30,8 @@ import org.agoradb.sitemanager.exchange.Inlet;
 import org.agoradb.sitemanager.exchange.Outlet;
 import org.agoradb.sitemanager.image.Images;
 import org.agoradb.sitemanager.image.Upkeep;
+import org.agoradb.sitemanager.source.Fetcher;
+import org.agoradb.sitemanager.source.Sources;
 import org.agoradb.storage.Storage;
 import org.agoradb.transactions.Snapshot;
 import org.agoradb.transactions.Transactions;
@@ -54,6 +56,7 @@ public final class SiteManager implements AutoCloseable {
     private final Path scratch;
     private final Images images;
     private final Upkeep upkeep;
+    private final Fetcher.Supplies supplies;
     private final Exchanges exchanges;
     private final Efforts efforts;
     private final Admission admission;
@@ -74,7 +77,8 @@ public final class SiteManager implements AutoCloseable {
             Peers peers,
             Duration retention,
             Memory limits,
-            Supplier<Capacity> capacity) {
+            Supplier<Capacity> capacity,
+            Sources sources) {
         this.limits = limits;
         this.memory = new RootAllocator(limits.batches());
         this.scratch = storage.scratch();
@@ -83,7 +87,8 @@ public final class SiteManager implements AutoCloseable {
                 () -> capacity.get().within(limits.engine()),
                 Runtime.getRuntime().availableProcessors());
         this.images = new Images(storage, holdings, transactions, limits, memory);
-        this.upkeep = new Upkeep(images, retention);
+        this.upkeep = new Upkeep(images, retention, sources);
+        this.supplies = new Fetcher.Supplies(sources, holdings);
         this.exchanges = new Exchanges(self, peers, memory);
         Chores.repeat(background, UPKEEP_PERIOD, UPKEEP_PERIOD, upkeep::tick);
         Chores.repeat(
@@ -111,6 +116,7 @@ public final class SiteManager implements AutoCloseable {
                             task,
                             assignment.snapshot(),
                             images,
+                            supplies,
                             inlets.next(),
                             held * LARGE_SHARE > limits.engine()
                                     ? new Backlog(output, taskThreads, () -> new BatchFile(scratch, limits, memory))

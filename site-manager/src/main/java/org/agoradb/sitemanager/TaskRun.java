@@ -11,6 +11,7 @@ import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.TaskId;
 import org.agoradb.core.plan.Forwarding;
+import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.plan.Task;
 import org.agoradb.proto.Course;
@@ -21,6 +22,7 @@ import org.agoradb.sitemanager.exchange.Batch;
 import org.agoradb.sitemanager.exchange.Inlet;
 import org.agoradb.sitemanager.image.Images;
 import org.agoradb.sitemanager.image.Scans;
+import org.agoradb.sitemanager.source.Fetcher;
 import org.agoradb.transactions.Snapshot;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,7 @@ final class TaskRun {
     private final Task task;
     private final Snapshot snapshot;
     private final Images images;
+    private final Fetcher.Supplies supplies;
     private final Inlet inlet;
     private final Output output;
     private final Function<Runnable, Admission.Pass> turn;
@@ -43,6 +46,7 @@ final class TaskRun {
             Task task,
             Snapshot snapshot,
             Images images,
+            Fetcher.Supplies supplies,
             Inlet inlet,
             Output output,
             Function<Runnable, Admission.Pass> turn) {
@@ -50,6 +54,7 @@ final class TaskRun {
         this.task = task;
         this.snapshot = snapshot;
         this.images = images;
+        this.supplies = supplies;
         this.inlet = inlet;
         this.output = output;
     }
@@ -135,14 +140,20 @@ final class TaskRun {
             Scans scans = images.scans(own, snapshot, this::checkRunning);
             try {
                 Map<Scan, String> selects = new HashMap<>();
-                Function<Scan, String> select = scan -> selects.computeIfAbsent(scan, scans::select);
-                String hopeful = DuckSql.hopeful(task.plan(), select);
+                Fetcher fetcher = new Fetcher(
+                        supplies, own, scan -> selects.computeIfAbsent(scan, scans::select), this::checkRunning);
+                // The site's own rows are made ready while the inputs are on their way. A source may need those.
+                String early = task.scans().stream().anyMatch(supplies::isForeign)
+                        ? null
+                        : DuckSql.hopeful(task.plan(), fetcher::select);
                 if (!task.inputs().isEmpty()) {
                     logbook.enter(Headway.Stage.WAITING);
                     startedAt = landing.drain(inlet);
                     logbook.enter(Headway.Stage.COMPUTING);
                 }
                 String inputs = landing.definitions();
+                Operator plan = early == null ? fetcher.fetchFor(task.plan(), inputs) : task.plan();
+                String hopeful = early == null ? DuckSql.hopeful(plan, fetcher::select) : early;
                 logbook.enter(Headway.Stage.QUEUED);
                 try (Admission.Pass pass = turn.apply(this::checkRunning)) {
                     logbook.enter(Headway.Stage.COMPUTING);
@@ -156,7 +167,7 @@ final class TaskRun {
                         run.accept(hopeful);
                     } catch (AgoraException e) {
                         String certain =
-                                e.is(Problem.OUT_OF_RANGE) && rows == 0 ? DuckSql.of(task.plan(), select) : hopeful;
+                                e.is(Problem.OUT_OF_RANGE) && rows == 0 ? DuckSql.of(plan, fetcher::select) : hopeful;
                         if (certain.equals(hopeful)) {
                             throw e;
                         }

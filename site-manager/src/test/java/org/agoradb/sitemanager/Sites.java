@@ -119,7 +119,10 @@ final class Sites implements AutoCloseable {
                     peers,
                     Duration.ofHours(1),
                     Memory.usual(),
-                    () -> Capacity.DEFAULT);
+                    () -> Capacity.DEFAULT,
+                    table -> {
+                        throw new AssertionError("no table here is foreign");
+                    });
             InProcessServerBuilder server = InProcessServerBuilder.forName(network + id);
             Stream.of(transactions.services(), catalog.services(), manager.services())
                     .flatMap(List::stream)

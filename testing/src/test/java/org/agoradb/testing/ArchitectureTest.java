@@ -44,7 +44,8 @@ class ArchitectureTest {
             Map.entry("sitemanager", List.of("catalog")),
             Map.entry("fragmentmarket", List.of("sitemanager", "ledger")),
             Map.entry("console", List.of("core")),
-            Map.entry("daemon", List.of("console", "coordinator", "bidder", "fragmentmarket")),
+            Map.entry("providers", List.of("sitemanager")),
+            Map.entry("daemon", List.of("providers", "console", "coordinator", "bidder", "fragmentmarket")),
             Map.entry("jdbc", List.of("proto")),
             Map.entry("bench", List.of("jdbc", "coordinator", "bidder")),
             Map.entry("cli", List.of("jdbc", "daemon", "bench")));

@@ -42,7 +42,7 @@ public final class Logs extends ContextAwareBase implements Configurator {
         terminal.setTarget("System.err");
         attach(terminal, logs);
         logs.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.INFO);
-        Stream.of("org.apache", "org.eclipse.jetty", QueryLog.NAME)
+        Stream.of("org.apache", "org.eclipse.jetty", "com.zaxxer", QueryLog.NAME)
                 .forEach(name -> logs.getLogger(name).setLevel(Level.WARN));
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
     }

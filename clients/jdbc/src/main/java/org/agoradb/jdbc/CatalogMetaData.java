@@ -82,7 +82,7 @@ final class CatalogMetaData extends AbsentMetaData {
     @Override
     public ResultSet getTableTypes() throws SQLException {
         return query(
-                "SELECT * FROM (VALUES ('MATERIALIZED VIEW'), ('SYSTEM TABLE'), ('TABLE'), ('VIEW')) AS t (\"TABLE_TYPE\") ORDER BY 1");
+                "SELECT * FROM (VALUES ('FOREIGN TABLE'), ('MATERIALIZED VIEW'), ('SYSTEM TABLE'), ('TABLE'), ('VIEW')) AS t (\"TABLE_TYPE\") ORDER BY 1");
     }
 
     @Override
@@ -94,6 +94,7 @@ final class CatalogMetaData extends AbsentMetaData {
                 SELECT %s, kind AS "TABLE_TYPE", NULL::text AS "REMARKS", NULL::text AS "TYPE_CAT", NULL::text AS "TYPE_SCHEM",
                   NULL::text AS "TYPE_NAME", NULL::text AS "SELF_REFERENCING_COL_NAME", NULL::text AS "REF_GENERATION"
                 FROM (SELECT *, CASE WHEN table_schema IN ('agora', 'information_schema') THEN 'SYSTEM TABLE'
+                                     WHEN table_type = 'FOREIGN' THEN 'FOREIGN TABLE'
                                      ELSE replace(table_type, 'BASE ', '') END AS kind FROM information_schema.tables) AS t
                 WHERE %s AND coalesce(strpos(?, ',' || kind || ',') > 0, true) ORDER BY 4, 2, 3""".formatted(TABLE, LIKE), schema, table, types == null ? null : "," + String.join(",", types) + ",");
     }

@@ -63,7 +63,7 @@ final class Omissions {
         // The table that is short comes first, since another table's fragment would not raise the coverage.
         TableId worst = coverage.worstTable().orElse(null);
         for (FragmentId fragment : spare.stream()
-                .sorted(Comparator.comparing(one -> !one.table().equals(worst)))
+                .sorted(Comparator.comparing(one -> !most.table(one).equals(worst)))
                 .toList()) {
             coverage = coverage.with(fragment);
             if (coverage.meets(auction.terms().minCoverage())) {

@@ -43,7 +43,7 @@ final class Tender {
         if (terms.minCoverage() == 1) {
             return auction(Coverage.WHOLE, everyPlan);
         }
-        Auction auction = auction(Coverage.of(query.pushed()), true);
+        Auction auction = auction(Coverage.of(query.pushed(), query.unions()), true);
         for (int omissions = 1;
                 omissions <= MOST_OMISSIONS && auction.purchase().isEmpty();
                 omissions++) {

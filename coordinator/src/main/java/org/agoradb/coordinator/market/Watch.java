@@ -67,7 +67,7 @@ final class Watch implements Runnable {
         this.remedies = remedies;
         Coverage bought = attempt.purchase().coverage();
         this.coverage =
-                bought.missing().isEmpty() ? Coverage.of(attempt.purchase().plan()) : bought;
+                bought.missing().isEmpty() ? Coverage.of(attempt.purchase().plan(), bought.unions()) : bought;
         Origin origin = run.origin();
         this.course = Course.newBuilder().setQuery(origin.getQuery()).setHome(origin.getHome());
     }

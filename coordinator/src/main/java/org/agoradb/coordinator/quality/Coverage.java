@@ -28,20 +28,26 @@ import org.agoradb.core.type.ValueText;
  *
  * @param needed each with its table's name
  * @param missing each with the reason
+ * @param unions as in {@link Query}: the parts of a union count as the fragments of one table
  */
-public record Coverage(Map<FragmentId, QualifiedName> needed, Map<FragmentId, String> missing) {
+public record Coverage(
+        Map<FragmentId, QualifiedName> needed, Map<FragmentId, String> missing, Map<TableId, TableId> unions) {
     /** So that two of three fragments meet a bound of 0.6667. */
     private static final double TOLERANCE = 1e-4;
 
     /** Of a query that leaves nothing out, without the trouble of listing what it reads. */
-    public static final Coverage WHOLE = new Coverage(Map.of(), Map.of());
+    public static final Coverage WHOLE = new Coverage(Map.of(), Map.of(), Map.of());
 
     public static Coverage of(StridedPlan plan) {
+        return of(plan, Map.of());
+    }
+
+    public static Coverage of(StridedPlan plan, Map<TableId, TableId> unions) {
         Map<FragmentId, QualifiedName> needed = new LinkedHashMap<>();
         plan.tasks()
                 .forEach(task -> task.scans()
                         .forEach(scan -> scan.fragmentIds().forEach(fragment -> needed.put(fragment, scan.name()))));
-        return new Coverage(needed, Map.of());
+        return new Coverage(needed, Map.of(), unions);
     }
 
     /** The share of its fragments that is read, for the table that is covered worst. */
@@ -54,11 +60,16 @@ public record Coverage(Map<FragmentId, QualifiedName> needed, Map<FragmentId, St
         return shares().entrySet().stream().min(Map.Entry.comparingByValue()).map(Map.Entry::getKey);
     }
 
+    /** The table that a fragment counts towards. */
+    public TableId table(FragmentId fragment) {
+        return unions.getOrDefault(fragment.table(), fragment.table());
+    }
+
     private Map<TableId, Double> shares() {
         Multiset<TableId> all = HashMultiset.create();
         Multiset<TableId> lost = HashMultiset.create();
-        needed.keySet().forEach(fragment -> all.add(fragment.table()));
-        missing.keySet().forEach(fragment -> lost.add(fragment.table()));
+        needed.keySet().forEach(fragment -> all.add(table(fragment)));
+        missing.keySet().forEach(fragment -> lost.add(table(fragment)));
         return Maps.toMap(lost.elementSet(), table -> 1 - (double) lost.count(table) / all.count(table));
     }
 
@@ -70,13 +81,13 @@ public record Coverage(Map<FragmentId, QualifiedName> needed, Map<FragmentId, St
     public Coverage without(Collection<FragmentId> fragments, String reason) {
         Map<FragmentId, String> more = new LinkedHashMap<>(missing);
         fragments.stream().filter(needed::containsKey).forEach(fragment -> more.putIfAbsent(fragment, reason));
-        return new Coverage(needed, more);
+        return new Coverage(needed, more, unions);
     }
 
     public Coverage with(FragmentId fragment) {
         Map<FragmentId, String> fewer = new LinkedHashMap<>(missing);
         fewer.remove(fragment);
-        return new Coverage(needed, fewer);
+        return new Coverage(needed, fewer, unions);
     }
 
     public String name(FragmentId fragment) {
@@ -87,22 +98,31 @@ public record Coverage(Map<FragmentId, QualifiedName> needed, Map<FragmentId, St
     public List<AgoraException> warnings(Definitions definitions) {
         Map<TableId, List<FragmentId>> byTable = missing.keySet().stream()
                 .sorted(Comparator.comparingInt(FragmentId::number))
-                .collect(Collectors.groupingBy(FragmentId::table, LinkedHashMap::new, Collectors.toList()));
+                .collect(Collectors.groupingBy(this::table, LinkedHashMap::new, Collectors.toList()));
         List<AgoraException> warnings = new ArrayList<>();
-        byTable.forEach((table, lost) -> warnings.add(Problem.INCOMPLETE.with(
-                lost.size(),
-                needed.keySet().stream()
-                        .filter(fragment -> fragment.table().equals(table))
-                        .count(),
-                needed.get(lost.get(0)),
-                lost.stream()
-                        .map(fragment -> "fragment " + fragment.number()
-                                + definitions
-                                        .table(table)
-                                        .map(known -> range(known, fragment.number()))
-                                        .orElse("")
-                                + " (" + missing.get(fragment) + ")")
-                        .collect(Collectors.joining(", ")))));
+        byTable.forEach((table, lost) -> {
+            List<FragmentId> all = needed.keySet().stream()
+                    .filter(fragment -> table(fragment).equals(table))
+                    .toList();
+            boolean union = unions.containsKey(table);
+            String names = all.stream()
+                    .map(needed::get)
+                    .distinct()
+                    .map(String::valueOf)
+                    .collect(Collectors.joining(", "));
+            warnings.add(Problem.INCOMPLETE.with(
+                    lost.size(),
+                    all.size(),
+                    union ? "the union of " + names : names,
+                    lost.stream()
+                            .map(fragment -> (union ? name(fragment) : "fragment " + fragment.number())
+                                    + definitions
+                                            .table(fragment.table())
+                                            .map(known -> range(known, fragment.number()))
+                                            .orElse("")
+                                    + " (" + missing.get(fragment) + ")")
+                            .collect(Collectors.joining(", "))));
+        });
         return warnings;
     }
 

@@ -222,6 +222,10 @@ final class Session {
             settings.reset(reset.name());
         } else if (command instanceof Command.Begin) {
             joinTransaction(cancellation);
+        } else if (command instanceof Command.Import statement) {
+            writer.requireNoTransaction();
+            return new Result.Count(new Importer(home, requester)
+                    .carryOut(statement, cancellation, definition -> write(definition, terms, cancellation)));
         } else if (command instanceof Administration statement) {
             writer.requireNoTransaction();
             home.warden().administer(statement, home.warden().rights(requester));

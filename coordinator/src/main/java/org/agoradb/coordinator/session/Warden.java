@@ -51,6 +51,8 @@ public record Warden(
             return new Command.Explain(explain.mode(), passed(explain.query(), definitions));
         } else if (command instanceof Command.Reshape reshape) {
             definitions.table(reshape.table()).ifPresent(rights::requireOwner);
+        } else if (command instanceof Command.Import) {
+            rights.requireSuperuser("import a foreign schema");
         } else if (command instanceof Command.Settle) {
             rights.requireSuperuser("settle a transaction by hand");
         } else if (command instanceof Definition.Regrant regrant) {
@@ -67,7 +69,8 @@ public record Warden(
                 query.pushed(),
                 query.gathered(),
                 () -> query.viaView().get().filter(plan -> mayRun(plan, definitions)),
-                query.without());
+                query.without(),
+                query.unions());
     }
 
     void administer(Administration statement, Rights rights) {

@@ -275,7 +275,9 @@ public final class InformationSchema {
 
     private static String kind(Relation relation) {
         if (relation instanceof TableDefinition table) {
-            return table.materialization().isPresent() ? "MATERIALIZED VIEW" : "BASE TABLE";
+            return table.materialization().isPresent()
+                    ? "MATERIALIZED VIEW"
+                    : table.foreign().isPresent() ? "FOREIGN" : "BASE TABLE";
         }
         return "VIEW";
     }

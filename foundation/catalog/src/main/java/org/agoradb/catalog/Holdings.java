@@ -170,6 +170,9 @@ public final class Holdings implements Tables, Statistics {
     @Override
     public FragmentStatistics of(FragmentId fragment) {
         Optional<TableDefinition> table = table(fragment.table());
+        if (table.flatMap(TableDefinition::foreign).isPresent()) {
+            return measurements.last(fragment);
+        }
         Optional<FragmentState> state = fragments.state(fragment);
         return table.isPresent() && state.isPresent()
                 ? measurements.current(fragment, table.get(), state.get().rows())
@@ -209,6 +212,7 @@ public final class Holdings implements Tables, Statistics {
         TableDefinition definition = created.or(() -> table(id))
                 .filter(table -> table.version() == edit.tableVersion())
                 .orElseThrow(() -> stale(id));
+        definition.requireNative("written");
         edit.insertions().forEach(definition::requireWellFormed);
         return definition;
     }

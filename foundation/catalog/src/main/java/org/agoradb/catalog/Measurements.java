@@ -32,9 +32,13 @@ final class Measurements {
         }
     }
 
+    FragmentStatistics last(FragmentId fragment) {
+        return measured.getOrDefault(name(fragment), FragmentStatistics.EMPTY);
+    }
+
     /** The last measurement, scaled to the rows that there are now. */
     FragmentStatistics current(FragmentId fragment, TableDefinition table, long rows) {
-        FragmentStatistics last = measured.getOrDefault(name(fragment), FragmentStatistics.EMPTY);
+        FragmentStatistics last = last(fragment);
         if (last.rows() == 0) {
             long width = table.columns().stream()
                     .mapToLong(column -> column.type().typicalBytes())

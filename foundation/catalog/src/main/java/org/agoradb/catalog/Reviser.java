@@ -86,6 +86,8 @@ final class Reviser {
             moved = Map.of(move.name(), move.to());
         } else if (definition instanceof Definition.CreateTable create) {
             add(Replacement.of(null, create.table()));
+        } else if (definition instanceof Definition.CreateTables create) {
+            create.tables().forEach(table -> add(Replacement.of(null, table)));
         } else if (definition instanceof Definition.AlterTable alter) {
             replace(alter.before(), alter.after(), Maps.transformValues(alter.fills(), ValueCodec::encode));
         } else if (definition instanceof Definition.Regrant regrant) {

@@ -19,6 +19,7 @@ import org.agoradb.proto.Batch;
 import org.agoradb.proto.Course;
 import org.agoradb.proto.FeedRequest;
 import org.agoradb.proto.FragmentRef;
+import org.agoradb.proto.ImportRequest;
 import org.agoradb.proto.ListingSpec;
 import org.agoradb.proto.Listings;
 import org.agoradb.proto.OfferClaim;
@@ -110,6 +111,8 @@ public record Checkpoint(Inspector inspector, Oversight oversight, Denials denia
         speaker(message).ifPresent(name -> requireSpeaker(caller, name));
         if (message instanceof StepSpec step) {
             inspector.checkStep(step);
+        } else if (message instanceof ImportRequest request) {
+            inspector.checkImport(request);
         }
         caller.ifPresent(site -> {
             if (message instanceof Settlement settlement
@@ -140,6 +143,8 @@ public record Checkpoint(Inspector inspector, Oversight oversight, Denials denia
         } else if (message instanceof FeedRequest feed) {
             // It is a site's name, and the number of the fragment that it fills.
             return Splitter.on('/').splitToStream(feed.getFollower()).findFirst();
+        } else if (message instanceof ImportRequest request) {
+            return Optional.of(request.getHome());
         } else if (message instanceof Course course) {
             return Optional.of(course.getHome());
         } else if (message instanceof Rivals rivals) {

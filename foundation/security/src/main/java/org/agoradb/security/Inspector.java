@@ -20,6 +20,7 @@ import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.wire.SchemaCodec;
 import org.agoradb.proto.CatalogChange;
 import org.agoradb.proto.FragmentRef;
+import org.agoradb.proto.ImportRequest;
 import org.agoradb.proto.ListingSpec;
 import org.agoradb.proto.Origin;
 import org.agoradb.proto.Plan;
@@ -75,6 +76,10 @@ public final class Inspector {
                             scan.getColumnIdsList(),
                             scan.hasIndex() ? Optional.of(scan.getIndex()) : Optional.empty());
         });
+    }
+
+    void checkImport(ImportRequest request) {
+        rights(request.getRequester(), new SiteId(request.getHome())).requireSuperuser("import a foreign schema");
     }
 
     void checkStep(StepSpec step) {
@@ -144,6 +149,10 @@ public final class Inspector {
                         : before.getTable().getMaterialization().getQuery())
                 .getDependenciesList();
         boolean cascades = !replacement.hasAfter() && !Collections.disjoint(dependencies, dropped);
+        if (replacement.hasAfter()
+                && !after.getTable().getForeign().equals(before.getTable().getForeign())) {
+            rights.requireSuperuser("import a foreign table");
+        }
         if (!replacement.hasBefore()) {
             rights.requireOnSchema(Privilege.CREATE, after.getSchema());
         } else if (!cascades) {

@@ -85,6 +85,7 @@ public final class FromBinder {
         if (!(input.plan instanceof Scan scan) || scan.fragments().isEmpty()) {
             throw Problem.WRONG_OBJECT_TYPE.with(dated.table().name(), "a table, which FOR SYSTEM_TIME needs");
         }
+        binding.definitions().table(scan.table()).ifPresent(table -> table.requireNative("read as of an earlier time"));
         Object time = new ExpressionBinder(binding, outer.inner(Sources.NONE))
                 .in("FOR SYSTEM_TIME")
                 .constant(dated.time(), "FOR SYSTEM_TIME", SqlType.TIMESTAMPTZ);

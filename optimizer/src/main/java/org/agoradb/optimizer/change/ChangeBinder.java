@@ -47,6 +47,7 @@ public final class ChangeBinder {
         this.planner = planner;
         this.write = write;
         target = new Target(binding, write);
+        target.table().requireNative("written");
         if (target.table().materialization().isPresent()) {
             throw Problem.WRONG_OBJECT_TYPE
                     .with(target.table().name().name(), "a table")

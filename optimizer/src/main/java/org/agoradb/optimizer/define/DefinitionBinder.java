@@ -92,6 +92,16 @@ public final class DefinitionBinder {
             return reshape.ifExists() && !exists(reshape.table())
                     ? NOTHING
                     : new Placements(context, binding).reshape(reshape, binding.table(reshape.table()));
+        } else if (ddl instanceof Ddl.Import statement) {
+            if (SYSTEM_SCHEMAS.contains(statement.into())) {
+                throw Problem.NOT_SUPPORTED.with("creating anything in the schema " + statement.into());
+            }
+            return new Command.Import(
+                    statement.site().map(new Placements(context, binding)::site).orElse(context.home()),
+                    statement.source(),
+                    statement.schema(),
+                    statement.choice(),
+                    statement.into());
         } else if (ddl instanceof Ddl.Regrant regrant) {
             return new Regrants(context, binding).of(regrant);
         } else if (ddl instanceof Ddl.Drop drop) {
@@ -303,6 +313,7 @@ public final class DefinitionBinder {
     }
 
     private Command altered(TableDefinition table, Consumer<TableEditor> edits) {
+        table.requireNative("altered");
         TableEditor editor = new TableEditor(binding, table);
         edits.accept(editor);
         return new Alterations(binding, planner).of(table, editor.table());

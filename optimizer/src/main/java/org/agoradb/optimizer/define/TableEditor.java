@@ -69,6 +69,7 @@ final class TableEditor {
                 placement,
                 nextId,
                 base.materialization(),
+                base.foreign(),
                 base.access()
                         .keeping(grant -> grant.column() == Grant.WHOLE
                                 || columns.stream().anyMatch(column -> column.id() == grant.column())));

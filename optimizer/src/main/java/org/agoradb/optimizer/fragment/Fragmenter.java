@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
@@ -32,6 +33,7 @@ import org.agoradb.core.plan.StridedPlan;
 import org.agoradb.optimizer.rewrite.Ids;
 import org.agoradb.optimizer.rewrite.Lists;
 import org.agoradb.optimizer.rewrite.Rewriting;
+import org.agoradb.optimizer.rewrite.SupplyArguments;
 
 /** Places each operator of a plan, from the scans up. */
 public final class Fragmenter {
@@ -137,6 +139,14 @@ public final class Fragmenter {
             return sides(join).place();
         }
         Piece left = input(join.left());
+        Optional<Join> supplying = new SupplyArguments(venues.definitions()).plain(join);
+        if (supplying.isPresent()) {
+            Piece source = place(supplying.get().right());
+            Piece keys = left.parts().keySet().equals(source.parts().keySet())
+                    ? left
+                    : JoinPlacement.copied(exchanges.gather(left).plan(), left, source);
+            return new JoinPlacement(exchanges, ids, supplying.get(), keys, source).slotBySlot(keys, source);
+        }
         Operator dependent = portable(join.right());
         Piece right = JoinPlacement.copied(dependent, Piece.anywhere(join.right(), dependent), left);
         return new JoinPlacement(exchanges, ids, join, left, right).slotBySlot(left, right);

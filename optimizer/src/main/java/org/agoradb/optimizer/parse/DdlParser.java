@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.agoradb.core.command.Command;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.schema.IndexDefinition;
 import org.agoradb.core.schema.Placement;
@@ -49,6 +50,12 @@ final class DdlParser {
     }
 
     private Ddl.Kind kind(String verb) {
+        if (verb.equals("DROP") && tokens.accept("foreign", "table")) {
+            return Ddl.Kind.TABLE;
+        } else if (tokens.at("foreign") || tokens.at("server")) {
+            throw tokens.unsupported(verb + " " + tokens.word().toUpperCase(Locale.ROOT))
+                    .hint("A site's owner attaches a source in site.toml, and IMPORT FOREIGN SCHEMA makes its tables.");
+        }
         for (Ddl.Kind kind : Ddl.Kind.values()) {
             if (tokens.accept(kind.name().split("_", -1))) {
                 return kind;
@@ -153,6 +160,19 @@ final class DdlParser {
                         () -> tokens.at("(") ? tokens.optionalList(tokens::simpleName) : List.of(tokens.simpleName()),
                         "at")
                 .orElse(List.of());
+    }
+
+    Ddl importSchema() {
+        tokens.expect("foreign", "schema");
+        String schema = tokens.label();
+        boolean only = tokens.accept("limit", "to");
+        List<String> names =
+                only || tokens.accept("except") ? tokens.parenthesized(() -> tokens.list(tokens::label)) : List.of();
+        tokens.expect("from", "server");
+        String source = tokens.label();
+        Optional<Expr.Name> site = tokens.after(tokens::simpleName, "at");
+        tokens.expect("into");
+        return new Ddl.Import(schema, new Command.Import.Choice(only, names), source, site, tokens.name());
     }
 
     Ddl drop() {

@@ -63,6 +63,7 @@ public final class Parser {
             case "create" -> definitions::create;
             case "alter" -> definitions::alter;
             case "drop" -> definitions::drop;
+            case "import" -> definitions::importSchema;
             case "refresh" -> definitions::refresh;
             case "truncate" -> definitions::truncate;
             case "explain" -> this::explain;

@@ -47,6 +47,7 @@ import org.agoradb.optimizer.rewrite.PruneColumns;
 import org.agoradb.optimizer.rewrite.PushFilters;
 import org.agoradb.optimizer.rewrite.ReduceAggregates;
 import org.agoradb.optimizer.rewrite.Rewriting;
+import org.agoradb.optimizer.rewrite.SupplyArguments;
 import org.agoradb.optimizer.syntax.Limit;
 import org.jspecify.annotations.Nullable;
 
@@ -116,13 +117,14 @@ public final class Planner {
                 pushed,
                 gathered,
                 Suppliers.memoize(() -> viaView(simple, gathered.get().orElse(pushed))),
-                missing -> without(missing, simple, narrowed, columns));
+                missing -> without(missing, simple, narrowed, columns),
+                Unions.of(simple, definitions));
     }
 
     /** A view would stand in for the fragments that are left out too. */
     Query without(Set<FragmentId> missing, Operator simple, Operator narrowed, List<Column> columns) {
         Query rest = arranged(simple, NarrowScans.without(narrowed, missing), columns);
-        return new Query(columns, rest.pushed(), rest.gathered(), Optional::empty, rest.without());
+        return new Query(columns, rest.pushed(), rest.gathered(), Optional::empty, rest.without(), rest.unions());
     }
 
     public Query query(Operator bound) {
@@ -163,7 +165,8 @@ public final class Planner {
     }
 
     private Operator improved(Operator narrowed, List<Column> results) {
-        return PruneColumns.apply(ordered(ReduceAggregates.apply(narrowed, estimator, ids), results), results);
+        Operator supplied = new SupplyArguments(definitions).apply(ReduceAggregates.apply(narrowed, estimator, ids));
+        return PruneColumns.apply(ordered(supplied, results), results);
     }
 
     /** It reads no lagging copy, whose older snapshot might not have the view's rows yet. */

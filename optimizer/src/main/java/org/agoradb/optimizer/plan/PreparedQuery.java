@@ -107,7 +107,8 @@ public final class PreparedQuery {
                 run.pushed(),
                 run.gathered(),
                 open ? viaView(run, occasion) : run.viaView(),
-                missing -> without(missing, variant, occasion));
+                missing -> without(missing, variant, occasion),
+                plans.unions());
     }
 
     /** What is kept serves many threads, so this takes a planner of its own. */
@@ -119,7 +120,8 @@ public final class PreparedQuery {
                 run.pushed(),
                 run.gathered(),
                 rest.viaView(),
-                more -> without(Sets.union(missing, more), variant, occasion));
+                more -> without(Sets.union(missing, more), variant, occasion),
+                rest.unions());
     }
 
     private Reach reach(Filter filter, Estimator estimator) {
@@ -161,7 +163,7 @@ public final class PreparedQuery {
         StridedPlan pushed = filled(plans.pushed(), occasion, estimator);
         Supplier<Optional<StridedPlan>> gathered =
                 Suppliers.memoize(() -> plans.gathered().get().map(plan -> filled(plan, occasion, estimator)));
-        return new Query(columns, pushed, gathered, plans.viaView(), plans.without());
+        return new Query(columns, pushed, gathered, plans.viaView(), plans.without(), plans.unions());
     }
 
     /** A view stands in only for the same constants. */

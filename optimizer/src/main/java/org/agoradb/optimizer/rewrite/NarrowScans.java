@@ -80,6 +80,9 @@ public final class NarrowScans {
     }
 
     private List<Integer> fragments(Expression condition) {
+        if (table.foreign().isPresent() && Contradictions.in(condition)) {
+            return List.of();
+        }
         return table.placement().fragments().stream()
                 .filter(fragment -> mayMeet(fragment, condition))
                 .map(Fragment::number)

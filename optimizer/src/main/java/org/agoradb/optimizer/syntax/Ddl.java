@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.agoradb.core.access.Privilege;
+import org.agoradb.core.command.Command;
 import org.agoradb.core.command.Reshaping;
 import org.agoradb.core.schema.ColumnDefinition;
 import org.agoradb.core.schema.IndexDefinition;
@@ -27,6 +28,10 @@ public sealed interface Ddl extends Statement {
     record CreateView(Expr.Name name, boolean orReplace, List<String> columns, Selection query) implements Ddl {}
 
     record CreateMaterializedView(CreateTableAs table, Optional<Duration> refresh) implements Ddl {}
+
+    /** With no {@code site}, the source is the home site's. */
+    record Import(String schema, Command.Import.Choice choice, String source, Optional<Expr.Name> site, String into)
+            implements Ddl {}
 
     record Refresh(Expr.Name view) implements Ddl {}
 

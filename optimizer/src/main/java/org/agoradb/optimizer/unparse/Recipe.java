@@ -22,6 +22,7 @@ import org.agoradb.core.market.Durations;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.schema.ColumnDefinition;
 import org.agoradb.core.schema.Definitions;
+import org.agoradb.core.schema.Foreign;
 import org.agoradb.core.schema.Fragment;
 import org.agoradb.core.schema.IndexDefinition;
 import org.agoradb.core.schema.Materialization;
@@ -37,7 +38,7 @@ public final class Recipe {
     /**
      * One statement.
      *
-     * @param kind {@code schema}, {@code table}, {@code index}, {@code view}, {@code materialized view}, {@code role} or {@code grant}
+     * @param kind {@code schema}, {@code table}, {@code foreign table}, {@code index}, {@code view}, {@code materialized view}, {@code role} or {@code grant}
      * @param sites the owners of a table's fragments, as its {@code AT} would list them
      * @param permitted the sites that a table is restricted to, if it is
      * @param fingerprint changes when the object is altered or made anew, but not with its rows, counter or placement
@@ -74,7 +75,8 @@ public final class Recipe {
                 .map(TableDefinition.class::cast)
                 .filter(table -> table.materialization().isEmpty())
                 .toList();
-        tables.forEach(table -> recipe.addTable(table, counters));
+        tables.forEach(table -> table.foreign()
+                .ifPresentOrElse(origin -> recipe.addImport(table, origin), () -> recipe.addTable(table, counters)));
         tables.forEach(recipe::addIndexes);
         recipe.relations.keySet().forEach(recipe::addView);
         return recipe.steps;
@@ -102,6 +104,17 @@ public final class Recipe {
                 Lists.map(table.placement().fragments(), Fragment::owner),
                 new TreeSet<>(table.placement().permitted()),
                 fingerprint(identity + text.unfragmented(0))));
+    }
+
+    private void addImport(TableDefinition table, Foreign origin) {
+        add(
+                "foreign table",
+                table.name(),
+                "IMPORT FOREIGN SCHEMA " + Words.quoted(origin.schema()) + " LIMIT TO ("
+                        + Words.quoted(table.name().name()) + ") FROM SERVER " + Words.quoted(origin.source()) + " AT "
+                        + Words.quoted(
+                                table.placement().fragments().get(0).owner().name()) + " INTO "
+                        + Words.quoted(table.name().schema()));
     }
 
     private void addIndexes(TableDefinition table) {

@@ -165,11 +165,16 @@ public final class Workspace implements AutoCloseable {
                 throw Problem.CANCELLED.with("an interrupt");
             }
         }
-        String name = "t" + names++;
         execute("ROLLBACK; BEGIN");
+        return select("FROM " + keep(sql));
+    }
+
+    /** Runs a query into a table that lasts as long as this workspace, and gives its name. */
+    public String keep(String sql) {
+        String name = "t" + names++;
         lent.forEach(this::register);
         execute("CREATE TEMPORARY TABLE " + name + " AS " + sql);
-        return select("FROM " + name);
+        return name;
     }
 
     private ResultSet select(String sql) throws SQLException {

@@ -21,6 +21,7 @@ import org.agoradb.proto.MeasuringGrpc;
 import org.agoradb.proto.Notice;
 import org.agoradb.proto.TableRef;
 import org.agoradb.sitemanager.engine.Workspace;
+import org.agoradb.sitemanager.source.Sources;
 import org.agoradb.storage.FragmentState;
 import org.agoradb.transactions.Transactions;
 import org.slf4j.Logger;
@@ -57,13 +58,15 @@ public final class Upkeep {
 
     private final Images images;
     private final Duration retention;
+    private final Sources sources;
     private final Holdings holdings;
     private final Transactions transactions;
     private final Map<FragmentId, Marks> marks = new ConcurrentHashMap<>();
 
     /** {@code retention} is how long deleted versions are kept, and so how long a snapshot can be read. */
-    public Upkeep(Images images, Duration retention) {
+    public Upkeep(Images images, Duration retention, Sources sources) {
         this.retention = retention;
+        this.sources = sources;
         this.images = images;
         this.holdings = images.holdings();
         this.transactions = images.transactions();
@@ -145,6 +148,10 @@ public final class Upkeep {
     }
 
     private void measure(Layout layout) {
+        if (layout.table().foreign().isPresent()) {
+            holdings.measured(layout.fragment(), sources.of(layout.table()).measure(layout.table()));
+            return;
+        }
         images.state(layout)
                 .ifPresent(state -> guarded(layout, () -> {
                     images.reaching(layout, Timestamp.END);

@@ -4,13 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.SQLException;
 import org.agoradb.testing.Client;
+import org.agoradb.testing.Server;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What the scripts expect, and what Agora answers to random queries, is what PostgreSQL answers. */
-@Tag("postgresql")
+@Tag("servers")
 class PostgresqlTest {
     @ParameterizedTest
     @MethodSource("org.agoradb.testing.script.Script#all")
@@ -31,8 +32,6 @@ class PostgresqlTest {
     }
 
     private static Client connect() throws SQLException {
-        Client client = Client.of(System.getProperty("postgresql.url"));
-        client.run("SET TIME ZONE 'UTC'");
-        return client;
+        return Server.POSTGRESQL.connect();
     }
 }

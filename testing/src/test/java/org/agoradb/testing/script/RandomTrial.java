@@ -65,7 +65,7 @@ record RandomTrial(ShuffledMarket market, Client reference) {
         assertThat(answered).as("queries with rows").isPositive();
     }
 
-    private static List<String> answer(Client client, RandomQueries.Query query) {
+    static List<String> answer(Client client, RandomQueries.Query query) {
         List<String> rows = new ArrayList<>();
         try (Statement statement = client.connection().createStatement();
                 ResultSet result = statement.executeQuery(query.sql())) {

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A file of statements and queries with their outcomes, in the format that docs/testing.md describes. */
+/** A file of statements and queries with their outcomes, in the format that docs/contributing.md describes. */
 record Script(String name, List<Entry> entries) {
     private static final Path FOLDER = Path.of("src/test/resources/scripts");
 

@@ -35,7 +35,7 @@ final class ScriptRun {
         return faults;
     }
 
-    private static Optional<String> fault(Script.Entry entry, String sql, Statement statement) {
+    static Optional<String> fault(Script.Entry entry, String sql, Statement statement) {
         try {
             if (entry.isQuery()) {
                 List<String> values = values(entry, statement.executeQuery(sql));

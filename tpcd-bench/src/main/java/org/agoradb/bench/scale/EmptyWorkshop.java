@@ -64,4 +64,9 @@ record EmptyWorkshop(Efforts efforts, Peers peers) implements Workshop {
         }
         return () -> {};
     }
+
+    @Override
+    public Optional<String> obstacle(Task task) {
+        return Optional.empty();
+    }
 }

@@ -2,6 +2,7 @@ package org.agoradb.core.command;
 
 import java.util.List;
 import java.util.function.LongFunction;
+import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TableId;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.schema.TableDefinition;
@@ -14,6 +15,7 @@ public sealed interface Command
                 Definition,
                 Administration,
                 Command.Listing,
+                Command.Import,
                 Command.Explain,
                 Command.Numbered,
                 Command.Analyze,
@@ -46,6 +48,12 @@ public sealed interface Command
      * @param count one row of one BIGINT
      */
     record Numbered(TableDefinition table, RowSource count, LongFunction<Change> startingAt) implements Command {}
+
+    /** Makes foreign tables of those that a site finds in one schema of a source. */
+    record Import(SiteId site, String source, String schema, Choice choice, String into) implements Command {
+        /** Just the tables named, or else all but those. */
+        public record Choice(boolean only, List<String> names) {}
+    }
 
     record Analyze(List<TableDefinition> tables) implements Command {}
 

@@ -24,6 +24,9 @@ public sealed interface Definition extends Command {
     /** {@code contents} is the insert of {@code CREATE TABLE AS}; if it fails, the table must not stay. */
     record CreateTable(TableDefinition table, Optional<Change> contents) implements Definition {}
 
+    /** Creates them all, or none. */
+    record CreateTables(List<TableDefinition> tables) implements Definition {}
+
     /**
      * Any change to a table's name, columns, indexes or checks; what differs is found by id.
      *

@@ -93,6 +93,14 @@ public enum Problem {
     CANNOT_RESHAPE("55000", "%s"),
     RESTRICTED("42501", "table \"%s\" is restricted to %s, which leaves out %s"),
 
+    // Attached sources.
+    FOREIGN("0A000", "\"%s\" is a foreign table of source %s, and cannot be %s"),
+    NO_ARGUMENT("22023", "\"%s\" needs a value for its column \"%s\""),
+    SOURCE_DOWN("08006", "source %s cannot be reached: %s"),
+    SOURCE_FAILED("HV000", "source %s failed: %s"),
+    SOURCE_CHANGED("HV021", "source %s has changed since \"%s\" was imported: %s"),
+    SOURCE_MISFIT("HV024", "source %s has a value that Agora cannot hold: %s"),
+
     // Users and sites' identities.
     DENIED("42501", "permission denied: %s"),
     BAD_ROLE("0LP01", "%s"),

@@ -71,9 +71,10 @@ public record TradingTerms(
                         gbSent));
     }
 
-    /** A materialized view stays where it was put, since its holder bids with it. */
+    /** A materialized view stays where it was put, since its holder bids with it, and a foreign table with its source. */
     public boolean covers(TableDefinition table) {
         return table.materialization().isEmpty()
+                && table.foreign().isEmpty()
                 && tables.map(names -> names.contains(
                                 table.name().schema() + "." + table.name().name()))
                         .orElse(true);

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param nextId the least id that none of its columns or indexes has ever had
  * @param materialization present if it is a materialized view
+ * @param foreign present if its rows lie in an attached source
  */
 public record TableDefinition(
         TableId id,
@@ -28,6 +29,7 @@ public record TableDefinition(
         Placement placement,
         int nextId,
         Optional<Materialization> materialization,
+        Optional<Foreign> foreign,
         Access access)
         implements Relation {
 
@@ -40,7 +42,18 @@ public record TableDefinition(
             List<CheckDefinition> checks,
             Placement placement,
             int nextId) {
-        this(id, version, name, columns, indexes, checks, placement, nextId, Optional.empty(), Access.UNOWNED);
+        this(
+                id,
+                version,
+                name,
+                columns,
+                indexes,
+                checks,
+                placement,
+                nextId,
+                Optional.empty(),
+                Optional.empty(),
+                Access.UNOWNED);
     }
 
     public Optional<ColumnDefinition> column(String columnName) {
@@ -64,12 +77,13 @@ public record TableDefinition(
     }
 
     public TableDefinition with(Placement where) {
-        return new TableDefinition(id, version, name, columns, indexes, checks, where, nextId, materialization, access);
+        return new TableDefinition(
+                id, version, name, columns, indexes, checks, where, nextId, materialization, foreign, access);
     }
 
     public TableDefinition with(Access other) {
         return new TableDefinition(
-                id, version, name, columns, indexes, checks, placement, nextId, materialization, other);
+                id, version, name, columns, indexes, checks, placement, nextId, materialization, foreign, other);
     }
 
     /** Whether a site may ask about its rows, as a query's home or in any other way. */
@@ -79,7 +93,14 @@ public record TableDefinition(
 
     public TableDefinition with(Materialization view) {
         return new TableDefinition(
-                id, version, name, columns, indexes, checks, placement, nextId, Optional.of(view), access);
+                id, version, name, columns, indexes, checks, placement, nextId, Optional.of(view), foreign, access);
+    }
+
+    /** Refuses what only a table with rows of its own allows. */
+    public void requireNative(String action) {
+        foreign.ifPresent(origin -> {
+            throw Problem.FOREIGN.with(name.name(), origin.source(), action);
+        });
     }
 
     /** The error for a site that it does not trust. */
@@ -101,6 +122,7 @@ public record TableDefinition(
                 placement,
                 nextId,
                 Optional.of(new Materialization(old.plan(), old.dependencies(), old.refresh(), asOf)),
+                foreign,
                 access);
     }
 

@@ -16,6 +16,7 @@ import org.agoradb.core.plan.Operator;
 import org.agoradb.core.schema.CheckDefinition;
 import org.agoradb.core.schema.ColumnDefinition;
 import org.agoradb.core.schema.Copy;
+import org.agoradb.core.schema.Foreign;
 import org.agoradb.core.schema.Fragment;
 import org.agoradb.core.schema.FragmentStatistics;
 import org.agoradb.core.schema.FragmentStatistics.ColumnStatistics;
@@ -91,6 +92,10 @@ public final class SchemaCodec {
                 table.hasMaterialization()
                         ? Optional.of(materialization(table.getMaterialization()))
                         : Optional.empty(),
+                Optional.of(table.getForeign())
+                        .filter(present -> table.hasForeign())
+                        .map(origin -> new Foreign(
+                                origin.getSource(), origin.getSchema(), origin.getTable(), origin.getParametersList())),
                 AccessCodec.decode(spec.getAccess()));
     }
 
@@ -168,6 +173,12 @@ public final class SchemaCodec {
                         .setQuery(query(view.plan(), view.dependencies()))
                         .setRefreshNanos(view.refresh().orElse(Duration.ZERO).toNanos())
                         .setAsOf(view.asOf().micros()));
+        table.foreign()
+                .ifPresent(origin -> spec.getForeignBuilder()
+                        .setSource(origin.source())
+                        .setSchema(origin.schema())
+                        .setTable(origin.table())
+                        .addAllParameters(origin.parameters()));
         return spec;
     }
 
