@@ -215,6 +215,18 @@ class FileLoadTest {
     }
 
     @Test
+    void aKeyIsFoundRepeatedManyBatchesLater() throws Exception {
+        client.run("CREATE TABLE t (k INTEGER PRIMARY KEY, filler TEXT)");
+        String rows = IntStream.range(0, 130)
+                .mapToObj(k -> (k == 90 ? 3 : k) + "," + "x".repeat(100_000))
+                .collect(joining("\n"));
+
+        assertThat(loads.failure("t", "", loads.file("a.csv", "k,filler\n" + rows)))
+                .startsWith("23505: a.csv, line 92");
+        assertThat(client.rows("SELECT count(*) FROM t")).containsExactly("0");
+    }
+
+    @Test
     void aNewTableIsNotLeftBehind() throws Exception {
         Path bothOrders = loads.file("b.csv", "day\n31/01/2024\n01/31/2024\n");
 

@@ -1,9 +1,12 @@
 package org.agoradb.cli.load;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
+import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
+import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.protobuf.ByteString;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -11,12 +14,17 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.agoradb.core.type.ValueText;
 import org.jspecify.annotations.Nullable;
 
-/** Sends one source's rows in batches, and finds the line of a row that the table's constraints refuse. */
+/** Sends one source's rows in batches, each while the next is read, and finds the line of a row that the table's constraints refuse. */
 final class Insertion implements AutoCloseable {
     private static final long BATCH_BYTES = 4 << 20;
     private static final Pattern KEY = Pattern.compile("(?s): key \\((.*?)\\)=\\((.*)\\) already exists");
@@ -27,6 +35,8 @@ final class Insertion implements AutoCloseable {
     private final Mapping mapping;
     private final PreparedStatement insert;
     private final List<Entry> batch = new ArrayList<>();
+    private final ExecutorService sender = Executors.newSingleThreadExecutor(work -> new Thread(work, "load-sender"));
+    private Future<?> sending = CompletableFuture.completedFuture(null);
     private long bytes;
 
     Insertion(Connection agora, Mapping mapping) throws SQLException {
@@ -46,24 +56,51 @@ final class Insertion implements AutoCloseable {
         }
     }
 
-    void flush() throws SQLException {
+    /** Returns once every row is in. */
+    void finish() throws SQLException {
+        flush();
+        awaitSent();
+    }
+
+    /** Waits for a batch that is under way, so that the connection is free to roll back. */
+    @Override
+    public void close() throws SQLException {
+        sender.shutdown();
+        Uninterruptibles.awaitTerminationUninterruptibly(sender);
+        insert.close();
+    }
+
+    private void flush() throws SQLException {
+        awaitSent();
+        List<Entry> entries = List.copyOf(batch);
+        sending = sender.submit(() -> {
+            store(entries);
+            return null;
+        });
+        batch.clear();
+        bytes = 0;
+    }
+
+    private void awaitSent() throws SQLException {
         try {
-            send(batch);
+            Uninterruptibles.getUninterruptibly(sending);
+        } catch (ExecutionException e) {
+            Throwables.throwIfInstanceOf(requireNonNull(e.getCause()), SQLException.class);
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private void store(List<Entry> entries) throws SQLException {
+        try {
+            send(entries);
         } catch (SQLException e) {
             if (!isAboutData(e)) {
                 throw e;
             }
             Matcher key = KEY.matcher(String.valueOf(e.getMessage()));
-            Optional<Entry> duplicate = key.find() ? withKey(key.group(1), key.group(2)) : Optional.empty();
-            throw duplicate.isPresent() ? placed(duplicate.get(), e) : culprit(e);
+            Optional<Entry> duplicate = key.find() ? withKey(entries, key.group(1), key.group(2)) : Optional.empty();
+            throw duplicate.isPresent() ? placed(duplicate.get(), e) : culprit(entries, e);
         }
-        batch.clear();
-        bytes = 0;
-    }
-
-    @Override
-    public void close() throws SQLException {
-        insert.close();
     }
 
     private void send(List<Entry> entries) throws SQLException {
@@ -77,14 +114,14 @@ final class Insertion implements AutoCloseable {
     }
 
     /** The batch's last row with the key that a message names. Its twin may be in an earlier batch, so halving would miss it. */
-    private Optional<Entry> withKey(String names, String values) {
+    private Optional<Entry> withKey(List<Entry> entries, String names, String values) {
         List<Integer> key = Splitter.on(", ")
                 .splitToStream(names)
                 .map(mapping.columns()::indexOf)
                 .toList();
         return key.contains(-1)
                 ? Optional.empty()
-                : Lists.reverse(batch).stream()
+                : Lists.reverse(entries).stream()
                         .filter(entry -> key.stream()
                                 .map(i -> text(entry.values().get(i)))
                                 .collect(joining(", "))
@@ -93,8 +130,8 @@ final class Insertion implements AutoCloseable {
     }
 
     /** Halves the batch, in transactions that are rolled back, down to a row that fails alone. */
-    private SQLException culprit(SQLException failure) throws SQLException {
-        List<Entry> suspects = batch;
+    private SQLException culprit(List<Entry> entries, SQLException failure) throws SQLException {
+        List<Entry> suspects = entries;
         while (suspects.size() > 1) {
             List<Entry> half = suspects.subList(0, suspects.size() / 2);
             suspects = attempt(half).isPresent() ? half : suspects.subList(half.size(), suspects.size());
@@ -103,7 +140,7 @@ final class Insertion implements AutoCloseable {
         return attempt(suspects)
                 .map(refusal -> placed(entry, refusal))
                 .orElseGet(() -> new SQLException(
-                        mapping.source().place(batch.get(0).line()) + " or later: " + failure.getMessage(),
+                        mapping.source().place(entries.get(0).line()) + " or later: " + failure.getMessage(),
                         failure.getSQLState(),
                         failure));
     }

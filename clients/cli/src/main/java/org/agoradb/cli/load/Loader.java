@@ -136,7 +136,7 @@ public final class Loader {
                         insertion.add(row);
                         progress.sentOneOf(total);
                     });
-                    insertion.flush();
+                    insertion.finish();
                 }
             }
             checkCancelled();

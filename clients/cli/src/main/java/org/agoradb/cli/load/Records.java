@@ -1,6 +1,5 @@
 package org.agoradb.cli.load;
 
-import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
 import java.io.Reader;
@@ -8,10 +7,8 @@ import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.jspecify.annotations.Nullable;
@@ -23,46 +20,32 @@ import org.jspecify.annotations.Nullable;
  */
 final class Records implements AutoCloseable {
     private static final int END = -1;
-    private static final int LONGEST_RECORD = 32 << 20;
 
     record Dialect(char separator, boolean quoted) {}
 
     private final String name;
     private final Dialect dialect;
     private final int width;
-    private final Statement statement;
-    private final ResultSet cut;
+    private final Cutter cutter;
     private final Reader text;
     private final char[] buffer = new char[1 << 16];
     private int position;
     private int filled;
+    private long offset;
     private long line = 1;
     private boolean carriageReturns;
 
     /** @param width the most fields that a record may fill */
     Records(Connection duck, Staging.Copy file, Dialect dialect, int width) throws IOException, SQLException {
+        this(duck, file, dialect, width, Cutter.STRETCH);
+    }
+
+    Records(Connection duck, Staging.Copy file, Dialect dialect, int width, long stretch)
+            throws IOException, SQLException {
         this.name = file.name();
         this.dialect = dialect;
         this.width = width;
-        // With two columns or more, DuckDB passes over empty lines.
-        String columns = IntStream.range(0, Math.max(2, width))
-                .mapToObj(i -> "c" + i + ": 'VARCHAR'")
-                .collect(joining(", "));
-        statement = duck.createStatement();
-        try {
-            cut = statement.executeQuery("""
-                    FROM read_csv(%s, auto_detect = false, header = false, columns = {%s}, delim = '%s', quote = '%4$s',
-                      escape = '%4$s', allow_quoted_nulls = false, null_padding = true, strict_mode = false, parallel = false,
-                      compression = 'none', hive_partitioning = false, max_line_size = %5$s, buffer_size = %5$s)""".formatted(
-                            file.literal(),
-                            columns,
-                            String.valueOf(dialect.separator()).replace("'", "''"),
-                            dialect.quoted() ? "\"" : "",
-                            LONGEST_RECORD));
-        } catch (SQLException e) {
-            statement.close();
-            throw unreadable();
-        }
+        cutter = new Cutter(duck, file, dialect, width, stretch);
         text = Files.newBufferedReader(file.path());
     }
 
@@ -76,7 +59,9 @@ final class Records implements AutoCloseable {
             return new Row(start, fields);
         } else if (peek(0) == END) {
             return null;
-        } else if (!advance()) {
+        }
+        ResultSet cut = advance();
+        if (cut == null) {
             throw misquoted(start, 1);
         }
         do {
@@ -101,14 +86,14 @@ final class Records implements AutoCloseable {
 
     @Override
     public void close() throws IOException, SQLException {
-        try (statement) {
+        try (cutter) {
             text.close();
         }
     }
 
-    private boolean advance() {
+    private @Nullable ResultSet advance() throws IOException {
         try {
-            return cut.next();
+            return cutter.next(offset);
         } catch (SQLException e) {
             throw unreadable();
         }
@@ -129,7 +114,7 @@ final class Records implements AutoCloseable {
             throw misquoted(start, number);
         }
         while (quoted && peek(0) == ' ' && dialect.separator() != ' ') {
-            position++;
+            take(' ');
         }
         return new Field(value, quoted ? Field.Form.QUOTED : Field.Form.BARE);
     }
@@ -144,7 +129,11 @@ final class Records implements AutoCloseable {
 
     private boolean take(char expected) throws IOException {
         boolean found = peek(0) == expected;
-        position += found ? 1 : 0;
+        if (found) {
+            position++;
+            // Its bytes in UTF-8, where a pair of surrogates takes four.
+            offset += expected < 0x80 ? 1 : (expected < 0x800 || Character.isSurrogate(expected)) ? 2 : 3;
+        }
         return found;
     }
 
@@ -167,6 +156,6 @@ final class Records implements AutoCloseable {
     /** DuckDB gives no reason for a failure of a streamed result. */
     private AgoraException unreadable() {
         return Problem.BAD_FILE.with(name + ", line " + line + " or later: a row is longer than "
-                + (LONGEST_RECORD >> 20) + " MB, or a quote is never closed");
+                + (Cutter.LONGEST_RECORD >> 20) + " MB, or a quote is never closed");
     }
 }
