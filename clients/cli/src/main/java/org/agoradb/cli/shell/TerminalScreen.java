@@ -125,6 +125,10 @@ final class TerminalScreen implements Screen, AutoCloseable {
                 buffer.flush();
             } finally {
                 ticks.cancel(false);
+                if (interrupted) {
+                    // After the echoed ^C, or half a row.
+                    terminal.writer().println();
+                }
             }
         }
 
