@@ -220,6 +220,11 @@
         <version>484</version>
       </dependency>
       <dependency>
+        <groupId>org.jsoup</groupId>
+        <artifactId>jsoup</artifactId>
+        <version>1.24.1</version>
+      </dependency>
+      <dependency>
         <groupId>org.apache.derby</groupId>
         <artifactId>derby</artifactId>
         <version>10.16.1.1</version>
@@ -341,7 +346,7 @@
       <dependency>
         <groupId>org.checkerframework</groupId>
         <artifactId>checker-qual</artifactId>
-        <version>3.52.1</version>
+        <version>3.55.1</version>
       </dependency>
       <dependency>
         <groupId>org.jooq</groupId>

@@ -6,6 +6,7 @@ import org.agoradb.catalog.Holdings;
 import org.agoradb.coordinator.system.Columns;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.schema.SystemTable;
+import org.agoradb.core.type.SqlType;
 import org.agoradb.providers.Attachments;
 import org.agoradb.providers.Imports;
 import org.agoradb.providers.Surveyor;
@@ -38,6 +39,7 @@ final class Annexes implements AutoCloseable {
                 .text("source", Attachments.Listed::name)
                 .text("kind", Attachments.Listed::kind)
                 .text("state", source -> source.outage().isPresent() ? "down" : "up")
+                .add("rows_read", SqlType.BIGINT, Attachments.Listed::rowsRead)
                 .table("sources", sources::list);
     }
 

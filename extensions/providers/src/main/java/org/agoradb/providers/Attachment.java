@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -34,12 +35,17 @@ final class Attachment implements Source {
     private final String name;
     private final Source source;
     private final AtomicBoolean probing = new AtomicBoolean();
+    private final LongAdder rowsRead = new LongAdder();
     private volatile @Nullable Outage outage;
 
     Attachment(String name, SourceConfig config) {
         this.name = name;
         this.config = config;
         this.source = config.opener().open(name);
+    }
+
+    long rowsRead() {
+        return rowsRead.sum();
     }
 
     Optional<String> outage() {
@@ -64,7 +70,7 @@ final class Attachment implements Source {
     @Override
     public void read(Request request, Consumer<List<@Nullable Object>> rows) {
         watched(() -> {
-            source.read(request, rows);
+            source.read(request, rows.andThen(row -> rowsRead.increment()));
             return true;
         });
     }

@@ -26,7 +26,7 @@ public final class Attachments implements Sources, AutoCloseable {
     private final Map<String, Attachment> attached = new ConcurrentHashMap<>();
 
     /** As {@code agora.sources} shows it. */
-    public record Listed(String name, String kind, Optional<String> outage) {}
+    public record Listed(String name, String kind, Optional<String> outage, long rowsRead) {}
 
     public Attachments(SiteId self, Holdings holdings) {
         this.self = self;
@@ -78,7 +78,8 @@ public final class Attachments implements Sources, AutoCloseable {
                         .map(entry -> new Listed(
                                 entry.getKey(),
                                 entry.getValue().config.kind(),
-                                entry.getValue().outage()))
+                                entry.getValue().outage(),
+                                entry.getValue().rowsRead()))
                         .toList();
     }
 

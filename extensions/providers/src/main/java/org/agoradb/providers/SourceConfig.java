@@ -13,6 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.agoradb.core.config.Section;
 import org.agoradb.core.market.Durations;
+import org.agoradb.providers.http.HttpConfig;
 import org.agoradb.providers.sql.JdbcConfig;
 import org.agoradb.sitemanager.source.Source;
 
@@ -33,8 +34,11 @@ public record SourceConfig(String kind, Optional<String> trust, Opener opener) {
     /** {@code parser} takes the section and the site's folder. */
     private record Kind(List<String> keys, BiFunction<Section, Path, Opener> parser) {}
 
-    private static final Map<String, Kind> KINDS =
-            Map.of("jdbc", new Kind(JdbcConfig.KEYS, (section, folder) -> JdbcConfig.parse(section)));
+    private static final Map<String, Kind> KINDS = Map.of(
+            "jdbc",
+            new Kind(JdbcConfig.KEYS, (section, folder) -> JdbcConfig.parse(section)),
+            "http",
+            new Kind(HttpConfig.KEYS, (section, folder) -> HttpConfig.parse(section)));
 
     public static Map<String, SourceConfig> parse(Section top, Path folder) {
         List<String> names = top.keysOf("sources");

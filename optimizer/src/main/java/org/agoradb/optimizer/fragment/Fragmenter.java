@@ -139,7 +139,7 @@ public final class Fragmenter {
             return sides(join).place();
         }
         Piece left = input(join.left());
-        Optional<Join> supplying = new SupplyArguments(venues.definitions()).plain(join);
+        Optional<Join> supplying = new SupplyArguments(venues.definitions(), ids).plain(join);
         if (supplying.isPresent()) {
             Piece source = place(supplying.get().right());
             Piece keys = left.parts().keySet().equals(source.parts().keySet())

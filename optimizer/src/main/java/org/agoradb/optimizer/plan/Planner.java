@@ -165,7 +165,8 @@ public final class Planner {
     }
 
     private Operator improved(Operator narrowed, List<Column> results) {
-        Operator supplied = new SupplyArguments(definitions).apply(ReduceAggregates.apply(narrowed, estimator, ids));
+        Operator supplied =
+                new SupplyArguments(definitions, ids).apply(ReduceAggregates.apply(narrowed, estimator, ids));
         return PruneColumns.apply(ordered(supplied, results), results);
     }
 

@@ -2,11 +2,14 @@ package org.agoradb.optimizer.rewrite;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Conditions;
 import org.agoradb.core.plan.Expression;
@@ -16,7 +19,10 @@ import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Aggregate;
 import org.agoradb.core.plan.Operator.Filter;
 import org.agoradb.core.plan.Operator.Join;
+import org.agoradb.core.plan.Operator.Project;
+import org.agoradb.core.plan.Operator.Reference;
 import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.plan.Operator.With;
 import org.agoradb.core.plan.Reads;
 import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.plan.Wants;
@@ -27,9 +33,9 @@ import org.agoradb.core.schema.TableDefinition;
  * Puts each table that needs arguments on the right of a lateral join with the tables that have them. No later step
  * reorders such a join, and it is placed with that table.
  */
-public record SupplyArguments(Function<Scan, TableDefinition> tables) {
-    public SupplyArguments(Definitions definitions) {
-        this(scan -> definitions.table(scan.table()).orElseThrow());
+public record SupplyArguments(Function<Scan, TableDefinition> tables, Ids ids) {
+    public SupplyArguments(Definitions definitions, Ids ids) {
+        this(scan -> definitions.table(scan.table()).orElseThrow(), ids);
     }
 
     /** Refuses a plan that leaves some parameter without a value. */
@@ -57,6 +63,13 @@ public record SupplyArguments(Function<Scan, TableDefinition> tables) {
     }
 
     private Operator supplied(Operator plan) {
+        if (plan instanceof Join join && plain(join).isPresent()) {
+            return new Join(join.kind(), supplied(join.left()), join.right(), join.condition());
+        }
+        Optional<Operator> shared = withOuterKeys(plan);
+        if (shared.isPresent()) {
+            return supplied(shared.get());
+        }
         Optional<Wants> wants = Wants.of(plan, tables);
         if (wants.isPresent()) {
             if (!wants.get().open().isEmpty()) {
@@ -75,6 +88,59 @@ public record SupplyArguments(Function<Scan, TableDefinition> tables) {
         return directed.orElseGet(() -> Rewriting.subqueries(
                         plan, subquery -> subquery.map(Mapping.ofInputs(this::supplied)))
                 .map(Mapping.ofInputs(this::supplied)));
+    }
+
+    /** A subquery, or a lateral join's side, is given its table's rows for all the outer rows' keys at once. */
+    private Optional<Operator> withOuterKeys(Operator plan) {
+        if (plan.inputs().isEmpty() || (plan.inputs().size() > 1 && !(plan instanceof Join))) {
+            return Optional.empty();
+        }
+        Operator outer = plan.inputs().get(0);
+        int name = ids.name();
+        UnaryOperator<Operator> fed = inner -> Rewriting.bottomUp(
+                inner, step -> step instanceof Filter filter ? fed(filter, outer.columns(), name) : step);
+        Operator reader = Rewriting.subqueries(plan, subquery -> subquery.map(Mapping.ofInputs(fed)));
+        Operator rows = new Reference(name, outer.columns());
+        Operator body = reader instanceof Join join
+                ? new Join(join.kind(), rows, fed.apply(join.right()), join.condition())
+                : reader.map(Mapping.ofInputs(input -> rows));
+        return body.all(Reference.class).stream()
+                                .filter(reference -> reference.name() == name)
+                                .count()
+                        > 1
+                ? Optional.of(new With(name, outer, outer.columns(), body))
+                : Optional.empty();
+    }
+
+    private Operator fed(Filter filter, List<Column> outer, int name) {
+        Optional<Wants> wants = hungry(filter);
+        List<Expression> conditions = Conditions.conjuncts(filter.condition());
+        Optional<Map<Integer, Expression>> keys = wants.flatMap(open -> open.keys(conditions, outer));
+        if (keys.isEmpty()) {
+            return filter;
+        }
+        List<Column> copies = Lists.map(outer, ids::like);
+        List<Expression> values =
+                Lists.map(keys.get().values(), value -> Rewriting.substitute(value, Rewriting.pairs(outer, copies)));
+        List<Column> distinct = Lists.map(values, value -> ids.column("key", value.type()));
+        List<Expression> equalities = Streams.zip(
+                        keys.get().keySet().stream(),
+                        distinct.stream(),
+                        (id, key) -> Conditions.test(
+                                ScalarFunction.EQUAL,
+                                requireNonNull(wants.get().open().get(id)),
+                                key))
+                .toList();
+        Operator arguments = new Aggregate(
+                new Project(new Reference(name, copies), distinct, values), distinct, List.of(), List.of());
+        Operator own = Conditions.filter(
+                filter.input(),
+                conditions.stream()
+                        .filter(part -> part.isPure() && filter.columns().containsAll(Reads.of(part)))
+                        .toList());
+        return new Filter(
+                new Join(Join.Kind.INNER, arguments, Conditions.filter(own, equalities), Literal.TRUE),
+                filter.condition());
     }
 
     private Optional<Operator> directed(Join join) {

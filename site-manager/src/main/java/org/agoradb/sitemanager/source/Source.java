@@ -47,7 +47,7 @@ public interface Source extends AutoCloseable {
         return false;
     }
 
-    /** Gives the plan's rows on the calling thread, each value fitted to its column's type. */
+    /** Gives the plan's rows on the calling thread, each value fitted to its column's type. Past a limit it may give more. */
     void read(Request request, Consumer<List<@Nullable Object>> rows);
 
     /** Throws {@link Problem#SOURCE_DOWN} if it is sure that a read would. */

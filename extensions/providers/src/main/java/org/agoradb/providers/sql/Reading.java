@@ -1,9 +1,7 @@
 package org.agoradb.providers.sql;
 
-import com.google.common.base.Ascii;
 import com.google.common.base.Stopwatch;
 import com.google.protobuf.ByteString;
-import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -23,8 +21,8 @@ import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.market.Durations;
 import org.agoradb.core.plan.Column;
-import org.agoradb.core.type.Casts;
 import org.agoradb.core.type.SqlType;
+import org.agoradb.providers.SourceValues;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -157,22 +155,7 @@ final class Reading implements AutoCloseable {
                     .orElse(null);
         }
         String text = result.getString(position);
-        try {
-            if (text == null) {
-                return null;
-            } else if (type.isText() && text.indexOf('\0') >= 0) {
-                throw Problem.BAD_CHARACTER.with("a zero byte");
-            }
-            return Casts.cast(type.isExact() ? new BigDecimal(text) : text, type);
-        } catch (AgoraException | NumberFormatException e) {
-            boolean computed = e instanceof AgoraException known && known.is(Problem.OUT_OF_RANGE);
-            throw computed
-                    ? Problem.OUT_OF_RANGE.with("a value of \"" + column.name() + "\" at source " + name + " is")
-                    : Problem.SOURCE_MISFIT.with(
-                            name,
-                            "'" + Ascii.truncate(String.valueOf(text).replace("\0", "\\0"), 100, "…") + "' in column \""
-                                    + column.name() + "\" is no " + type);
-        }
+        return text == null ? null : SourceValues.read(name, column.name(), text, type);
     }
 
     private void requireOpen() {

@@ -22,13 +22,14 @@ import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.agoradb.core.error.Problem;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.schema.ColumnDefinition;
 import org.agoradb.core.schema.Foreign;
 import org.agoradb.core.schema.FragmentStatistics;
 import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.type.SqlType;
+import org.agoradb.providers.Changes;
 import org.agoradb.sitemanager.source.Source;
 import org.jspecify.annotations.Nullable;
 
@@ -69,11 +70,7 @@ final class RemoteCatalog {
         Map<String, String> names = names(tables.keySet());
         return tables.entrySet().stream()
                 .map(table -> new Source.Shape(
-                        requireNonNull(names.get(table.getKey())),
-                        table.getKey(),
-                        Maps.transformValues(
-                                table.getValue(), column -> column.field().type()),
-                        List.of()))
+                        requireNonNull(names.get(table.getKey())), table.getKey(), types(table.getValue()), List.of()))
                 .toList();
     }
 
@@ -81,13 +78,9 @@ final class RemoteCatalog {
     Map<String, Named> columns(TableDefinition table) {
         Foreign origin = table.foreign().orElseThrow();
         Map<String, Named> columns = known.getIfPresent(origin);
-        if (columns == null || difference(table, columns).isPresent()) {
+        if (columns == null || Changes.between(table, types(columns)).isPresent()) {
             columns = columns(origin.schema(), origin.table()).getOrDefault(origin.table(), Map.of());
-            difference(table, columns).ifPresent(change -> {
-                throw Problem.SOURCE_CHANGED
-                        .with(name, table.name().name(), change)
-                        .hint("Drop the table, and import it again.");
-            });
+            Changes.require(name, table, types(columns));
             known.put(origin, columns);
         }
         return columns;
@@ -167,22 +160,8 @@ final class RemoteCatalog {
                 .toList();
     }
 
-    private static Optional<String> difference(TableDefinition table, Map<String, Named> columns) {
-        if (columns.isEmpty()) {
-            return Optional.of("the table is gone, or may no longer be read");
-        }
-        return table.columns().stream()
-                .flatMap(column -> {
-                    Named now = columns.get(column.name());
-                    String change = now == null
-                            ? "is gone"
-                            : now.field().type().equals(column.type())
-                                    ? ""
-                                    : "was " + column.type() + " and is "
-                                            + now.field().type();
-                    return change.isEmpty() ? Stream.empty() : Stream.of("column \"" + column.name() + "\" " + change);
-                })
-                .findFirst();
+    private static Map<String, SqlType> types(Map<String, Named> columns) {
+        return Maps.transformValues(columns, column -> column.field().type());
     }
 
     /** Of one table, or with no name of all. */

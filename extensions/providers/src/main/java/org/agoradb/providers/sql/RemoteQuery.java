@@ -31,6 +31,9 @@ final class RemoteQuery {
     /** MariaDB nests no more than 63 queries. */
     private static final int MOST_OPERATORS = 40;
 
+    /** Trino refuses to pick more rows than an integer counts. */
+    private static final long LARGEST_LIMIT = Integer.MAX_VALUE;
+
     /** What a scan reads: its {@code FROM}, its columns, and the conditions that keep it to a range of the table. */
     record Table(String name, Map<Column, Field> fields, List<String> range) {
         Table within(List<String> other) {
@@ -102,6 +105,7 @@ final class RemoteQuery {
         } else if (plan instanceof Sort sort
                 && sort.offset() == 0
                 && sort.limit().isPresent()) {
+            Inexact.unless(sort.limit().getAsLong() <= LARGEST_LIMIT);
             Block input = nested(block(sort.input()));
             sort.keys().forEach(key -> expressions.requireCompared(key.column().type()));
             String order = sort.keys().stream()
