@@ -51,6 +51,7 @@
     <slf4j.version>2.0.20</slf4j.version>
     <lint.phase>initialize</lint.phase>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone>
+    <chicory.version>1.7.5</chicory.version>
   </properties>
 
   <dependencyManagement>
@@ -198,6 +199,16 @@
         <groupId>ch.qos.logback</groupId>
         <artifactId>logback-classic</artifactId>
         <version>1.6.8</version>
+      </dependency>
+      <dependency>
+        <groupId>com.dylibso.chicory</groupId>
+        <artifactId>compiler</artifactId>
+        <version>${chicory.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.dylibso.chicory</groupId>
+        <artifactId>wabt</artifactId>
+        <version>${chicory.version}</version>
       </dependency>
       <dependency>
         <groupId>com.zaxxer</groupId>

@@ -152,8 +152,12 @@ final class Contracts {
 
     private void delivered(Enquiry enquiry, Commission done) {
         pricing.delivered(enquiry.about(done.task().id()));
-        workshop.delivered(
-                done.task(), enquiry.buyer(), new Money(done.answer().getBid().getCostMicros()));
+        Money earned = new Money(done.answer().getBid().getCostMicros());
+        for (Quotes.Royalty royalty : done.answer().getBid().getRoyaltiesList()) {
+            workshop.pay(royalty, Bids.query(enquiry.origin()));
+            earned = earned.minus(new Money(royalty.getCostMicros()));
+        }
+        workshop.delivered(done.task(), enquiry.buyer(), earned);
     }
 
     private Workshop.Progress progress(

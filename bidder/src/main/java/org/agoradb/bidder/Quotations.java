@@ -9,6 +9,7 @@ import org.agoradb.bidder.pricing.Price;
 import org.agoradb.bidder.pricing.Pricing;
 import org.agoradb.core.estimate.Effort;
 import org.agoradb.core.id.SiteId;
+import org.agoradb.core.market.Money;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.plan.Task;
 import org.agoradb.core.wire.Bids;
@@ -56,8 +57,13 @@ final class Quotations {
         if (price instanceof Price.Refused refused) {
             return Bids.refusal(task.id().number(), refused.reason());
         }
+        List<Quotes.Royalty> royalties = workshop.royalties(task);
+        Money cost = royalties.stream()
+                .map(royalty -> new Money(royalty.getCostMicros()))
+                .reduce(((Price.Asked) price).cost(), Money::plus);
         Quotes.Bid.Builder bid = Quotes.Bid.newBuilder()
-                .setCostMicros(((Price.Asked) price).cost().micros())
+                .setCostMicros(cost.micros())
+                .addAllRoyalties(royalties)
                 .setDelayNanos(estimates.delay(effort).toNanos());
         if (enquiry.origin().getFirstRowCounts() && task.canRunAt(self)) {
             long firstRow = estimates.delay(workshop.untilFirstRow(task)).toNanos();

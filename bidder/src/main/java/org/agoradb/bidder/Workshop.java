@@ -12,6 +12,7 @@ import org.agoradb.core.market.Money;
 import org.agoradb.core.plan.Task;
 import org.agoradb.proto.Delivery;
 import org.agoradb.proto.Origin;
+import org.agoradb.proto.Quotes;
 import org.agoradb.transactions.Snapshot;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,12 @@ public interface Workshop {
 
     /** Why it could not run the task now, if it knows of a reason. */
     Optional<String> obstacle(Task task);
+
+    /** What the publishers of a task's functions ask for it. */
+    List<Quotes.Royalty> royalties(Task task);
+
+    /** Passes on a royalty from a task that was delivered. */
+    void pay(Quotes.Royalty royalty, String query);
 
     /** Running and queued tasks for each core. */
     double load();

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.plan.Task;
 import org.agoradb.yellowpages.Directory;
@@ -22,11 +23,19 @@ public record Candidates(Directory directory) {
 
     /**
      * For each site but those left out, its tasks. Others than the holders are asked only if there is something that
-     * they could take: first those with an offer for this site, then the least loaded. A contractor is offered the holders' tasks too.
+     * they could take: first those with an offer for this site, then the least loaded. Those that a function names are asked besides. A contractor is offered the holders' tasks too.
      */
     Map<SiteId, List<Task>> of(List<Task> tasks, Collection<String> except) {
         Set<SiteId> needed = holders(tasks);
         needed.add(directory.self());
+        tasks.stream()
+                .flatMap(task -> task.routines().stream())
+                .flatMap(routine ->
+                        Stream.concat(Stream.of(routine.licence().publisher()), routine.licence().trusted().stream()))
+                .distinct()
+                .filter(directory::isUp)
+                .limit(MOST_OTHERS)
+                .forEach(needed::add);
         Map<SiteId, List<Task>> asked = new TreeMap<>();
         needed.forEach(site -> asked.put(
                 site, tasks.stream().filter(task -> task.canRunAt(site)).toList()));

@@ -14,6 +14,7 @@ import org.agoradb.core.plan.Task;
 import org.agoradb.fragmentmarket.trade.Trader;
 import org.agoradb.proto.Delivery;
 import org.agoradb.proto.Origin;
+import org.agoradb.proto.Quotes;
 import org.agoradb.providers.Attachments;
 import org.agoradb.sitemanager.Assignment;
 import org.agoradb.sitemanager.SiteManager;
@@ -23,7 +24,14 @@ import org.agoradb.transactions.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /** This site's executor and holdings, as the bidder wants them. */
-record Premises(SiteId self, SiteManager manager, Holdings holdings, Trader trader, Meters meters, Attachments sources)
+record Premises(
+        SiteId self,
+        SiteManager manager,
+        Holdings holdings,
+        Trader trader,
+        Meters meters,
+        Attachments sources,
+        Arcade functions)
         implements Workshop {
 
     /** Asking is a system call, and every bid wants the load. */
@@ -48,7 +56,17 @@ record Premises(SiteId self, SiteManager manager, Holdings holdings, Trader trad
 
     @Override
     public Optional<String> obstacle(Task task) {
-        return sources.obstacle(task);
+        return sources.obstacle(task).or(() -> functions.obstacle(task));
+    }
+
+    @Override
+    public List<Quotes.Royalty> royalties(Task task) {
+        return Arcade.royalties(task, holdings);
+    }
+
+    @Override
+    public void pay(Quotes.Royalty royalty, String query) {
+        functions.pay(royalty, query);
     }
 
     @Override

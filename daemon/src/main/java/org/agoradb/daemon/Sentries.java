@@ -6,6 +6,7 @@ import java.util.function.Supplier;
 import org.agoradb.bidder.Bidder;
 import org.agoradb.catalog.Catalog;
 import org.agoradb.coordinator.session.Warden;
+import org.agoradb.core.command.Publisher;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.fragmentmarket.Depot;
 import org.agoradb.security.Checkpoint;
@@ -28,7 +29,7 @@ final class Sentries {
     private final Customs customs;
     private final Denials denials;
 
-    Sentries(Defences defences, Depot depot, Catalog catalog, Supplier<List<SiteId>> sitesUp) {
+    Sentries(Defences defences, Depot depot, Catalog catalog, Supplier<List<SiteId>> sitesUp, Publisher publisher) {
         SiteId self = defences.self;
         Roster roster = defences.roster;
         Supplier<Safeguards> safeguards = defences.config::safeguards;
@@ -38,7 +39,7 @@ final class Sentries {
         leases = new Leases(self, depot.holdings(), roster, safeguards, depot.peers());
         checkpoint = new Checkpoint(inspector, depot.transactions().oversight(), denials);
         customs = new Customs(inspector, leases, roster, defences.warrants, safeguards);
-        warden = new Warden(self, roster, keepers, catalog, safeguards, denials);
+        warden = new Warden(self, roster, keepers, catalog, safeguards, denials, publisher);
     }
 
     List<BindableService> services(Bidder bidder) {

@@ -17,7 +17,7 @@ import org.agoradb.proto.Advertisements;
 import org.agoradb.yellowpages.Attributes;
 import org.agoradb.yellowpages.Shopfront;
 
-/** What this site shows in the yellow pages: its cycles, its offers and its data. */
+/** What this site shows in the yellow pages: its cycles, its offers, its data and its functions. */
 record Showcase(Premises premises, Counter counter, Supplier<Policy> policy) implements Shopfront {
     @Override
     public double load() {
@@ -41,6 +41,7 @@ record Showcase(Premises premises, Counter counter, Supplier<Policy> policy) imp
         all.add(Shopfront.cycles(Premises.CORES, prices.perCpuSecond()));
         counter.advertisements().forEach(offer -> all.add(advertisement(offer)));
         all.addAll(PagesLocator.advertisements(premises.self(), premises.holdings(), prices.perGigabyteRead()));
+        all.addAll(premises.functions().advertisements());
         return all;
     }
 

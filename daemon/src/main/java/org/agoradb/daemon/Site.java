@@ -37,10 +37,7 @@ import org.agoradb.coordinator.session.Home;
 import org.agoradb.coordinator.session.SqlService;
 import org.agoradb.coordinator.session.TrustFollower;
 import org.agoradb.coordinator.session.ViewRefresher;
-import org.agoradb.coordinator.system.AccessTables;
 import org.agoradb.coordinator.system.Disclosures;
-import org.agoradb.coordinator.system.FederationTables;
-import org.agoradb.coordinator.system.InformationSchema;
 import org.agoradb.coordinator.system.PagesLocator;
 import org.agoradb.coordinator.system.PagesTables;
 import org.agoradb.coordinator.write.Writer;
@@ -57,6 +54,7 @@ import org.agoradb.fragmentmarket.trade.Trader;
 import org.agoradb.ledger.Clerk;
 import org.agoradb.optimizer.Optimizer;
 import org.agoradb.providers.Surveyor;
+import org.agoradb.providers.functions.Stocktaker;
 import org.agoradb.security.Keepers;
 import org.agoradb.security.Leases;
 import org.agoradb.sitemanager.SiteManager;
@@ -128,6 +126,7 @@ public final class Site implements AutoCloseable {
         Transactions transactions = own(new Transactions(self, storage, holdings, clock, peers, directory::sitesUp));
         Catalog catalog = new Catalog(self, holdings, transactions, peers, new PagesLocator(yellowPages));
         Annexes annexes = own(new Annexes(self, defences.config, holdings, network.calls()));
+        Arcade arcade = own(new Arcade(defences, storage, catalog, peers, treasury.ledger, wall));
         SiteManager manager = own(new SiteManager(
                 self,
                 storage,
@@ -137,9 +136,10 @@ public final class Site implements AutoCloseable {
                 config.retention(),
                 config.memory(),
                 treasury.counter::capacity,
-                annexes.sources));
+                annexes.sources,
+                arcade.host));
         Depot depot = new Depot(self, storage, holdings, transactions, peers);
-        Sentries sentries = new Sentries(defences, depot, catalog, directory::sitesUp);
+        Sentries sentries = new Sentries(defences, depot, catalog, directory::sitesUp, arcade.host);
         FragmentMarket fragments = own(new FragmentMarket(depot, catalog, manager));
         Trader trader = own(new Trader(
                 depot, catalog, fragments, treasury.ledger, () -> prices.get().trading()));
@@ -153,7 +153,7 @@ public final class Site implements AutoCloseable {
                 peers,
                 directory::sitesUp,
                 catalog);
-        Premises premises = new Premises(self, manager, holdings, trader, meters, annexes.sources);
+        Premises premises = new Premises(self, manager, holdings, trader, meters, annexes.sources, arcade);
 
         Broker broker = new Broker(directory, peers);
         Rivalries rivalries = new Rivalries(self, peers);
@@ -174,21 +174,8 @@ public final class Site implements AutoCloseable {
                 Ticker.systemTicker());
 
         Optimizer optimizer = new Optimizer();
-        List<SystemTable> systemTables = new ArrayList<>();
-        systemTables.add(PagesTables.sites(yellowPages));
-        systemTables.add(PagesTables.subscriptions(yellowPages));
-        disclosures
-                .tables()
-                .forEach(table -> systemTables.add(
-                        table.name().name().equals(PagesTables.ADVERTISEMENTS)
-                                ? PagesTables.advertisements(yellowPages, table)
-                                : table));
-        systemTables.add(FederationTables.fragments(catalog));
-        systemTables.add(FederationTables.schemas(catalog));
-        systemTables.add(FederationTables.transactions(transactions.oversight()));
-        systemTables.addAll(AccessTables.of(defences.roster, catalog));
-        systemTables.addAll(InformationSchema.of(catalog, systemTables));
-        systemTables.add(FederationTables.definitions(catalog, defences.roster, systemTables));
+        List<SystemTable> systemTables =
+                SystemTables.of(yellowPages, disclosures, catalog, transactions, defences.roster, arcade.host);
         Home home = new Home(
                 optimizer,
                 catalog,
@@ -213,7 +200,7 @@ public final class Site implements AutoCloseable {
         services.add(yellowPages.serve(new Showcase(premises, treasury.counter, prices)));
         services.add(trader.service());
         services.add(disclosures);
-        services.add(annexes.service());
+        services.addAll(List.of(annexes.service(), arcade.courier));
         services.addAll(sentries.services(bidder));
         Stream.of(
                         transactions.services(),
@@ -246,6 +233,7 @@ public final class Site implements AutoCloseable {
         repeat(treasury.chores, Prepayments.ROUND, treasury.prepayments::buy);
         repeat(timer, LiveConfig.POLL, defences::reread);
         repeat(timer, Surveyor.TICK, annexes::tick);
+        repeat(arcade.chores, Stocktaker.TICK, arcade.stocktaker::tick);
         repeat(timer, Keepers.POLL, () -> {
             var unused = sentries.keepers.poll();
         });

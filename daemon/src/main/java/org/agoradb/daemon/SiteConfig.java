@@ -17,6 +17,7 @@ import org.agoradb.core.id.SiteId;
 import org.agoradb.core.market.Durations;
 import org.agoradb.daemon.identity.Tls;
 import org.agoradb.providers.SourceConfig;
+import org.agoradb.providers.functions.FunctionPolicy;
 import org.agoradb.security.Safeguards;
 import org.agoradb.yellowpages.PagesConfig;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,8 @@ public record SiteConfig(
         @Nullable Tls tls,
         Safeguards safeguards,
         PagesConfig pages,
-        Map<String, SourceConfig> sources) {
+        Map<String, SourceConfig> sources,
+        FunctionPolicy functions) {
     private static final Duration DEFAULT_RETENTION = Duration.ofMinutes(15);
     private static final int MOST_CORES = 1024;
 
@@ -61,7 +63,8 @@ public record SiteConfig(
                 null,
                 Safeguards.USUAL,
                 PagesConfig.USUAL,
-                Map.of());
+                Map.of(),
+                FunctionPolicy.USUAL);
     }
 
     /** Paths in the text are relative to the file's folder. */
@@ -82,7 +85,8 @@ public record SiteConfig(
                 "trust",
                 "limits",
                 "yellow_pages",
-                "sources");
+                "sources",
+                "functions");
         SiteId name = name(top.requiredText("name"), why -> top.mistake("name", why));
         HostAndPort listen = address(top.requiredText("listen"), why -> top.mistake("listen", why));
         Function<String, Optional<HostAndPort>> optional =
@@ -101,7 +105,8 @@ public record SiteConfig(
                 Tls.parse(top, file.resolveSibling("")).orElse(null),
                 Safeguards.parse(top, name),
                 PagesConfig.in(top),
-                SourceConfig.parse(top, file.resolveSibling("")));
+                SourceConfig.parse(top, file.resolveSibling("")),
+                FunctionPolicy.in(top));
     }
 
     public SiteConfig secured(Tls files, Set<SiteId> keepers) {
@@ -117,12 +122,13 @@ public record SiteConfig(
                 files,
                 safeguards.keptBy(keepers),
                 pages,
-                sources);
+                sources,
+                functions);
     }
 
     public SiteConfig reachedAt(HostAndPort other) {
         return new SiteConfig(
-                name, listen, other, join, http, retention, memory, cores, tls, safeguards, pages, sources);
+                name, listen, other, join, http, retention, memory, cores, tls, safeguards, pages, sources, functions);
     }
 
     public SiteConfig withCores(int share) {
@@ -138,7 +144,8 @@ public record SiteConfig(
                 tls,
                 safeguards,
                 pages,
-                sources);
+                sources,
+                functions);
     }
 
     /** Where a browser finds the site. */

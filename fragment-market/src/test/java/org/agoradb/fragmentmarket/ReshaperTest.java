@@ -205,6 +205,9 @@ class ReshaperTest {
                 () -> Capacity.DEFAULT,
                 table -> {
                     throw new AssertionError("no table here is foreign");
+                },
+                (routine, check) -> {
+                    throw new AssertionError("no task here calls a user's function");
                 });
         Depot depot = new Depot(id, storage, holdings, transactions, peers);
         FragmentMarket market = new FragmentMarket(depot, catalog, manager);

@@ -30,6 +30,8 @@ import org.agoradb.sitemanager.exchange.Inlet;
 import org.agoradb.sitemanager.exchange.Outlet;
 import org.agoradb.sitemanager.image.Images;
 import org.agoradb.sitemanager.image.Upkeep;
+import org.agoradb.sitemanager.routine.Hires;
+import org.agoradb.sitemanager.routine.Sandboxes;
 import org.agoradb.sitemanager.source.Fetcher;
 import org.agoradb.sitemanager.source.Sources;
 import org.agoradb.storage.Storage;
@@ -57,6 +59,7 @@ public final class SiteManager implements AutoCloseable {
     private final Images images;
     private final Upkeep upkeep;
     private final Fetcher.Supplies supplies;
+    private final Sandboxes sandboxes;
     private final Exchanges exchanges;
     private final Efforts efforts;
     private final Admission admission;
@@ -78,7 +81,9 @@ public final class SiteManager implements AutoCloseable {
             Duration retention,
             Memory limits,
             Supplier<Capacity> capacity,
-            Sources sources) {
+            Sources sources,
+            Sandboxes sandboxes) {
+        this.sandboxes = sandboxes;
         this.limits = limits;
         this.memory = new RootAllocator(limits.batches());
         this.scratch = storage.scratch();
@@ -117,6 +122,7 @@ public final class SiteManager implements AutoCloseable {
                             assignment.snapshot(),
                             images,
                             supplies,
+                            new Hires(sandboxes),
                             inlets.next(),
                             held * LARGE_SHARE > limits.engine()
                                     ? new Backlog(output, taskThreads, () -> new BatchFile(scratch, limits, memory))

@@ -22,6 +22,7 @@ import org.agoradb.sitemanager.exchange.Batch;
 import org.agoradb.sitemanager.exchange.Inlet;
 import org.agoradb.sitemanager.image.Images;
 import org.agoradb.sitemanager.image.Scans;
+import org.agoradb.sitemanager.routine.Hires;
 import org.agoradb.sitemanager.source.Fetcher;
 import org.agoradb.transactions.Snapshot;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,7 @@ final class TaskRun {
     private final Snapshot snapshot;
     private final Images images;
     private final Fetcher.Supplies supplies;
+    private final Hires hires;
     private final Inlet inlet;
     private final Output output;
     private final Function<Runnable, Admission.Pass> turn;
@@ -47,6 +49,7 @@ final class TaskRun {
             Snapshot snapshot,
             Images images,
             Fetcher.Supplies supplies,
+            Hires hires,
             Inlet inlet,
             Output output,
             Function<Runnable, Admission.Pass> turn) {
@@ -55,6 +58,7 @@ final class TaskRun {
         this.snapshot = snapshot;
         this.images = images;
         this.supplies = supplies;
+        this.hires = hires;
         this.inlet = inlet;
         this.output = output;
     }
@@ -90,6 +94,7 @@ final class TaskRun {
         stopped = failure;
         inlet.fail(failure);
         output.fail(failure);
+        hires.stop(failure);
         interruptIfStopped();
     }
 
@@ -135,8 +140,10 @@ final class TaskRun {
 
     private Admission.Pass compute() {
         try (Workspace own = images.workspace();
-                Landing landing = new Landing(task.plan(), own)) {
+                Landing landing = new Landing(task.plan(), own);
+                hires) {
             workspace = own;
+            hires.open(task, own, this::checkRunning);
             Scans scans = images.scans(own, snapshot, this::checkRunning);
             try {
                 Map<Scan, String> selects = new HashMap<>();

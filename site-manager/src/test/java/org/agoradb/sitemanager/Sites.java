@@ -122,6 +122,9 @@ final class Sites implements AutoCloseable {
                     () -> Capacity.DEFAULT,
                     table -> {
                         throw new AssertionError("no table here is foreign");
+                    },
+                    (routine, check) -> {
+                        throw new AssertionError("no task here calls a user's function");
                     });
             InProcessServerBuilder server = InProcessServerBuilder.forName(network + id);
             Stream.of(transactions.services(), catalog.services(), manager.services())

@@ -259,6 +259,35 @@ class BackupTest {
     }
 
     @Test
+    void functionsComeBackWithTheirViewsAndGrants() throws Exception {
+        String body = Wat.body("""
+    (func (export "f") (export "f_finish") (param i64) (result i64) (i64.add (local.get 0) (i64.const 1)))
+    (func (export "f_start") (export "t_get_n") (result i64) (i64.const 100))
+    (func (export "f_step") (export "f_merge") (param i64 i64) (result i64) (i64.add (local.get 0) (local.get 1)))
+    (global $left (mut i32) (i32.const 0))
+    (func (export "t") (param i32) (global.set $left (i32.const 2)))
+    (func (export "t_next") (result i32) (global.set $left (i32.sub (global.get $left) (i32.const 1))) (global.get $left))""");
+        source.run(
+                "CREATE SCHEMA s",
+                "CREATE FUNCTION s.\"It's\"(BIGINT) RETURNS BIGINT PRICE 0.5 RESTRICT TO (site1)" + body + ", 'f'",
+                "CREATE AGGREGATE s.f(x BIGINT) RETURNS BIGINT PARALLEL SAFE" + body,
+                "CREATE FUNCTION s.t() RETURNS TABLE (n BIGINT) CALLED ON NULL INPUT" + body,
+                "REVOKE EXECUTE ON FUNCTION s.f FROM public",
+                "CREATE VIEW s.v AS SELECT s.f(s.\"It's\"(n) ORDER BY n) FROM s.t()");
+        backUp();
+        restore(target);
+        assertThat(target.rows("SELECT * FROM s.v")).containsExactly("202");
+        String allButView = "SELECT sql FROM agora.definitions WHERE kind <> 'view' ORDER BY step";
+        assertThat(target.rows(allButView)).hasSize(5).isEqualTo(source.rows(allButView));
+    }
+
+    @Test
+    void aModuleThatIsWithheldStopsABackup() throws Exception {
+        source.run("CREATE SCHEMA s", Wat.times("s.f", 2) + " RESTRICT TO (site2)");
+        assertThatThrownBy(this::backUp).hasMessageContaining("the module of function s.f is withheld");
+    }
+
+    @Test
     void aRestoreThatFailsLeavesNothing() throws Exception {
         source.run(
                 "CREATE SCHEMA s",

@@ -5,6 +5,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import org.agoradb.bench.Engine;
+import org.agoradb.bench.FunctionBenchmark;
 import org.agoradb.bench.LoadBenchmark;
 import org.agoradb.bench.MoveBenchmark;
 import org.agoradb.bench.TpchData;
@@ -73,6 +74,29 @@ final class BenchCommand {
                 Connection client = DriverManager.getConnection(url)) {
             if (!new MoveBenchmark(operator, client, rows).run(System.out)) {
                 throw new CommandFailure("rows or updates were lost");
+            }
+        }
+        return 0;
+    }
+
+    @Command(
+            description = "Times a function in WebAssembly beside the same arithmetic in SQL.",
+            footer = "  agora bench functions --rows 2000000")
+    int functions(
+            @Option(
+                            names = "--rows",
+                            defaultValue = "2000000",
+                            paramLabel = "N",
+                            description = "The table's rows. Default: ${DEFAULT-VALUE}.")
+                    int rows)
+            throws IOException, InterruptedException, SQLException {
+        if (rows < 1) {
+            throw new ParameterException(spec.subcommands().get("functions"), "--rows must be 1 or more");
+        }
+        try (Connection connection =
+                DriverManager.getConnection(ScratchFederation.start().url())) {
+            if (!new FunctionBenchmark(connection, rows).run(System.out)) {
+                throw new CommandFailure("a sum was wrong");
             }
         }
         return 0;

@@ -11,6 +11,7 @@ import org.agoradb.core.command.Administration;
 import org.agoradb.core.command.Change;
 import org.agoradb.core.command.Command;
 import org.agoradb.core.command.Definition;
+import org.agoradb.core.command.Publisher;
 import org.agoradb.core.command.Query;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
@@ -19,6 +20,7 @@ import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.plan.StridedPlan;
 import org.agoradb.core.plan.Task;
 import org.agoradb.core.schema.Definitions;
+import org.agoradb.core.schema.FunctionDefinition;
 import org.agoradb.core.schema.Relation;
 import org.agoradb.security.Denials;
 import org.agoradb.security.Keepers;
@@ -35,7 +37,8 @@ public record Warden(
         Keepers keepers,
         Catalog catalog,
         Supplier<Safeguards> safeguards,
-        Denials denials) {
+        Denials denials,
+        Publisher publisher) {
     Rights rights(String requester) {
         return roster.roll().rights(requester, self);
     }
@@ -53,6 +56,13 @@ public record Warden(
             definitions.table(reshape.table()).ifPresent(rights::requireOwner);
         } else if (command instanceof Command.Import) {
             rights.requireSuperuser("import a foreign schema");
+        } else if (command instanceof Definition.PutFunction put) {
+            FunctionDefinition after = put.after();
+            return new Definition.PutFunction(
+                    put.before(),
+                    new FunctionDefinition(
+                            after.version(), publisher.examined(after.routine(), put.module()), after.access()),
+                    put.module());
         } else if (command instanceof Command.Settle) {
             rights.requireSuperuser("settle a transaction by hand");
         } else if (command instanceof Definition.Regrant regrant) {
@@ -95,6 +105,8 @@ public record Warden(
     <T> T carryOut(Command command, Supplier<T> work) {
         if (command instanceof Definition.Drop drop) {
             return keepers.clearingAfter(drop.schemas(), work);
+        } else if (command instanceof Definition.PutFunction put) {
+            publisher.publish(put.after().routine(), put.module());
         }
         return command instanceof Definition.CreateSchema create
                 ? keepers.clearingAfter(List.of(create.name()), work)

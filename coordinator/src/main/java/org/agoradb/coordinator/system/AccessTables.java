@@ -9,6 +9,7 @@ import org.agoradb.core.access.Privilege;
 import org.agoradb.core.id.QualifiedName;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.Words;
+import org.agoradb.core.schema.FunctionDefinition;
 import org.agoradb.core.schema.Relation;
 import org.agoradb.core.schema.SystemTable;
 import org.agoradb.core.schema.TableDefinition;
@@ -75,6 +76,20 @@ public final class AccessTables {
             steps.add(Recipe.Step.plain(
                     "grant", new QualifiedName("public", "public"), "REVOKE USAGE ON SCHEMA public FROM public"));
         }
+        // So has a new function.
+        FunctionTables.all(catalog)
+                .filter(function -> !permits.remove(new Permit(
+                        Grant.PUBLIC,
+                        Privilege.EXECUTE.name(),
+                        function.name().schema(),
+                        function.name().name(),
+                        "")))
+                .map(function -> function.routine().name())
+                .forEach(name -> steps.add(Recipe.Step.plain(
+                        "grant",
+                        name,
+                        "REVOKE EXECUTE ON FUNCTION " + Words.quoted(name.schema()) + "." + Words.quoted(name.name())
+                                + " FROM public")));
         permits.forEach(permit -> steps.add(Recipe.Step.plain(
                 "grant",
                 new QualifiedName(permit.schema, permit.relation.isEmpty() ? permit.schema : permit.relation),
@@ -87,9 +102,12 @@ public final class AccessTables {
         if (permit.relation.isEmpty()) {
             return "GRANT " + permit.privilege + " ON SCHEMA " + Words.quoted(permit.schema) + " TO " + grantee;
         }
-        String name = Words.quoted(permit.schema) + "." + Words.quoted(permit.relation);
+        boolean function = permit.privilege.equals(Privilege.EXECUTE.name())
+                || (permit.privilege.equals("OWNER") && FunctionDefinition.isEntry(permit.relation));
+        String name = (function ? "FUNCTION " : "") + Words.quoted(permit.schema) + "."
+                + Words.quoted(function ? FunctionDefinition.functionOf(permit.relation) : permit.relation);
         return permit.privilege.equals("OWNER")
-                ? "ALTER TABLE " + name + " OWNER TO " + grantee
+                ? (function ? "ALTER " : "ALTER TABLE ") + name + " OWNER TO " + grantee
                 : "GRANT " + permit.privilege
                         + (permit.column.isEmpty() ? "" : " (" + Words.quoted(permit.column) + ")") + " ON " + name
                         + " TO " + grantee;

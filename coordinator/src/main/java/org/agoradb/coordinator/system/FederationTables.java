@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.agoradb.catalog.Catalog;
 import org.agoradb.catalog.Holding;
+import org.agoradb.core.command.Publisher;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.market.Durations;
 import org.agoradb.core.schema.Copy;
@@ -86,7 +87,8 @@ public final class FederationTables {
     }
 
     /** {@code system} are all the system tables, which views may read. */
-    public static SystemTable definitions(Catalog catalog, Roster roster, List<SystemTable> system) {
+    public static SystemTable definitions(
+            Catalog catalog, Roster roster, Publisher publisher, List<SystemTable> system) {
         return new Columns<Map.Entry<Long, Recipe.Step>>()
                 .add("step", SqlType.BIGINT, Map.Entry::getKey)
                 .text("kind", step -> step.getValue().kind())
@@ -102,7 +104,8 @@ public final class FederationTables {
                         "definitions",
                         () -> Streams.mapWithIndex(
                                         Stream.concat(
-                                                recipe(catalog, system).stream(),
+                                                FunctionTables.added(recipe(catalog, system), catalog, publisher)
+                                                        .stream(),
                                                 AccessTables.recipe(roster.roll(), catalog).stream()),
                                         (step, index) -> Map.entry(index + 1, step))
                                 .toList());

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.agoradb.catalog.Catalog;
 import org.agoradb.core.schema.ColumnDefinition;
 import org.agoradb.core.schema.Definitions;
+import org.agoradb.core.schema.FunctionDefinition;
 import org.agoradb.core.schema.IndexDefinition;
 import org.agoradb.core.schema.Relation;
 import org.agoradb.core.schema.SystemTable;
@@ -225,7 +226,9 @@ public final class InformationSchema {
     private Stream<Relation> relations() {
         List<String> schemas = schemas();
         Definitions definitions = definitions();
-        return schemas.stream().flatMap(schema -> definitions.relations(schema).stream());
+        return schemas.stream()
+                .flatMap(schema -> definitions.relations(schema).stream())
+                .filter(relation -> !(relation instanceof FunctionDefinition));
     }
 
     private <T> Stream<T> only(Class<T> kind) {

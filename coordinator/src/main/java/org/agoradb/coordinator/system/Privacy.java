@@ -1,5 +1,6 @@
 package org.agoradb.coordinator.system;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -9,7 +10,7 @@ import org.agoradb.core.schema.SystemTable;
 import org.agoradb.ledger.Account;
 import org.jspecify.annotations.Nullable;
 
-/** Shows a user only its own queries and charges. */
+/** Shows a user only its own queries and charges, and no function's module. */
 record Privacy(String user, List<SystemTable> tables) {
     List<SystemTable> screened() {
         return tables.stream()
@@ -25,8 +26,23 @@ record Privacy(String user, List<SystemTable> tables) {
             case "bids", "tasks", "frontier" -> where(table, ownQueries(), "query_id");
             case "ledger" -> where(table, account, "payer", "payee");
             case "accounts" -> where(table, account, "account");
+            case "definitions" -> withoutModules(table);
             default -> table.rows().get();
         };
+    }
+
+    private static List<List<@Nullable Object>> withoutModules(SystemTable definitions) {
+        int kind = definitions.columnNames().indexOf("kind");
+        int sql = definitions.columnNames().indexOf("sql");
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        for (List<@Nullable Object> row : definitions.rows().get()) {
+            List<@Nullable Object> shown = new ArrayList<>(row);
+            if ("function".equals(row.get(kind))) {
+                shown.set(sql, null);
+            }
+            rows.add(shown);
+        }
+        return rows;
     }
 
     private Set<Object> ownQueries() {

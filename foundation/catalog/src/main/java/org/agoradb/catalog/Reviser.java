@@ -97,6 +97,11 @@ final class Reviser {
                     .ifPresentOrElse(
                             before -> replace(before, put.after(), Map.of()),
                             () -> add(Replacement.of(null, put.after())));
+        } else if (definition instanceof Definition.PutFunction put) {
+            put.before()
+                    .ifPresentOrElse(
+                            before -> replace(before, put.after(), Map.of()),
+                            () -> add(Replacement.of(null, put.after())));
         } else if (definition instanceof Definition.Drop drop) {
             drop.relations().forEach(relation -> add(Replacement.of(relation, null)));
             droppedSchemas = drop.schemas();

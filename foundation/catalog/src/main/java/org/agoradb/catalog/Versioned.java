@@ -9,13 +9,14 @@ import org.agoradb.core.id.QualifiedName;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TableId;
 import org.agoradb.core.schema.Fragment;
+import org.agoradb.core.schema.FunctionDefinition;
 import org.agoradb.core.schema.Relation;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.schema.ViewDefinition;
 import org.agoradb.core.wire.SchemaCodec;
 import org.agoradb.proto.RelationSpec;
 
-/** One version of a table or view, as a value and as it is stored and sent. */
+/** One version of a table, view or function, as a value and as it is stored and sent. */
 record Versioned(Relation relation, RelationSpec spec) {
     static Versioned of(Relation relation) {
         return new Versioned(relation, SchemaCodec.encode(relation));
@@ -26,6 +27,9 @@ record Versioned(Relation relation, RelationSpec spec) {
     }
 
     TableId id() {
+        if (relation instanceof FunctionDefinition function) {
+            return function.routine().id();
+        }
         return relation instanceof TableDefinition table ? table.id() : ((ViewDefinition) relation).id();
     }
 

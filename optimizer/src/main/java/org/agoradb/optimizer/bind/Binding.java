@@ -16,6 +16,7 @@ import org.agoradb.core.plan.Expression.Call;
 import org.agoradb.core.plan.Expression.Literal;
 import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.schema.Definitions;
+import org.agoradb.core.schema.FunctionDefinition;
 import org.agoradb.core.schema.Relation;
 import org.agoradb.core.schema.SystemTable;
 import org.agoradb.core.schema.TableDefinition;
@@ -193,6 +194,9 @@ public final class Binding {
     public Relation relation(Expr.Name name) {
         QualifiedName qualified = qualified(name);
         Relation relation = definitions.relation(qualified).orElseThrow(() -> {
+            if (FunctionDefinition.isEntry(name.last())) {
+                return name.place().mark(Problem.NO_SUCH_FUNCTION.with(name));
+            }
             List<String> known = definitions.relations(qualified.schema()).stream()
                     .map(other -> other.name().name())
                     .toList();

@@ -24,6 +24,7 @@ import org.agoradb.core.plan.Operator.Aggregate;
 import org.agoradb.core.plan.Operator.Project;
 import org.agoradb.core.plan.Operator.Series;
 import org.agoradb.core.plan.Reads;
+import org.agoradb.core.plan.Routine;
 import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.plan.SetFunction;
 import org.agoradb.core.type.SqlType;
@@ -255,7 +256,11 @@ public final class ExpressionBinder {
 
     private Expression invocation(Expr.Invocation invocation) {
         String name = invocation.name();
-        if (SetFunctions.NAMES.contains(name)) {
+        RoutineCalls routines = new RoutineCalls(binding);
+        Optional<Routine> routine = routines.find(invocation);
+        if (routine.isPresent()) {
+            return routines.value(routine.get(), invocation, scope);
+        } else if (SetFunctions.NAMES.contains(name)) {
             return new SetCallBinder(binding, scope, invocation).bind();
         } else if (name.equals("current_schema")) {
             return Literal.of(binding.schema());

@@ -19,6 +19,7 @@ import org.agoradb.core.plan.Operator.Project;
 import org.agoradb.core.plan.Operator.Reference;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.plan.Operator.Series;
+import org.agoradb.core.plan.Routine;
 import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.schema.IndexDefinition;
 import org.agoradb.core.schema.Relation;
@@ -121,7 +122,12 @@ public final class FromBinder {
     private Input generated(Expr.Invocation function, Sources earlier) {
         ExpressionBinder expressions = new ExpressionBinder(binding, outer.inner(earlier)).in("functions in FROM");
         Operator plan;
-        if (function.name().equals("generate_series")) {
+        RoutineCalls routines = new RoutineCalls(binding);
+        Optional<Routine> table =
+                routines.find(function).filter(routine -> routine.shape().kind() == Routine.Kind.TABLE);
+        if (table.isPresent()) {
+            plan = routines.rows(table.get(), function, expressions);
+        } else if (function.name().equals("generate_series")) {
             plan = series(binding, expressions.bind(function.arguments()));
         } else {
             Expression value = Coercion.settled(expressions.bind(function));
@@ -152,10 +158,11 @@ public final class FromBinder {
 
     private static Input aliased(From.Aliased aliased, Input input) {
         List<Field> fields = new ArrayList<>(input.sources.bare());
-        List<String> names =
-                aliased.item() instanceof From.Generated && aliased.columns().isEmpty()
-                        ? List.of(aliased.name())
-                        : aliased.columns();
+        List<String> names = aliased.item() instanceof From.Generated
+                        && !(input.plan instanceof Operator.Emission)
+                        && aliased.columns().isEmpty()
+                ? List.of(aliased.name())
+                : aliased.columns();
         checkNames(aliased.name(), names, fields.size());
         for (int i = 0; i < names.size(); i++) {
             fields.set(i, new Field(names.get(i), fields.get(i).value()));

@@ -16,9 +16,11 @@ import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Constants;
 import org.agoradb.core.plan.Operator.Project;
 import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.plan.RoutineUse;
 import org.agoradb.core.schema.ColumnDefinition;
 import org.agoradb.core.schema.Definitions;
 import org.agoradb.core.schema.Fragment;
+import org.agoradb.core.schema.FunctionDefinition;
 import org.agoradb.core.schema.Relation;
 import org.agoradb.core.schema.SystemTable;
 import org.agoradb.core.schema.TableDefinition;
@@ -42,6 +44,8 @@ public final class Relations {
     public static TableId id(Relation relation) {
         if (relation instanceof TableDefinition table) {
             return table.id();
+        } else if (relation instanceof FunctionDefinition function) {
+            return function.routine().id();
         }
         return relation instanceof ViewDefinition view ? view.id() : SYSTEM;
     }
@@ -106,6 +110,8 @@ public final class Relations {
     Operator read(Relation relation) {
         if (relation instanceof TableDefinition table) {
             return scan(table, false);
+        } else if (relation instanceof FunctionDefinition) {
+            throw Problem.WRONG_OBJECT_TYPE.with(relation.name(), "a table or a view");
         }
         List<Column> columns = relation instanceof SystemTable system
                 ? Streams.zip(system.columnNames().stream(), system.columnTypes().stream(), binding.ids()::column)
@@ -148,7 +154,7 @@ public final class Relations {
     private Operator current(Operator stored) {
         return Rewriting.bottomUp(stored, operator -> {
             if (!(operator instanceof Scan scan)) {
-                return operator;
+                return RoutineUse.replaced(operator, new RoutineCalls(binding)::current);
             }
             Relation relation = read(scan, binding.definitions());
             return relation instanceof TableDefinition table

@@ -15,6 +15,7 @@ import org.agoradb.core.plan.Expression.Call;
 import org.agoradb.core.plan.Expression.Literal;
 import org.agoradb.core.plan.Frame;
 import org.agoradb.core.plan.Reads;
+import org.agoradb.core.plan.Routine;
 import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.plan.SetFunction;
 import org.agoradb.core.type.Interval;
@@ -62,10 +63,7 @@ final class SetCallBinder {
                                 : Coercion.settled(typing.get(0)).type())
                 .orElseThrow(() -> ExpressionBinder.noSuchFunction(
                         call.name(), modifiers.withinGroup() ? Lists.join(written, typing) : written));
-        Expression filter = modifiers
-                .filter()
-                .map(expr -> Coercion.condition(expressions.bind(expr), "FILTER"))
-                .orElse(Literal.TRUE);
+        Expression filter = filter();
         List<Expression> inputs = modifiers.withinGroup()
                 ? Lists.map(form.arguments(), this::fraction)
                 : Lists.map(form.arguments(), argument -> guarded(binding.fold(argument), filter));
@@ -79,6 +77,34 @@ final class SetCallBinder {
         Column count = collect(
                 new SetCall(SetFunction.COUNT, inputs, modifiers.distinct(), filter, List.of()), SqlType.BIGINT);
         return Operators.infix("/", result.type().isInteger() ? Coercion.asDecimal(result) : result, count);
+    }
+
+    /** A call of a user's aggregate. */
+    Expression bind(Routine routine) {
+        Expr.Modifiers modifiers = call.modifiers();
+        check(SetFunction.INVOKE, modifiers);
+        if (modifiers.distinct() && !modifiers.order().isEmpty()) {
+            throw Problem.NOT_SUPPORTED.with("DISTINCT with ORDER BY in a user's aggregate");
+        }
+        Expression filter = filter();
+        List<Expression> inputs = Lists.map(
+                RoutineCalls.fitted(routine, expressions.bind(call.arguments())),
+                argument -> guarded(binding.fold(argument), filter));
+        return collect(
+                new SetCall(
+                        SetFunction.INVOKE,
+                        routine.before(inputs),
+                        modifiers.distinct(),
+                        filter,
+                        order(modifiers.order(), false)),
+                routine.shape().result());
+    }
+
+    private Expression filter() {
+        return call.modifiers()
+                .filter()
+                .map(expr -> Coercion.condition(expressions.bind(expr), "FILTER"))
+                .orElse(Literal.TRUE);
     }
 
     /** A count of distinct rows takes their fields as its arguments. */
@@ -173,7 +199,13 @@ final class SetCallBinder {
             throw Problem.WINDOWING.with(call.name() + " cannot take the result of a window function or a series");
         }
         return calls.computeIfAbsent(
-                measure, key -> binding.ids().column(key.function().name().toLowerCase(Locale.ROOT), type));
+                measure,
+                key -> binding.ids()
+                        .column(
+                                key.function().invokes()
+                                        ? call.name()
+                                        : key.function().name().toLowerCase(Locale.ROOT),
+                                type));
     }
 
     private Over resolved(Over over, int depth) {

@@ -31,6 +31,7 @@ final class SetFunctions {
     static final Set<String> NAMES = Stream.concat(
                     ALIASES.keySet().stream(),
                     Stream.of(SetFunction.values())
+                            .filter(function -> !function.invokes())
                             .map(function -> function.name().toLowerCase(Locale.ROOT)))
             .collect(toSet());
 
@@ -60,6 +61,7 @@ final class SetFunctions {
             case MIN, MAX, FIRST_VALUE, LAST_VALUE -> form(arguments, first, any);
             case BOOL_AND, BOOL_OR -> form(arguments, SqlType.BOOLEAN, SqlType.BOOLEAN);
             case BIT_AND, BIT_OR, BIT_XOR -> first.isInteger() ? form(arguments, first, any) : Optional.empty();
+            case INVOKE, INVOKE_SHARE, INVOKE_TOTAL -> Optional.empty();
             case STRING_AGG -> form(arguments, SqlType.TEXT, SqlType.TEXT, SqlType.TEXT);
             case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP -> form(arguments, real, real);
             case REGR_COUNT -> form(arguments, SqlType.BIGINT, real, real);

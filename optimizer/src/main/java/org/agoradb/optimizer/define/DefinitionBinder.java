@@ -21,6 +21,7 @@ import org.agoradb.core.id.QualifiedName;
 import org.agoradb.core.id.TableId;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Operator;
+import org.agoradb.core.schema.FunctionDefinition;
 import org.agoradb.core.schema.IndexDefinition;
 import org.agoradb.core.schema.Materialization;
 import org.agoradb.core.schema.Placement;
@@ -79,6 +80,11 @@ public final class DefinitionBinder {
                     .refresh((TableDefinition) ofKind(binding, refresh.view(), Ddl.Kind.MATERIALIZED_VIEW));
         } else if (ddl instanceof Ddl.CreateView create) {
             return createView(create);
+        } else if (ddl instanceof Ddl.CreateFunction create) {
+            return new FunctionDefinitions(context, binding).create(create, this::vacant);
+        } else if (ddl instanceof Ddl.AboutFunctions about) {
+            new FunctionDefinitions(context, binding).checkSignatures(about);
+            return bind(about.statement());
         } else if (ddl instanceof Ddl.CreateIndex create) {
             TableDefinition table = binding.table(create.table());
             boolean exists = create.index()
@@ -119,7 +125,8 @@ public final class DefinitionBinder {
         Relation relation = binding.relation(name);
         boolean fits = relation instanceof TableDefinition table
                 ? kind == (table.materialization().isPresent() ? Ddl.Kind.MATERIALIZED_VIEW : Ddl.Kind.TABLE)
-                : kind == Ddl.Kind.VIEW && relation instanceof ViewDefinition;
+                : (kind == Ddl.Kind.VIEW && relation instanceof ViewDefinition)
+                        || (kind == Ddl.Kind.FUNCTION && relation instanceof FunctionDefinition);
         if (!fits) {
             throw name.place()
                     .mark(Problem.WRONG_OBJECT_TYPE.with(

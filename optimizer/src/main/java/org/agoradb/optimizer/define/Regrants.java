@@ -16,6 +16,7 @@ import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.schema.FunctionDefinition;
 import org.agoradb.core.schema.Placement;
 import org.agoradb.core.schema.Relation;
 import org.agoradb.core.schema.SystemTable;
@@ -107,7 +108,9 @@ record Regrants(Context context, Binding binding) {
             if (!statement.ofSchemas()) {
                 relations.add(binding.relation(name));
             } else if (binding.definitions().hasSchema(name.last())) {
-                relations.addAll(binding.definitions().relations(name.last()));
+                binding.definitions().relations(name.last()).stream()
+                        .filter(relation -> !(relation instanceof FunctionDefinition))
+                        .forEach(relations::add);
             } else {
                 throw name.place().mark(Problem.NO_SUCH_SCHEMA.with(name));
             }
@@ -139,6 +142,8 @@ record Regrants(Context context, Binding binding) {
     private static Relation with(Relation relation, Access access) {
         if (relation instanceof SystemTable) {
             throw Problem.NOT_SUPPORTED.with("a grant on a system table");
+        } else if (relation instanceof FunctionDefinition function) {
+            return function.with(access);
         }
         return relation instanceof TableDefinition table
                 ? table.with(access)

@@ -20,6 +20,7 @@ import org.agoradb.core.plan.Expression;
 import org.agoradb.core.plan.Expression.Subquery;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.plan.Reads;
+import org.agoradb.core.plan.RoutineUse;
 import org.agoradb.core.schema.CheckDefinition;
 import org.agoradb.core.schema.ColumnDefinition;
 import org.agoradb.core.schema.IndexDefinition;
@@ -162,8 +163,7 @@ final class TableEditor {
         ExpressionBinder expressions =
                 new ExpressionBinder(binding.forStoring(), Scope.root()).in("DEFAULT expressions");
         replace(column.withDefault(written.map(expr -> expr.place()
-                .blame(() ->
-                        withoutSubqueries(Coercion.assign(expressions.bind(expr), column.name(), column.type()))))));
+                .blame(() -> selfContained(Coercion.assign(expressions.bind(expr), column.name(), column.type()))))));
     }
 
     private void setNotNull(Ddl.SetNotNull set) {
@@ -243,7 +243,7 @@ final class TableEditor {
                 .inner(Scope.Sources.of(
                         name.name(),
                         Lists.map(columns, column -> new Column(column.id(), column.name(), column.type()))));
-        Expression condition = withoutSubqueries(
+        Expression condition = selfContained(
                 new ExpressionBinder(binding.forStoring(), row).in("CHECK").condition(check.condition()));
         Set<Column> read = Reads.of(condition);
         String suffix = read.size() == 1 ? read.iterator().next().name() + "_check" : "check";
@@ -274,9 +274,11 @@ final class TableEditor {
                 Lists.join(Lists.map(indexes, IndexDefinition::name), Lists.map(checks, CheckDefinition::name)));
     }
 
-    private static Expression withoutSubqueries(Expression expression) {
+    private static Expression selfContained(Expression expression) {
         if (expression.contains(Subquery.class::isInstance)) {
             throw Problem.NOT_SUPPORTED.with("a subquery in a default or a check");
+        } else if (RoutineUse.isIn(expression)) {
+            throw Problem.NOT_SUPPORTED.with("a user's function in a default or a check");
         }
         return expression;
     }

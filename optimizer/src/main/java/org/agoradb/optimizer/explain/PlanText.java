@@ -26,6 +26,7 @@ import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.plan.Operator.SetOperation;
 import org.agoradb.core.plan.Operator.Sort;
 import org.agoradb.core.plan.Operator.Window;
+import org.agoradb.core.plan.Routine;
 import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.plan.SortKey;
 import org.agoradb.core.plan.StridedPlan;
@@ -110,6 +111,8 @@ public final class PlanText {
                             .mapToObj(i -> text(project.values().get(i)) + " AS "
                                     + project.columns().get(i).name())
                             .collect(joining(", "));
+        } else if (operator instanceof Operator.Emission emission) {
+            return "Rows of " + invoked("", emission.operands());
         } else if (operator instanceof Join join) {
             return "Join " + words(join.kind()) + " on " + text(join.condition());
         } else if (operator instanceof Aggregate aggregate) {
@@ -133,8 +136,10 @@ public final class PlanText {
 
     private static String measures(List<Measure> measures) {
         return measures.stream()
-                .map(measure -> name(measure.function()) + "(" + (measure.distinct() ? "DISTINCT " : "")
-                        + list(measure.arguments()) + ")")
+                .map(measure -> measure.function().invokes()
+                        ? invoked(measure.distinct() ? "DISTINCT " : "", measure.arguments())
+                        : name(measure.function()) + "(" + (measure.distinct() ? "DISTINCT " : "")
+                                + list(measure.arguments()) + ")")
                 .collect(joining(", "));
     }
 
@@ -172,12 +177,18 @@ public final class PlanText {
         Call call = (Call) expression;
         if (call.is(ScalarFunction.CAST) || call.is(ScalarFunction.ASSIGN)) {
             return operand(call.operand(0)) + "::" + call.type();
+        } else if (call.is(ScalarFunction.INVOKE)) {
+            return invoked("", call.operands());
         }
         return call.function().symbol().isEmpty()
                 ? name(call.function()) + "(" + list(call.operands()) + ")"
                 : call.operands().stream()
                         .map(PlanText::operand)
                         .collect(joining(" " + call.function().symbol() + " "));
+    }
+
+    private static String invoked(String opening, List<Expression> operands) {
+        return Routine.leading(operands).name() + "(" + opening + list(Routine.arguments(operands)) + ")";
     }
 
     private static String operand(Expression expression) {

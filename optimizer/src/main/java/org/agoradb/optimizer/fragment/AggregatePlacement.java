@@ -7,6 +7,7 @@ import org.agoradb.core.estimate.Estimate;
 import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Measure;
 import org.agoradb.core.plan.Operator.Aggregate;
+import org.agoradb.core.plan.Routine;
 import org.agoradb.core.plan.SetFunction;
 import org.agoradb.optimizer.rewrite.Ids;
 
@@ -51,6 +52,12 @@ final class AggregatePlacement {
                 || (aggregate.groupingSets().isEmpty() && input.keys().containsAll(measure.arguments()));
         return switch (measure.function()) {
             case COUNT, SUM -> disjoint ? Optional.of(SetFunction.SUM) : Optional.empty();
+            case INVOKE ->
+                Routine.leading(measure.arguments()).shape().merges()
+                                && !measure.distinct()
+                                && measure.order().isEmpty()
+                        ? Optional.of(SetFunction.INVOKE_TOTAL)
+                        : Optional.empty();
             case BIT_XOR -> disjoint ? Optional.of(SetFunction.BIT_XOR) : Optional.empty();
             case MIN, MAX, BOOL_AND, BOOL_OR, BIT_AND, BIT_OR, GROUPING -> Optional.of(measure.function());
             default -> Optional.empty();

@@ -11,8 +11,11 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.agoradb.core.estimate.Estimator;
 import org.agoradb.core.estimate.LinkQuality;
+import org.agoradb.core.plan.Conditions;
+import org.agoradb.core.plan.Expression;
 import org.agoradb.core.plan.Expression.Subquery;
 import org.agoradb.core.plan.Mapping;
 import org.agoradb.core.plan.Operator;
@@ -29,6 +32,7 @@ import org.agoradb.core.plan.Operator.Sort;
 import org.agoradb.core.plan.Operator.Window;
 import org.agoradb.core.plan.Operator.With;
 import org.agoradb.core.plan.Reads;
+import org.agoradb.core.plan.RoutineUse;
 import org.agoradb.core.plan.StridedPlan;
 import org.agoradb.optimizer.rewrite.Ids;
 import org.agoradb.optimizer.rewrite.Lists;
@@ -41,7 +45,7 @@ public final class Fragmenter {
     public enum Style {
         /** As much as can. */
         PUSHED,
-        /** Only filters and projections. Fragments with different holders get different tasks, so any copy can bid. */
+        /** Only filters and projections, without users' functions. Fragments with different holders get different tasks, so any copy can bid. */
         GATHERED
     }
 
@@ -78,11 +82,19 @@ public final class Fragmenter {
                     venues.placement(scan),
                     fragment ->
                             Slot.at(style == Style.GATHERED ? venues.holders(fragment) : List.of(fragment.owner())));
+        } else if (style == Style.GATHERED
+                && operator instanceof Filter filter
+                && RoutineUse.isIn(filter.condition())) {
+            Map<Boolean, List<Expression>> byInvoking = Conditions.conjuncts(filter.condition()).stream()
+                    .collect(Collectors.partitioningBy(part -> RoutineUse.isIn(part) || !part.isPure()));
+            List<Expression> plain = requireNonNull(byInvoking.get(false));
+            return input(plain.isEmpty() ? filter.input() : new Filter(filter.input(), Conditions.and(plain)))
+                    .through(new Filter(filter.input(), Conditions.and(requireNonNull(byInvoking.get(true)))));
         } else if (operator instanceof Filter || operator instanceof Project) {
             Operator input = operator.inputs().get(0);
-            boolean queries =
-                    operator.expressions().stream().anyMatch(value -> value.contains(Subquery.class::isInstance));
-            return (queries ? input(input) : place(input)).through(operator);
+            boolean movable = operator.expressions().stream()
+                    .anyMatch(value -> value.contains(Subquery.class::isInstance) || RoutineUse.isIn(value));
+            return (movable ? input(input) : place(input)).through(operator);
         } else if (operator instanceof Join join) {
             return join(join);
         } else if (operator instanceof Aggregate aggregate) {

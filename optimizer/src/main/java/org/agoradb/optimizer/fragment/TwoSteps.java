@@ -13,6 +13,7 @@ import org.agoradb.core.plan.Operator.Aggregate;
 import org.agoradb.core.plan.Operator.Project;
 import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.plan.SetFunction;
+import org.agoradb.core.type.SqlType;
 import org.agoradb.optimizer.rewrite.Ids;
 
 /**
@@ -30,6 +31,12 @@ record TwoSteps(Aggregate whole, List<Measure> shares, List<Measure> totals, Lis
             Column total = counts ? ids.like(measure.column()) : measure.column();
             if (measure.function() == SetFunction.GROUPING) {
                 steps.totals.add(measure);
+            } else if (measure.function() == SetFunction.INVOKE) {
+                Column share = ids.column(total.name(), SqlType.TEXT);
+                steps.shares.add(new Measure(
+                        share, SetFunction.INVOKE_SHARE, measure.arguments(), false, measure.filter(), List.of()));
+                steps.totals.add(new Measure(
+                        total, merger.apply(measure), measure.arguments().get(0), share));
             } else {
                 Column share = ids.like(measure.column());
                 steps.shares.add(measure.withColumn(share));

@@ -91,7 +91,9 @@ record AccessParser(Tokens tokens) {
         List<Ddl.Permit> listed = all.isPresent() ? List.of() : tokens.list(this::permit);
         tokens.expect("on");
         boolean onSchemas = tokens.accept("schema");
-        List<Privilege> possible = onSchemas ? Privilege.ON_SCHEMAS : Privilege.ON_TABLES;
+        boolean onFunctions = tokens.word(1).matches("(?!to$|from$)[^,.].*") && tokens.acceptAny("function", "routine");
+        List<Privilege> possible =
+                onSchemas ? Privilege.ON_SCHEMAS : onFunctions ? List.of(Privilege.EXECUTE) : Privilege.ON_TABLES;
         List<Ddl.Permit> permits = all.map(columns -> Lists.map(
                         columns.isEmpty() ? possible : Privilege.ON_COLUMNS, each -> new Ddl.Permit(each, columns)))
                 .orElse(listed);
@@ -100,8 +102,12 @@ record AccessParser(Tokens tokens) {
             if (!possible.contains(permit.privilege())
                     || !(whole || Privilege.ON_COLUMNS.contains(permit.privilege()))) {
                 throw place.mark(Problem.BAD_ROLE.with("invalid privilege type " + permit.privilege() + " for a "
-                        + (onSchemas ? "schema" : whole ? "table" : "column")));
+                        + (onSchemas ? "schema" : onFunctions ? "function" : whole ? "table" : "column")));
             }
+        }
+        if (onFunctions) {
+            return FunctionParser.about(
+                    tokens, names -> new Ddl.Regrant(grant, permits, names, false, grantees(grant)));
         }
         return onSchemas ? onSchemas(grant, permits) : onRelations(grant, permits);
     }
@@ -145,7 +151,7 @@ record AccessParser(Tokens tokens) {
                 .orElseThrow(
                         () -> tokens.unexpected()
                                 .hint(
-                                        "The privileges are SELECT, INSERT, UPDATE and DELETE, and on a schema USAGE and CREATE."));
+                                        "The privileges are SELECT, INSERT, UPDATE and DELETE, on a schema USAGE and CREATE, and on a function EXECUTE."));
         tokens.next();
         return new Ddl.Permit(privilege, tokens.optionalList(tokens::simpleName));
     }

@@ -36,14 +36,22 @@ final class InvocationParser {
 
     boolean atInvocation() {
         return BARE.contains(tokens.word())
-                || (tokens.at("pg_catalog", ".") && tokens.word(3).equals("("))
+                || (tokens.atName()
+                        && tokens.word(1).equals(".")
+                        && tokens.word(3).equals("("))
                 || (tokens.peek(1).kind == GrammarConstants.LPAREN
                         && (tokens.atName() || tokens.at("left") || tokens.at("right")));
     }
 
     Expr.Invocation invocation() {
         Place place = tokens.place();
-        tokens.accept("pg_catalog", ".");
+        if (!tokens.accept("pg_catalog", ".") && tokens.word(1).equals(".")) {
+            Optional<String> schema = Optional.of(tokens.name());
+            tokens.next();
+            String name = tokens.label();
+            tokens.expect("(");
+            return ordinary(schema, name, place);
+        }
         String name = tokens.label();
         if (!tokens.accept("(")) {
             return new Expr.Invocation(name, List.of(), place);
@@ -58,7 +66,7 @@ final class InvocationParser {
             default -> null;
         };
         if (special == null) {
-            return ordinary(name, place);
+            return ordinary(Optional.empty(), name, place);
         }
         tokens.expect(")");
         return special;
@@ -111,7 +119,7 @@ final class InvocationParser {
         return new Expr.Invocation(name, arguments, place);
     }
 
-    private Expr.Invocation ordinary(String name, Place place) {
+    private Expr.Invocation ordinary(Optional<String> schema, String name, Place place) {
         boolean distinct = !tokens.accept("all") && tokens.accept("distinct");
         List<Expr> arguments = List.of();
         if (tokens.accept("*")) {
@@ -135,7 +143,7 @@ final class InvocationParser {
                         : new Over(Optional.of(tokens.name()), List.of(), List.of(), Optional.empty()),
                 "over");
         return new Expr.Invocation(
-                name, arguments, new Expr.Modifiers(distinct, order, withinGroup, filter, over), place);
+                schema, name, arguments, new Expr.Modifiers(distinct, order, withinGroup, filter, over), place);
     }
 
     Over window() {

@@ -54,9 +54,10 @@ public final class Parser {
         } else if (NOT_OFFERED.contains(verb)) {
             throw tokens.unsupported(verb.toUpperCase(Locale.ROOT));
         }
-        Optional<Statement> aboutAccess = new AccessParser(tokens).statement();
-        if (aboutAccess.isPresent()) {
-            return aboutAccess.get();
+        Optional<Statement> special =
+                new AccessParser(tokens).statement().or(new FunctionParser(tokens, expressions)::statement);
+        if (special.isPresent()) {
+            return special.get();
         }
         DdlParser definitions = new DdlParser(tokens, expressions, queries);
         Supplier<Statement> rest = switch (verb) {

@@ -216,6 +216,7 @@ public final class Planner {
                 .anyMatch(task -> task.holder().isPresent()
                         && (task.work() != Task.Work.SCAN
                                 || !task.inputs().isEmpty()
+                                || !task.routines().isEmpty()
                                 || leavesOutACopy(task)
                                 || !task.permits(task.holder().get())));
         return differs

@@ -2,10 +2,12 @@ package org.agoradb.optimizer.syntax;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.agoradb.core.access.Privilege;
 import org.agoradb.core.command.Command;
 import org.agoradb.core.command.Reshaping;
+import org.agoradb.core.plan.Routine;
 import org.agoradb.core.schema.ColumnDefinition;
 import org.agoradb.core.schema.IndexDefinition;
 import org.agoradb.core.schema.Placement;
@@ -33,6 +35,19 @@ public sealed interface Ddl extends Statement {
     record Import(String schema, Command.Import.Choice choice, String source, Optional<Expr.Name> site, String into)
             implements Ddl {}
 
+    record CreateFunction(
+            Expr.Name name,
+            boolean orReplace,
+            Routine.Shape shape,
+            Expr module,
+            String export,
+            Optional<Expr> price,
+            List<String> trusted)
+            implements Ddl {}
+
+    /** A statement that names functions by their entries in the catalog, and some of them by their parameters too. */
+    record AboutFunctions(Map<Expr.Name, List<SqlType>> parameters, Ddl statement) implements Ddl {}
+
     record Refresh(Expr.Name view) implements Ddl {}
 
     record CreateIndex(Expr.Name table, boolean ifNotExists, Key index) implements Ddl {}
@@ -58,6 +73,7 @@ public sealed interface Ddl extends Statement {
         VIEW,
         MATERIALIZED_VIEW,
         INDEX,
+        FUNCTION,
         SCHEMA
     }
 

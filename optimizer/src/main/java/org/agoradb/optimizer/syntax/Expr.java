@@ -41,9 +41,10 @@ public sealed interface Expr {
         }
     }
 
-    record Invocation(String name, List<Expr> arguments, Modifiers modifiers, Place place) implements Expr {
+    record Invocation(Optional<String> schema, String name, List<Expr> arguments, Modifiers modifiers, Place place)
+            implements Expr {
         public Invocation(String name, List<Expr> arguments, Place place) {
-            this(name, arguments, Modifiers.NONE, place);
+            this(Optional.empty(), name, arguments, Modifiers.NONE, place);
         }
     }
 

@@ -11,6 +11,7 @@ import org.agoradb.core.plan.Expression.Subquery;
 import org.agoradb.core.plan.Frame;
 import org.agoradb.core.plan.Measure;
 import org.agoradb.core.plan.Operator.Window;
+import org.agoradb.core.plan.Routine;
 import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.plan.SetFunction;
 import org.agoradb.core.plan.SortKey;
@@ -42,17 +43,25 @@ record ExpressionText(Function<Column, String> columns, Function<Subquery, Strin
     }
 
     String of(Measure measure) {
-        String name = measure.function().name().toLowerCase(Locale.ROOT);
-        String arguments = list(measure.arguments());
+        boolean invokes = measure.function().invokes();
+        String name = invokes
+                ? Spelled.name(Routine.leading(measure.arguments()).name())
+                : measure.function().name().toLowerCase(Locale.ROOT);
+        String arguments = list(invokes ? Routine.arguments(measure.arguments()) : measure.arguments());
         if (measure.function() == SetFunction.COUNT && measure.arguments().size() != 1) {
             arguments = arguments.isEmpty() ? "*" : "(" + arguments + ")";
         }
         String order = Spelled.clause("ORDER BY ", order(measure.order()));
         if (!order.isEmpty()) {
-            order = (measure.function() == SetFunction.STRING_AGG ? " " : ") WITHIN GROUP (") + order;
+            order = (invokes || measure.function() == SetFunction.STRING_AGG ? " " : ") WITHIN GROUP (") + order;
         }
         return name + "(" + (measure.distinct() ? "DISTINCT " : "") + arguments + order + ")"
                 + (measure.filter().equals(Literal.TRUE) ? "" : " FILTER (WHERE " + of(measure.filter()) + ")");
+    }
+
+    /** A call of a user's function. */
+    String invoked(List<Expression> operands) {
+        return Spelled.name(Routine.leading(operands).name()) + "(" + list(Routine.arguments(operands)) + ")";
     }
 
     String over(Window window) {
@@ -93,6 +102,7 @@ record ExpressionText(Function<Column, String> columns, Function<Subquery, Strin
         List<Expression> in = call.operands();
         return switch (call.function()) {
             case NOT -> "NOT " + operand(in.get(0));
+            case INVOKE -> invoked(in);
             case NEGATE -> "- " + operand(in.get(0));
             case BIT_NOT -> "~ " + operand(in.get(0));
             case IS_NULL -> operand(in.get(0)) + " IS NULL";

@@ -61,6 +61,8 @@ final class QueryText {
             return constants(constants);
         } else if (operator instanceof Series series) {
             return series(series, outer);
+        } else if (operator instanceof Operator.Emission emission) {
+            return item(text(outer).invoked(emission.operands()), emission.columns());
         } else if (operator instanceof Reference reference) {
             return item("w" + reference.name(), reference.columns());
         } else if (operator instanceof Filter filter) {

@@ -51,6 +51,9 @@ final class ExpressionSql {
             return subquery(subquery);
         }
         Call call = (Call) expression;
+        if (call.is(ScalarFunction.INVOKE)) {
+            return new RoutineSql(this).scalar(call.operands());
+        }
         if (call.function().isComparison()
                 && call.operands().stream().anyMatch(ArithmeticSql::mayOverflow)
                 && !ArithmeticSql.isJoinKey(call)) {

@@ -59,6 +59,9 @@ final class MeasureSql {
         String order = orderBy(measure.order());
         BinaryOperator<String> call =
                 (name, list) -> name + "(" + (measure.distinct() ? "DISTINCT " : "") + list + order + ")" + ending;
+        if (measure.function().invokes()) {
+            return new RoutineSql(expressions).measure(measure, call);
+        }
         String name = measure.function().name().toLowerCase(Locale.ROOT);
         String arguments = expressions.list(measure.arguments());
         SqlType type = measure.column().type();

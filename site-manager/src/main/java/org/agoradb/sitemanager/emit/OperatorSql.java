@@ -63,6 +63,8 @@ final class OperatorSql {
             return constants(constants);
         } else if (operator instanceof Series series) {
             return series(series);
+        } else if (operator instanceof Operator.Emission emission) {
+            return named("(" + new RoutineSql(expressions).rows(emission) + ")", emission.columns());
         } else if (operator instanceof Filter filter) {
             Select input = select(filter.input());
             return new Select(

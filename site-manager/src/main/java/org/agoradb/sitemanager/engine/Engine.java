@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.agoradb.core.config.Memory;
 import org.agoradb.core.error.Problem;
 import org.agoradb.sitemanager.emit.DuckFunctions;
+import org.agoradb.sitemanager.emit.RoutineBridge;
 import org.apache.arrow.memory.BufferAllocator;
 import org.duckdb.DuckDBConnection;
 import org.slf4j.Logger;
@@ -30,6 +31,7 @@ public final class Engine implements AutoCloseable {
     private final Memory limits;
     private final DuckDBConnection database;
     private final BufferAllocator memory;
+    private final RoutineBridge routines;
 
     private Engine(Path folder, Memory limits, BufferAllocator memory) throws IOException, SQLException {
         this.folder = Files.createDirectories(folder);
@@ -52,6 +54,7 @@ public final class Engine implements AutoCloseable {
         this.database = DriverManager.getConnection(
                         "jdbc:duckdb:" + own.toAbsolutePath().resolve("images.duckdb"), settings)
                 .unwrap(DuckDBConnection.class);
+        this.routines = new RoutineBridge(database);
         try (Statement statement = database.createStatement()) {
             DuckFunctions.register(database);
             statement.execute("SET enable_external_access = false; SET lock_configuration = true");
@@ -95,6 +98,10 @@ public final class Engine implements AutoCloseable {
         } catch (IOException | SQLException e) {
             throw Problem.DATA_FOLDER_UNUSABLE.with(folder, e.getMessage()).causedBy(e);
         }
+    }
+
+    RoutineBridge routines() {
+        return routines;
     }
 
     public Workspace workspace() {

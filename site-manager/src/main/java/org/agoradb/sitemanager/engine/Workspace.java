@@ -15,10 +15,12 @@ import java.util.stream.IntStream;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Routine;
 import org.agoradb.core.type.SqlType;
 import org.agoradb.sitemanager.emit.DuckErrors;
 import org.agoradb.sitemanager.exchange.ArrowValues;
 import org.agoradb.sitemanager.exchange.Batch;
+import org.agoradb.sitemanager.routine.Hire;
 import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.BufferAllocator;
@@ -72,6 +74,15 @@ public final class Workspace implements AutoCloseable {
     public void execute(String sql) {
         try (Statement statement = connection.createStatement()) {
             statement.execute(sql);
+        } catch (SQLException e) {
+            throw translate(e);
+        }
+    }
+
+    /** Lets its statements call these users' functions, and gives the way to end that. */
+    public Runnable connect(Map<Routine, Hire> hires) {
+        try {
+            return engine.routines().connect(connection, hires);
         } catch (SQLException e) {
             throw translate(e);
         }

@@ -15,6 +15,7 @@ import org.agoradb.core.plan.Task;
 import org.agoradb.core.wire.Peers;
 import org.agoradb.proto.Delivery;
 import org.agoradb.proto.Origin;
+import org.agoradb.proto.Quotes;
 import org.agoradb.transactions.Snapshot;
 import org.jspecify.annotations.Nullable;
 
@@ -69,4 +70,12 @@ record EmptyWorkshop(Efforts efforts, Peers peers) implements Workshop {
     public Optional<String> obstacle(Task task) {
         return Optional.empty();
     }
+
+    @Override
+    public List<Quotes.Royalty> royalties(Task task) {
+        return List.of();
+    }
+
+    @Override
+    public void pay(Quotes.Royalty royalty, String query) {}
 }

@@ -126,11 +126,22 @@ public final class Backup {
                                 row.getString(1),
                                 row.getString(2),
                                 row.getString(3),
-                                row.getString(4),
+                                statement(row),
                                 names(row.getString(5)),
                                 names(row.getString(6)),
                                 List.of()),
                         row.getString(7)));
+    }
+
+    /** Only a function's can be missing. */
+    private static String statement(ResultSet definition) throws SQLException {
+        String sql = definition.getString(4);
+        if (sql == null) {
+            throw Problem.CANNOT_BACK_UP.with(
+                    "the module of function " + definition.getString(2) + "." + definition.getString(3)
+                            + " is withheld; connect as a superuser to a site that its publisher trusts");
+        }
+        return sql;
     }
 
     private static List<String> names(@Nullable String sites) {

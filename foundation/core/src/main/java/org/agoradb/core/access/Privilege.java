@@ -8,7 +8,8 @@ public enum Privilege {
     UPDATE,
     DELETE,
     USAGE,
-    CREATE;
+    CREATE,
+    EXECUTE;
 
     public static final List<Privilege> ON_COLUMNS = List.of(SELECT, INSERT, UPDATE);
     public static final List<Privilege> ON_TABLES = List.of(SELECT, INSERT, UPDATE, DELETE);

@@ -1,9 +1,11 @@
 package org.agoradb.core.command;
 
+import com.google.protobuf.ByteString;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.agoradb.core.id.SiteId;
+import org.agoradb.core.schema.FunctionDefinition;
 import org.agoradb.core.schema.Relation;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.schema.ViewDefinition;
@@ -42,6 +44,10 @@ public sealed interface Definition extends Command {
 
     /** Creates a view, or replaces or renames the one of the same id. */
     record PutView(Optional<ViewDefinition> before, ViewDefinition after) implements Definition {}
+
+    /** Creates a function, or replaces the one of the same id. */
+    record PutFunction(Optional<FunctionDefinition> before, FunctionDefinition after, ByteString module)
+            implements Definition {}
 
     /**
      * Fills a materialized view with its query's rows.

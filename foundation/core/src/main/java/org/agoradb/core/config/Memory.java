@@ -30,14 +30,18 @@ public record Memory(long bytes) {
         return new Memory(Math.max(LEAST, Math.min(USUAL, machine / 2)));
     }
 
-    /** Reads a size such as {@code 1GB}, {@code 1.5 GiB} or {@code 800m}. */
-    public static Memory parse(String text, Function<String, AgoraException> mistake) {
+    /** The bytes in a size such as {@code 1GB}, {@code 1.5 GiB} or {@code 800m}. */
+    public static long size(String text, Function<String, AgoraException> mistake) {
         Matcher size = SIZE.matcher(text.strip().toLowerCase(Locale.ROOT));
         if (!size.matches()) {
             throw mistake.apply("'" + text + "' is not a size with its unit, such as 800MB or 2GiB");
         }
         double unit = Math.pow(size.group(3).isEmpty() ? 1000 : 1024, "kmgt".indexOf(size.group(2)) + 1);
-        long bytes = Math.round(Double.parseDouble(size.group(1)) * unit);
+        return Math.round(Double.parseDouble(size.group(1)) * unit);
+    }
+
+    public static Memory parse(String text, Function<String, AgoraException> mistake) {
+        long bytes = size(text, mistake);
         if (bytes < LEAST) {
             throw mistake.apply("'" + text + "' is too little memory: a site needs at least 512MB");
         } else if (bytes > MOST) {

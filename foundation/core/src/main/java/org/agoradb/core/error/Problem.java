@@ -22,6 +22,7 @@ public enum Problem {
     DUPLICATE_SCHEMA("42P06", "schema \"%s\" already exists"),
     DUPLICATE_TABLE("42P07", "relation \"%s\" already exists"),
     DUPLICATE_OBJECT("42710", "%s \"%s\" already exists"),
+    DUPLICATE_FUNCTION("42723", "function \"%s\" already exists"),
     GROUPING("42803", "%s"),
     WINDOWING("42P20", "%s"),
     BAD_RECURSION("42P19", "%s"),
@@ -50,6 +51,12 @@ public enum Problem {
     BAD_ARGUMENT("22023", "%s"),
     BAD_TEXT("22P02", "invalid input syntax for type %s: \"%s\""),
     BAD_FILE("22P04", "%s"),
+
+    // Users' functions.
+    BAD_FUNCTION("42P13", "function %s cannot be defined so: %s"),
+    FUNCTION_FAILED("38000", "function %s failed: %s"),
+    BAD_RESULT("39000", "function %s returned %s"),
+    NO_CODE("58P01", "the module of function %s cannot be had: %s"),
 
     // Writes.
     NULL_VIOLATION("23502", "null value in column \"%s\" of relation \"%s\" violates not-null constraint"),

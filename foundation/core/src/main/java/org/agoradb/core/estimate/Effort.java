@@ -32,6 +32,9 @@ public record Effort(
     private static final double BYTES_READ_PER_SECOND = 4e9;
     private static final double BYTES_SENT_PER_SECOND = 200e6;
 
+    /** A call of a user's function counts as this many rows. */
+    private static final double ROWS_PER_INVOCATION = 10;
+
     /** Estimates for wide joins can be astronomical, and delays must still add up without overflow. */
     private static final double MOST_SECONDS = 1e6;
 
@@ -61,9 +64,14 @@ public record Effort(
                 .filter(operator -> !(operator instanceof Project))
                 .toList();
         double processed = working.stream()
-                .flatMap(operator -> operator.inputs().isEmpty() ? Stream.of(operator) : operator.inputs().stream())
-                .mapToDouble(input -> uptake.of(input) * estimator.rows(input))
-                .sum();
+                        .flatMap(operator ->
+                                operator.inputs().isEmpty() ? Stream.of(operator) : operator.inputs().stream())
+                        .mapToDouble(input -> uptake.of(input) * estimator.rows(input))
+                        .sum()
+                + ROWS_PER_INVOCATION
+                        * Invocations.of(task.plan(), estimator, uptake).values().stream()
+                                .mapToDouble(calls -> calls)
+                                .sum();
 
         return new Effort(
                 shape(operators, processed),

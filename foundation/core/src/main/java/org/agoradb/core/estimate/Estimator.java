@@ -98,6 +98,8 @@ public final class Estimator {
         } else if (operator instanceof Constants constants) {
             return fresh(
                     constants, constants.rows().size(), i -> constants.rows().size());
+        } else if (operator instanceof Operator.Emission) {
+            return fresh(operator, UNKNOWN_ROWS, i -> UNKNOWN_ROWS);
         } else if (operator instanceof Series series) {
             double rows = length(series);
             return fresh(series, rows, i -> rows);

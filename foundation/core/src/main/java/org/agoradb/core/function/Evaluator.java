@@ -22,6 +22,7 @@ public final class Evaluator {
             ScalarFunction.CASE_OF,
             ScalarFunction.COALESCE,
             ScalarFunction.PARAMETER,
+            ScalarFunction.INVOKE,
             ScalarFunction.NOW,
             ScalarFunction.RANDOM,
             ScalarFunction.GEN_RANDOM_UUID,

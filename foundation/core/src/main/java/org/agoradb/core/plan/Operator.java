@@ -168,6 +168,14 @@ public sealed interface Operator {
         }
     }
 
+    /** The rows of a user's table function. The operands are the {@link Routine} and its arguments. */
+    record Emission(List<Column> columns, List<Expression> operands) implements Operator {
+        @Override
+        public Operator map(Mapping mapping) {
+            return new Emission(mapping.columns(columns), mapping.expressions(operands));
+        }
+    }
+
     record Filter(Operator input, Expression condition) implements Operator {
         @Override
         public List<Column> columns() {

@@ -30,6 +30,8 @@ public enum ScalarFunction {
     FAIL,
     /** The statement's parameter of this index. It is filled in before a plan leaves its home site. */
     PARAMETER,
+    /** A user's function. The operands are the {@link Routine} and its arguments. */
+    INVOKE,
 
     // Conversions to the call's type.
     CAST,
@@ -178,6 +180,7 @@ public enum ScalarFunction {
                     GREATEST,
                     LEAST,
                     FAIL,
+                    INVOKE,
                     CONCAT_WS,
                     FORMAT -> false;
             default -> true;

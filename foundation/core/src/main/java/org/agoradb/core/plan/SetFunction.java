@@ -32,6 +32,12 @@ public enum SetFunction {
     PERCENTILE_CONT,
     PERCENTILE_DISC,
     MODE,
+    /** A user's aggregate. Its {@link Routine} comes before its arguments. */
+    INVOKE,
+    /** The same, but it stops at its state. */
+    INVOKE_SHARE,
+    /** The same, over such shares. */
+    INVOKE_TOTAL,
     /** A bit for each argument that the row's grouping set leaves out. */
     GROUPING,
     ROW_NUMBER,
@@ -49,5 +55,9 @@ public enum SetFunction {
     /** Whether it needs an {@code OVER} clause. */
     public boolean isWindowOnly() {
         return compareTo(ROW_NUMBER) >= 0;
+    }
+
+    public boolean invokes() {
+        return this == INVOKE || this == INVOKE_SHARE || this == INVOKE_TOTAL;
     }
 }

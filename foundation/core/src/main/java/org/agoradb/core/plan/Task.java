@@ -112,6 +112,11 @@ public record Task(
         return plan.all(Scan.class);
     }
 
+    /** The users' functions that it calls. */
+    public List<Routine> routines() {
+        return RoutineUse.in(plan).stream().map(RoutineUse::routine).distinct().toList();
+    }
+
     public List<FragmentId> fragments() {
         return scans().stream()
                 .flatMap(scan -> scan.fragmentIds().stream())
@@ -121,9 +126,11 @@ public record Task(
 
     /** Whether all its rows come from other tasks or are spelled out in its plan, as those of a system table are. */
     public boolean readsOnlyConstants() {
-        return plan.all(Operator.class).stream()
-                .noneMatch(operator ->
-                        operator instanceof Scan || operator instanceof Series || operator instanceof Recursion);
+        return routines().isEmpty()
+                && plan.all(Operator.class).stream()
+                        .noneMatch(operator -> operator instanceof Scan
+                                || operator instanceof Series
+                                || operator instanceof Recursion);
     }
 
     public Work work() {

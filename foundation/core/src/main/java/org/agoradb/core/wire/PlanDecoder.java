@@ -124,6 +124,7 @@ final class PlanDecoder {
                                 .map(ValueCodec::decodeRow)
                                 .toList());
             case SERIES -> new Series(own.get(0), expressions);
+            case EMISSION -> new Operator.Emission(own, expressions);
             case FILTER -> new Filter(inputs.get(0), expressions.get(0));
             case PROJECT -> new Project(inputs.get(0), own, expressions);
             case JOIN -> new Join(Join.Kind.valueOf(node.getJoin()), inputs.get(0), inputs.get(1), expressions.get(0));

@@ -69,6 +69,10 @@ final class PlanEncoder {
             node.addColumns(id(series.column()))
                     .addAllExpressions(addAll(series.arguments()))
                     .setSeries(Plan.Plain.getDefaultInstance());
+        } else if (operator instanceof Operator.Emission emission) {
+            node.addAllColumns(ids(emission.columns()))
+                    .addAllExpressions(addAll(emission.operands()))
+                    .setEmission(Plan.Plain.getDefaultInstance());
         } else if (operator instanceof Filter filter) {
             node.addExpressions(add(filter.condition())).setFilter(Plan.Plain.getDefaultInstance());
         } else if (operator instanceof Project project) {

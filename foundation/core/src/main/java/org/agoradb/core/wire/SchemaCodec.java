@@ -20,6 +20,7 @@ import org.agoradb.core.schema.Foreign;
 import org.agoradb.core.schema.Fragment;
 import org.agoradb.core.schema.FragmentStatistics;
 import org.agoradb.core.schema.FragmentStatistics.ColumnStatistics;
+import org.agoradb.core.schema.FunctionDefinition;
 import org.agoradb.core.schema.IndexDefinition;
 import org.agoradb.core.schema.Materialization;
 import org.agoradb.core.schema.Placement;
@@ -37,7 +38,7 @@ import org.agoradb.proto.ViewSpec;
 public final class SchemaCodec {
     private SchemaCodec() {}
 
-    /** A table or a view. */
+    /** Any but a system table. */
     public static RelationSpec encode(Relation relation) {
         RelationSpec.Builder spec = RelationSpec.newBuilder()
                 .setSchema(relation.name().schema())
@@ -50,6 +51,11 @@ public final class SchemaCodec {
                     .setVersion(table.version())
                     .setTable(table(table))
                     .build();
+        } else if (relation instanceof FunctionDefinition function) {
+            return spec.setId(function.routine().id().toString())
+                    .setVersion(function.version())
+                    .setFunction(RoutineCodec.encode(function.routine()))
+                    .build();
         }
         ViewDefinition view = (ViewDefinition) relation;
         return spec.setId(view.id().toString())
@@ -61,7 +67,10 @@ public final class SchemaCodec {
     public static Relation decode(RelationSpec spec) {
         TableId id = TableId.parse(spec.getId());
         QualifiedName name = new QualifiedName(spec.getSchema(), spec.getName());
-        if (spec.hasView()) {
+        if (spec.hasFunction()) {
+            return new FunctionDefinition(
+                    spec.getVersion(), RoutineCodec.decode(spec.getFunction()), AccessCodec.decode(spec.getAccess()));
+        } else if (spec.hasView()) {
             return new ViewDefinition(
                     id,
                     spec.getVersion(),
