@@ -1,6 +1,7 @@
 package org.agoradb.daemon;
 
 import com.google.common.base.Ticker;
+import com.google.common.hash.Hashing;
 import io.grpc.BindableService;
 import io.grpc.Channel;
 import io.grpc.ServerInterceptors;
@@ -24,6 +25,7 @@ import org.agoradb.daemon.identity.Identity;
 import org.agoradb.daemon.identity.Invitations;
 import org.agoradb.daemon.identity.Issuer;
 import org.agoradb.daemon.identity.Renewal;
+import org.agoradb.proto.RosterEntry;
 import org.agoradb.security.Checkpoint;
 import org.agoradb.security.Denials;
 import org.agoradb.security.Logins;
@@ -129,6 +131,14 @@ final class Defences {
             public void readmit(Guest guest, String user) {
                 String unused = logins.admit(
                         new Visitor(guest.address(), credentials.isPresent(), Optional.of(user)), user, "");
+            }
+
+            @Override
+            public String passwordMark(String user) {
+                RosterEntry.Role role = roster.roll().roles().getOrDefault(user, RosterEntry.Role.getDefaultInstance());
+                return Hashing.sha256()
+                        .hashBytes(role.getPassword().toByteArray())
+                        .toString();
             }
 
             @Override

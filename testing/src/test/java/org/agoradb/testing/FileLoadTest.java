@@ -3,16 +3,24 @@ package org.agoradb.testing;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PrintWriter;
+import java.io.SequenceInputStream;
 import java.io.StringReader;
 import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
 import org.agoradb.cli.load.LoadOptions;
 import org.agoradb.cli.load.Loader;
 import org.agoradb.cli.shell.Format;
@@ -194,6 +202,8 @@ class FileLoadTest {
             VARCHAR(2)            | abc                    | 22001: a.csv, line 5, column "v": cannot load "abc"
             DATE                  | 2024-02-30             | 22008: a.csv, line 5, column "v": cannot load "2024-02-30"
             DATE                  | 2024-01-31 10:00       | 22023: a.csv, line 5, column "v": cannot load "2024-01-31 10:00": type date would lose
+            TIME                  | 10:00+02               | 22023: a.csv, line 5, column "v": cannot load "10:00+02": type time would lose
+            TIME                  | 2024-01-31 10:00       | 22023: a.csv, line 5, column "v": cannot load "2024-01-31 10:00": type time would lose
             TIMESTAMP             | 2024-01-31T10:00+02:00 | 22023: a.csv, line 5, column "v": cannot load "2024-01-31T10:00+02:00"
             INTEGER CHECK (v > 0) | -1                     | 23514: a.csv, line 5: cannot load "c, -1"
             INTEGER NOT NULL      | 1                      | 23502: a.csv, line 2, column "v": there is no value
@@ -202,6 +212,59 @@ class FileLoadTest {
         client.run("CREATE TABLE t (note TEXT, v " + type + ")");
         Path file = loads.file("a.csv", "note,v\n\"a\nb\",\n\nc," + value + "\nd,\n");
         assertThat(loads.failure("t", "", file)).startsWith(error);
+    }
+
+    @Test
+    void everyMemberOfAGzipIsReadFromAPipeThatIsSlow() throws Exception {
+        List<InputStream> members = new ArrayList<>();
+        for (String text : List.of("k\n1\n", "2\n")) {
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            try (OutputStream zipped = new GZIPOutputStream(bytes)) {
+                zipped.write(text.getBytes(StandardCharsets.UTF_8));
+            }
+            members.add(new ByteArrayInputStream(bytes.toByteArray()));
+        }
+
+        loads.load("t", "", new SequenceInputStream(Collections.enumeration(members)), Path.of("-"));
+
+        assertThat(client.rows("SELECT k FROM t ORDER BY k")).containsExactly("1", "2");
+    }
+
+    @Test
+    void withNoHeaderTwoSeparatorsThatFitAreSettledByTheTableOrTheUser() throws Exception {
+        Path file = loads.file("a.csv", "x,Ann,red|green\ny,Bob,a|b\n");
+        assertThat(loads.failure("t", "--no-header", file)).contains("by \"|\" or by \",\"", "--separator");
+
+        client.run("CREATE TABLE t (a TEXT, b TEXT, c TEXT)");
+        loads.load("t", "--no-header", file);
+
+        assertThat(client.rows("SELECT b FROM t ORDER BY a")).containsExactly("Ann", "Bob");
+    }
+
+    @Test
+    void rowsThatMayBeNoDataArePointedOut() throws Exception {
+        assertThat(loads.failure("t", "", loads.file("a.csv", "name,due\nAnn,$5.00\nTotal,$5.00\n")))
+                .contains("line 3", "--skip-last");
+
+        loads.load("t", "", loads.file("b.csv", "PAR1,PAR2\na,b\nPAR1,PAR2\nc,d\n"));
+
+        assertThat(loads.notes()).contains("b.csv, line 3: took this for a row, though it repeats the header");
+    }
+
+    @Test
+    void noCellIsAFormulaEvenWhereSemicolonsSeparate() throws Exception {
+        assertThat(export("SELECT 1 AS k, E'a;=1+1;b\\r\\n@c' AS v", Format.CSV, true))
+                .hasContent("k,v\n1,\"a;'=1+1;b\r\n'@c\"\n");
+    }
+
+    @Test
+    void anErrorCannotDriveTheTerminal() throws Exception {
+        Screen screen = Screen.plain(new StringWriter(), new PrintWriter(loads.messages));
+
+        new Interpreter(client.connection(), screen, Format.CSV, false)
+                .run(new StringReader("SELECT (chr(27) || '[2J')::integer"), null);
+
+        assertThat(loads.notes()).contains("\uFFFD[2J").doesNotContain("\u001b");
     }
 
     @Test

@@ -211,6 +211,9 @@ class HttpTest {
                         .as(table)
                         .hasToString("[]");
             }
+            admin.run("ALTER USER ann PASSWORD 'another phrase'");
+            assertThat(ann.run("SELECT 1").path("sqlState").asText()).isEqualTo("28000");
+            assertThat(ann.logIn("ann", "another phrase")).isEqualTo("ann");
             admin.run("ALTER USER ann NOLOGIN");
             assertThat(ann.run("SELECT 1").path("sqlState").asText()).isEqualTo("28000");
             certified.call("logout", Map.of());

@@ -3,6 +3,7 @@ package org.agoradb.cli;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import org.agoradb.cli.shell.Screen;
 import org.agoradb.core.config.FileErrors;
 import org.agoradb.core.error.AgoraException;
 import picocli.AutoComplete;
@@ -84,7 +85,7 @@ public final class Agora {
     }
 
     private static String describe(SQLException error) {
-        return "ERROR " + error.getSQLState() + ": " + error.getMessage();
+        return "ERROR " + error.getSQLState() + ": " + Screen.harmless(String.valueOf(error.getMessage()));
     }
 
     private static int reportUsage(ParameterException mistake) {

@@ -15,6 +15,9 @@ public interface Backend {
     /** Throws if a user who was admitted earlier may no longer log in. */
     void readmit(Guest guest, String user);
 
+    /** Changes whenever the user's password does, and gives nothing of it away. */
+    String passwordMark(String user);
+
     /** To a SQL service that takes its caller's word for the user. */
     Channel sql();
 

@@ -21,11 +21,13 @@ final class Desk {
 
     record Pass(String user, String token) {}
 
+    private record Holder(String user, String passwordMark) {}
+
     private record Key(String token, String errand) {}
 
     private final Backend backend;
     private final SecureRandom random = new SecureRandom();
-    private final Cache<String, String> users = Caffeine.newBuilder()
+    private final Cache<String, Holder> users = Caffeine.newBuilder()
             .maximumSize(MOST_TOKENS)
             .expireAfterWrite(TOKEN_LIFE)
             .build();
@@ -49,7 +51,7 @@ final class Desk {
         byte[] secret = new byte[TOKEN_BYTES];
         random.nextBytes(secret);
         Pass pass = new Pass(user, BaseEncoding.base16().encode(secret));
-        users.put(pass.token(), user);
+        users.put(pass.token(), new Holder(user, backend.passwordMark(user)));
         return pass;
     }
 
@@ -59,10 +61,11 @@ final class Desk {
     }
 
     Transcript run(Backend.Guest guest, String token, Errand errand) {
-        String user = users.getIfPresent(token);
-        if (user == null) {
+        Holder holder = users.getIfPresent(token);
+        if (holder == null || !holder.passwordMark().equals(backend.passwordMark(holder.user()))) {
             throw Problem.NOT_AUTHENTICATED.with("you are not logged in");
         }
+        String user = holder.user();
         backend.readmit(guest, user);
         if (!room.tryAcquire()) {
             throw Problem.TOO_BUSY.with("requests from browsers: a site serves " + MOST_CONVERSATIONS + " at once");

@@ -23,6 +23,10 @@ import org.jspecify.annotations.Nullable;
 record Conversion(Target.Column column, DecimalMark mark, DateOrder order, boolean rounds) {
     static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
 
+    /** Spreadsheets put a bare time on the day from which they count. */
+    private static final Pattern TIME_ALONE =
+            Pattern.compile("(?i)(1899-12-3[01][ T])?[\\d:.]++ ?([ap]m)? ?(z|utc|[-+][0:]+)?");
+
     private static final Pattern NULL_WORDS =
             Pattern.compile("(?i)null|none|nil|nan?|#?n/a|\\\\N|-+|\\?|#[a-z/0]+[!?]");
 
@@ -45,6 +49,9 @@ record Conversion(Target.Column column, DecimalMark mark, DateOrder order, boole
             return pointInTime(order.normalized(text));
         }
         Object value = Casts.assign(type.is(Kind.BYTEA) ? field.text() : text, type);
+        if (type.is(Kind.TIME) && !TIME_ALONE.matcher(text).matches()) {
+            throw Problem.BAD_ARGUMENT.with("type " + type + " would lose its date or time zone");
+        }
         // The driver takes bytes as an array, and an interval of both months and hours only as text.
         return value instanceof ByteString bytes ? bytes.toByteArray() : value instanceof Interval ? text : value;
     }

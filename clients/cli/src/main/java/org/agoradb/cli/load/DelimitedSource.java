@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** CSV, TSV or {@code .tbl}: the rows between the header and any footer, without what spreadsheets leave among them. */
 final class DelimitedSource implements Source {
-    private static final Pattern TOTAL = Pattern.compile("(?i)((grand )?totals?|sum):?");
+    private static final Pattern TOTAL =
+            Pattern.compile("(?iu)((grand )?totals?|sum|summe|gesamt|totale|totaal|total général) ?:?");
 
     private final Connection duck;
     private final Staging.Copy file;
@@ -87,6 +88,13 @@ final class DelimitedSource implements Source {
                     continue;
                 }
                 gap.close(false);
+                if (header != null
+                        && layout.width() > 1
+                        && row.text(0).equals(header.text(0))
+                        && row.texts().equals(header.texts())) {
+                    notes.add(
+                            "repeat " + name(), place(row.line()), "took this for a row, though it repeats the header");
+                }
                 held.add(row);
                 if (held.size() > footer) {
                     last = held.remove();
@@ -211,7 +219,7 @@ final class DelimitedSource implements Source {
                 && TOTAL.matcher(values.get(0)).matches()
                 && values.stream()
                         .skip(1)
-                        .allMatch(value ->
-                                Arrays.stream(DecimalMark.values()).anyMatch(mark -> mark.read(value) != null));
+                        .allMatch(value -> Survey.AMOUNT.matcher(value).matches()
+                                || Arrays.stream(DecimalMark.values()).anyMatch(mark -> mark.read(value) != null));
     }
 }

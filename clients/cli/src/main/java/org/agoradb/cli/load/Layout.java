@@ -1,5 +1,6 @@
 package org.agoradb.cli.load;
 
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
@@ -49,7 +50,8 @@ record Layout(Records.Dialect dialect, @Nullable Row header, int width) {
         }
         Sample sample = samples.stream()
                 .filter(candidate -> candidate.evidence() > 0)
-                .max(Comparator.comparingLong((Sample candidate) -> candidate.namesOf(table))
+                .max(Comparator.comparingLong((Sample candidate) ->
+                                options.noHeader ? candidate.fits(table) : candidate.namesOf(table))
                         .thenComparingLong(Sample::evidence))
                 .orElse(samples.get(samples.size() - 1));
         if (sample.rows.isEmpty()) {
@@ -60,6 +62,7 @@ record Layout(Records.Dialect dialect, @Nullable Row header, int width) {
         }
         Row first = sample.rows.get(0);
         if (options.noHeader || (tbl && options.headerLine == null)) {
+            checkUnrivalled(file, sample, samples, table);
             int fields = first.fields().size();
             return new Layout(sample.dialect, null, tbl && first.field(fields - 1) == null ? fields - 1 : fields);
         }
@@ -77,6 +80,23 @@ record Layout(Records.Dialect dialect, @Nullable Row header, int width) {
                     });
         }
         return new Layout(sample.dialect, header, header.fields().size());
+    }
+
+    /** With no header to tell, {@code 1,a;b} may be cut at either. Values hardly hold tabs. */
+    private static void checkUnrivalled(Staging.Copy file, Sample chosen, List<Sample> samples, Target table) {
+        char separator = chosen.dialect.separator();
+        for (Sample rival : samples) {
+            if (!rival.equals(chosen)
+                    && separator != '\t'
+                    && rival.evidence() > 0
+                    && rival.evidence() == chosen.evidence()
+                    && rival.fits(table) == chosen.fits(table)) {
+                throw Problem.BAD_FILE
+                        .with(file.name() + " may be separated by " + Field.shown(String.valueOf(separator)) + " or by "
+                                + Field.shown(String.valueOf(rival.dialect.separator())))
+                        .hint("Set --separator.");
+            }
+        }
     }
 
     /** The first records that are not empty, as one separator cuts them, up to any that it cannot cut. */
@@ -126,6 +146,11 @@ record Layout(Records.Dialect dialect, @Nullable Row header, int width) {
             return width < 2
                     ? 0
                     : rows.stream().filter(row -> row.fields().size() == width).count();
+        }
+
+        /** 1 if it gives as many fields as the table has columns. */
+        long fits(Target table) {
+            return width() == table.columns().size() ? 1 : 0;
         }
 
         long namesOf(Target table) {

@@ -7,6 +7,7 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -36,6 +37,7 @@ final class Staging implements AutoCloseable {
     private static final byte[] PARQUET = "PAR1".getBytes(UTF_8);
     private static final byte[] ZIP = {'P', 'K', 3, 4};
     private static final Pattern OPENS_JSON = Pattern.compile("\\s*(\\[\\s*)?\\{\\s*[\"}]");
+    private static final Pattern TEXT_NAME = Pattern.compile("(?is).*\\.(csv|tsv|txt)(\\.gz)?");
     private static final int BUFFER = 1 << 16;
 
     /** Stands for bytes that the encoding does not have: half of a surrogate pair, which no decoded text holds alone. */
@@ -79,11 +81,13 @@ final class Staging implements AutoCloseable {
         try {
             InputStream bytes = new BufferedInputStream(input, BUFFER);
             if (opensWith(bytes, GZIP)) {
-                bytes = new BufferedInputStream(new GZIPInputStream(bytes, BUFFER), BUFFER);
+                bytes = new BufferedInputStream(new GZIPInputStream(expectingMore(bytes), BUFFER), BUFFER);
             }
             LoadOptions.FileFormat format = options.format != null
                     ? options.format
-                    : opensWith(bytes, PARQUET) ? LoadOptions.FileFormat.PARQUET : byExtension(name);
+                    : opensWith(bytes, PARQUET) && !TEXT_NAME.matcher(name).matches()
+                            ? LoadOptions.FileFormat.PARQUET
+                            : byExtension(name);
             if (opensWith(bytes, ZIP)) {
                 throw Problem.BAD_FILE
                         .with(name + " is a workbook or a zip archive")
@@ -146,6 +150,16 @@ final class Staging implements AutoCloseable {
             case "json", "jsonl", "ndjson" -> LoadOptions.FileFormat.JSON;
             case "parquet" -> LoadOptions.FileFormat.PARQUET;
             default -> name.matches("(?is).*\\.tbl(\\.\\d+)?(\\.gz)?") ? LoadOptions.FileFormat.TBL : null;
+        };
+    }
+
+    /** GZIPInputStream ends at the first member after which no byte is ready, and a pipe may only be slow. */
+    private static InputStream expectingMore(InputStream bytes) {
+        return new FilterInputStream(bytes) {
+            @Override
+            public int available() {
+                return 1;
+            }
         };
     }
 

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a first reading of a source has shown. It settles what the evidence allows, and asks the user the rest. */
 final class Survey {
-    private static final Pattern AMOUNT =
+    static final Pattern AMOUNT =
             Pattern.compile("[-(]?\\p{Sc} ?-?\\d[\\d.,]*\\)?|-?\\d[\\d.,]*\\h?([\\p{Sc}%]|\\h\\p{L}{1,3})");
     private static final Pattern DAY_NUMBER = Pattern.compile("[1-5]\\d{4}([.,]\\d+)?");
     private static final Pattern ABOUT_DAYS = Pattern.compile("(?i)date|day|born|birth|[_ ](at|on)$");

@@ -1,5 +1,6 @@
 package org.agoradb.cli.shell;
 
+import com.google.common.base.CharMatcher;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -34,6 +35,11 @@ public interface Screen {
     /** Whether the user has asked that nothing more be run. */
     boolean isInterrupted();
 
+    /** A message may quote what another user stored, which must not drive the terminal. */
+    static String harmless(String message) {
+        return CharMatcher.javaIsoControl().and(CharMatcher.noneOf("\n\t")).replaceFrom(message, '\uFFFD');
+    }
+
     static Screen plain(Writer out, PrintWriter messages) {
         return new Screen() {
             @Override
@@ -53,7 +59,7 @@ public interface Screen {
 
             @Override
             public void say(String message) {
-                messages.println(message);
+                messages.println(harmless(message));
                 messages.flush();
             }
 

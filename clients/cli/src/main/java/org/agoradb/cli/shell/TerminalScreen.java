@@ -15,7 +15,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
 import org.jline.terminal.Terminal;
 import org.jspecify.annotations.Nullable;
 
@@ -23,9 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class TerminalScreen implements Screen, AutoCloseable {
     private static final Duration TICK = Duration.ofMillis(100);
     private static final Duration LONG_ENOUGH_TO_SHOW = Duration.ofMillis(700);
-
-    /** All but tabs and line ends, since a message may quote another user's text. */
-    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
 
     private final Terminal terminal;
     private final String pager;
@@ -55,7 +51,7 @@ final class TerminalScreen implements Screen, AutoCloseable {
 
     @Override
     public void say(String message) {
-        terminal.writer().println(harmless(message));
+        terminal.writer().println(Screen.harmless(message));
         terminal.flush();
     }
 
@@ -76,10 +72,6 @@ final class TerminalScreen implements Screen, AutoCloseable {
 
     private boolean hasSize() {
         return !terminal.getType().startsWith(Terminal.TYPE_DUMB) && terminal.getRows() > 0;
-    }
-
-    private static String harmless(String text) {
-        return CONTROL.matcher(text).replaceAll("\uFFFD");
     }
 
     private final class WatchedTurn extends Writer implements Turn {
@@ -110,7 +102,7 @@ final class TerminalScreen implements Screen, AutoCloseable {
             if (interrupted) {
                 throw new Dismissed();
             }
-            (pages == null ? terminal.writer() : pages).write(harmless(String.valueOf(text, offset, length)));
+            (pages == null ? terminal.writer() : pages).write(Screen.harmless(String.valueOf(text, offset, length)));
         }
 
         @Override
