@@ -144,7 +144,7 @@ final class TaskRun {
                 hires) {
             workspace = own;
             hires.open(task, own, this::checkRunning);
-            Scans scans = images.scans(own, snapshot, this::checkRunning);
+            Scans scans = images.scans(task.plan(), own, snapshot, this::checkRunning);
             try {
                 Map<Scan, String> selects = new HashMap<>();
                 Fetcher fetcher = new Fetcher(

@@ -79,7 +79,7 @@ final class Editor {
 
     private RowRange insert(List<List<@Nullable Object>> rows, long firstRow) throws SQLException {
         Map<Integer, List<ByteString>> keys = new LinkedHashMap<>();
-        for (IndexDefinition index : table.indexes()) {
+        for (IndexDefinition index : table.keyed()) {
             KeyFormat format = new KeyFormat(table, index);
             List<ByteString> indexKeys = rows.stream().map(format::of).toList();
             if (index.isUnique()) {

@@ -69,7 +69,7 @@ public final class Fragments {
     }
 
     private void provide(FragmentId fragment, TableDefinition definition, Map<Integer, Value> fills, boolean checked) {
-        List<KeyFormat> keys = definition.indexes().stream()
+        List<KeyFormat> keys = definition.keyed().stream()
                 .map(index -> new KeyFormat(definition, index))
                 .toList();
         FragmentTable table = tables.get(fragment);
@@ -218,6 +218,6 @@ public final class Fragments {
     }
 
     static Set<Integer> indexIds(TableDefinition definition) {
-        return definition.indexes().stream().map(IndexDefinition::id).collect(toSet());
+        return definition.keyed().stream().map(IndexDefinition::id).collect(toSet());
     }
 }

@@ -84,7 +84,7 @@ public final class Intake implements ChangeConsumer {
 
     private void insert(Versions versions) throws SQLException {
         Map<Integer, List<ByteString>> keys = new LinkedHashMap<>();
-        for (IndexDefinition index : table.indexes()) {
+        for (IndexDefinition index : table.keyed()) {
             KeyFormat format = new KeyFormat(table, index);
             keys.put(index.id(), Lists.transform(births, birth -> format.of(birth.values())));
         }

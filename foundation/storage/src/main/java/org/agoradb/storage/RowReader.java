@@ -79,7 +79,7 @@ public final class RowReader {
             throws SQLException {
         KeyFormat key = new KeyFormat(
                 table,
-                table.indexes().stream()
+                table.keyed().stream()
                         .filter(index -> index.id() == lookup.index()
                                 && versions.fragment().indexes.contains(index.id()))
                         .findFirst()

@@ -14,6 +14,7 @@ import org.agoradb.core.plan.Expression;
 import org.agoradb.core.plan.Expression.Call;
 import org.agoradb.core.plan.Expression.Literal;
 import org.agoradb.core.plan.ScalarFunction;
+import org.agoradb.core.search.Language;
 import org.agoradb.core.type.SqlType;
 import org.agoradb.optimizer.rewrite.Lists;
 
@@ -118,6 +119,10 @@ final class TextFunctions {
     }
 
     private void patterns() {
+        table.calls("text_match", BOOLEAN, TEXT, TEXT, TEXT, TEXT);
+        table.defaulting("text_match", 3, "");
+        table.defaulting("text_match", 2, Language.ENGLISH.toString());
+        table.calls("similarity strict_word_similarity", SqlType.DOUBLE, TEXT, TEXT);
         table.define("regexp_like", in -> flagged(ScalarFunction.REGEXP_LIKE, BOOLEAN, in), TEXT, TEXT, TEXT);
         table.defaulting("regexp_like", 2, "");
         table.define("regexp_replace", in -> flagged(ScalarFunction.REGEXP_REPLACE, TEXT, in), TEXT, TEXT, TEXT, TEXT);

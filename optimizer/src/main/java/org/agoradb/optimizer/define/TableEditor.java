@@ -121,7 +121,8 @@ final class TableEditor {
     void renameIndex(IndexDefinition index, String to) {
         indexes.set(
                 indexes.indexOf(index),
-                new IndexDefinition(index.id(), indexName(Optional.of(to), ""), index.kind(), index.columns()));
+                new IndexDefinition(
+                        index.id(), indexName(Optional.of(to), ""), index.kind(), index.columns(), index.language()));
     }
 
     private ColumnDefinition column(Expr.Name column) {
@@ -202,7 +203,10 @@ final class TableEditor {
                 Lists.map(key.columns(), this::column).stream().distinct().toList();
         List<Integer> ids = Lists.map(indexed, ColumnDefinition::id);
         boolean primary = key.kind() == IndexDefinition.Kind.PRIMARY;
-        if (primary && indexes.stream().anyMatch(index -> index.kind() == key.kind())) {
+        if (key.language().isPresent()
+                && !(indexed.size() == 1 && indexed.get(0).type().isText())) {
+            throw Problem.BAD_DEFINITION.with("a text index is on one column of text");
+        } else if (primary && indexes.stream().anyMatch(index -> index.kind() == key.kind())) {
             throw Problem.BAD_DEFINITION.with(
                     "multiple primary keys for table \"" + name.name() + "\" are not allowed");
         } else if (key.kind() != IndexDefinition.Kind.PLAIN
@@ -221,7 +225,7 @@ final class TableEditor {
                 : indexed.stream()
                         .map(ColumnDefinition::name)
                         .collect(joining("_", "", key.kind() == IndexDefinition.Kind.PLAIN ? "_idx" : "_key"));
-        indexes.add(new IndexDefinition(nextId++, indexName(key.name(), suffix), key.kind(), ids));
+        indexes.add(new IndexDefinition(nextId++, indexName(key.name(), suffix), key.kind(), ids, key.language()));
         if (primary) {
             indexed.forEach(column -> replace(column.withNotNull(true)));
         }

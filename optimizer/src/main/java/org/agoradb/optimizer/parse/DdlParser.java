@@ -8,6 +8,7 @@ import org.agoradb.core.command.Command;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.schema.IndexDefinition;
 import org.agoradb.core.schema.Placement;
+import org.agoradb.core.search.Language;
 import org.agoradb.optimizer.syntax.Ddl;
 import org.agoradb.optimizer.syntax.Expr;
 import org.agoradb.optimizer.syntax.Selection;
@@ -70,15 +71,32 @@ final class DdlParser {
         Optional<String> name = tokens.at("on") ? Optional.empty() : Optional.of(tokens.name());
         tokens.expect("on");
         Expr.Name table = tokens.qualifiedName();
-        tokens.after(() -> tokens.acceptAny("btree", "hash"), "using");
+        boolean text = tokens.accept("using", "text");
+        if (text && unique) {
+            throw tokens.unsupported("a unique text index");
+        } else if (!text) {
+            tokens.after(() -> tokens.acceptAny("btree", "hash"), "using");
+        }
         List<Expr.Name> columns = tokens.parenthesized(() -> tokens.list(this::indexed));
+        Optional<Language> language = text ? Optional.of(language()) : Optional.empty();
         if (tokens.at("where")) {
             throw tokens.unsupported("a partial index");
         }
         return new Ddl.CreateIndex(
                 table,
                 ifNotExists,
-                new Ddl.Key(name, unique ? IndexDefinition.Kind.UNIQUE : IndexDefinition.Kind.PLAIN, columns));
+                new Ddl.Key(
+                        name, unique ? IndexDefinition.Kind.UNIQUE : IndexDefinition.Kind.PLAIN, columns, language));
+    }
+
+    private Language language() {
+        return tokens.after(
+                        () -> tokens.parenthesized(() -> {
+                            tokens.expect("language", "=");
+                            return Language.named(expressions.text());
+                        }),
+                        "with")
+                .orElse(Language.ENGLISH);
     }
 
     /** An index serves lookups, never an order, so a direction changes nothing. */

@@ -98,7 +98,7 @@ public final class NarrowScans {
     }
 
     private Optional<Scan.Lookup> lookup(Expression condition, Estimator estimator) {
-        return table.indexes().stream()
+        return table.keyed().stream()
                 .sorted(comparing(IndexDefinition::kind))
                 .flatMap(index -> lookup(index, Conditions.conjuncts(condition), estimator).stream())
                 .findFirst();

@@ -1,7 +1,5 @@
 package org.agoradb.optimizer.rewrite;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.List;
@@ -115,21 +113,18 @@ public record SupplyArguments(Function<Scan, TableDefinition> tables, Ids ids) {
     private Operator fed(Filter filter, List<Column> outer, int name) {
         Optional<Wants> wants = hungry(filter);
         List<Expression> conditions = Conditions.conjuncts(filter.condition());
-        Optional<Map<Integer, Expression>> keys = wants.flatMap(open -> open.keys(conditions, outer));
+        Optional<Map<Integer, Wants.Key>> keys = wants.flatMap(open -> open.keys(conditions, outer));
         if (keys.isEmpty()) {
             return filter;
         }
         List<Column> copies = Lists.map(outer, ids::like);
-        List<Expression> values =
-                Lists.map(keys.get().values(), value -> Rewriting.substitute(value, Rewriting.pairs(outer, copies)));
+        List<Expression> values = Lists.map(
+                keys.get().values(), key -> Rewriting.substitute(key.value(), Rewriting.pairs(outer, copies)));
         List<Column> distinct = Lists.map(values, value -> ids.column("key", value.type()));
         List<Expression> equalities = Streams.zip(
-                        keys.get().keySet().stream(),
+                        keys.get().values().stream(),
                         distinct.stream(),
-                        (id, key) -> Conditions.test(
-                                ScalarFunction.EQUAL,
-                                requireNonNull(wants.get().open().get(id)),
-                                key))
+                        (key, value) -> Conditions.test(ScalarFunction.EQUAL, key.column(), value))
                 .toList();
         Operator arguments = new Aggregate(
                 new Project(new Reference(name, copies), distinct, values), distinct, List.of(), List.of());
@@ -201,11 +196,7 @@ public record SupplyArguments(Function<Scan, TableDefinition> tables, Ids ids) {
         Wants wants = hungry(right).orElseThrow();
         return wants.keys(conditions, left.columns())
                 .map(keys -> Lists.map(
-                        keys.entrySet(),
-                        key -> Conditions.test(
-                                ScalarFunction.EQUAL,
-                                requireNonNull(wants.open().get(key.getKey())),
-                                key.getValue())))
+                        keys.values(), key -> Conditions.test(ScalarFunction.EQUAL, key.column(), key.value())))
                 .map(equalities -> new Join(kind, left, Conditions.filter(right, equalities), on));
     }
 

@@ -11,6 +11,7 @@ import org.agoradb.core.plan.Routine;
 import org.agoradb.core.schema.ColumnDefinition;
 import org.agoradb.core.schema.IndexDefinition;
 import org.agoradb.core.schema.Placement;
+import org.agoradb.core.search.Language;
 import org.agoradb.core.type.SqlType;
 
 /** A definition as written. */
@@ -100,7 +101,12 @@ public sealed interface Ddl extends Statement {
             Optional<ColumnDefinition.Identity> identity)
             implements Element {}
 
-    record Key(Optional<String> name, IndexDefinition.Kind kind, List<Expr.Name> columns) implements Element {}
+    record Key(Optional<String> name, IndexDefinition.Kind kind, List<Expr.Name> columns, Optional<Language> language)
+            implements Element {
+        public Key(Optional<String> name, IndexDefinition.Kind kind, List<Expr.Name> columns) {
+            this(name, kind, columns, Optional.empty());
+        }
+    }
 
     record Check(Optional<String> name, Expr condition) implements Element {}
 

@@ -46,7 +46,10 @@ final class TableText {
 
     String create(IndexDefinition index) {
         return "CREATE " + (index.isUnique() ? "UNIQUE " : "") + "INDEX " + Words.quoted(index.name()) + " ON "
-                + Spelled.name(table.name()) + " " + columns(index);
+                + Spelled.name(table.name())
+                + index.language()
+                        .map(language -> " USING text " + columns(index) + " WITH (language = '" + language + "')")
+                        .orElse(" " + columns(index));
     }
 
     String text(Expression value) {

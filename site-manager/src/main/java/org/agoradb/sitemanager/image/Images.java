@@ -17,6 +17,7 @@ import org.agoradb.core.config.Memory;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.FragmentId;
+import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.time.Timestamp;
@@ -42,6 +43,7 @@ public final class Images implements AutoCloseable {
     private final Storage storage;
     private final Holdings holdings;
     private final Transactions transactions;
+    private final TextIndexes texts;
     private volatile Generation current;
     private volatile OptionalLong closingAt = OptionalLong.empty();
 
@@ -51,6 +53,7 @@ public final class Images implements AutoCloseable {
         this.storage = storage;
         this.holdings = holdings;
         this.transactions = transactions;
+        this.texts = new TextIndexes(this, storage.path().resolve("text"));
         Engine engine = Engine.open(storage.path().resolve("images"), limits, memory);
         Generation found;
         try {
@@ -87,9 +90,13 @@ public final class Images implements AutoCloseable {
         return current.engine().workspace();
     }
 
-    /** The scans of one task. {@code check} may stop any wait by throwing. */
-    public Scans scans(Workspace workspace, Snapshot snapshot, Runnable check) {
-        return new Scans(this, workspace, snapshot, check);
+    /** The scans of one task's plan. {@code check} may stop any wait by throwing. */
+    public Scans scans(Operator plan, Workspace workspace, Snapshot snapshot, Runnable check) {
+        return new Scans(this, plan, workspace, snapshot, check);
+    }
+
+    TextIndexes texts() {
+        return texts;
     }
 
     Storage storage() {
@@ -165,6 +172,7 @@ public final class Images implements AutoCloseable {
 
     /** Drops the images of dropped tables and of former sets of columns. */
     void sweep() {
+        texts.sweep();
         Map<String, Image> images = current.images();
         // Listed before the layouts, so that an image is never newer than what it is judged by.
         Set<String> unwanted = new HashSet<>(images.keySet());
@@ -206,6 +214,7 @@ public final class Images implements AutoCloseable {
 
     @Override
     public void close() {
+        texts.close();
         current.engine().close();
     }
 }

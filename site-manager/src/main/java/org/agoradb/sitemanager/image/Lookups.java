@@ -24,7 +24,7 @@ public record Lookups(Images images, Snapshot snapshot, Runnable check) {
 
     private static boolean findsFewRows(Scan.Lookup lookup, TableDefinition table) {
         return lookup.keys().size() <= MOST_KEYS
-                && table.indexes().stream()
+                && table.keyed().stream()
                         .anyMatch(index -> index.id() == lookup.index()
                                 && index.isUnique()
                                 && lookup.keys().stream()

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.id.FragmentId;
+import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.time.Timestamp;
@@ -24,12 +25,14 @@ public final class Scans {
     static final int FEW_VERSIONS = 500;
 
     private final Images images;
+    private final Operator plan;
     private final Workspace workspace;
     private final Snapshot snapshot;
     private final Runnable check;
     private final List<Scan> selected = new ArrayList<>();
 
-    Scans(Images images, Workspace workspace, Snapshot snapshot, Runnable check) {
+    Scans(Images images, Operator plan, Workspace workspace, Snapshot snapshot, Runnable check) {
+        this.plan = plan;
         this.images = images;
         this.workspace = workspace;
         this.snapshot = snapshot;
@@ -42,16 +45,31 @@ public final class Scans {
         Snapshot seen = snapshotOf(scan);
         Optional<Stamp> own = images.awaitReadable(scan, seen, check);
         TableDefinition table = images.holdings().check(scan);
+        Optional<Search> search = search(scan, table);
         List<String> parts = new ArrayList<>();
         for (FragmentId fragment : scan.fragmentIds()) {
             Layout layout = images.layout(fragment, table);
             String columns = scan.columnIds().isEmpty()
                     ? "true"
                     : scan.columnIds().stream().map(layout::read).collect(joining(", "));
-            sources(layout, scan.lookup(), seen.at(), own)
+            sources(layout, scan.lookup(), search, seen.at(), own)
                     .forEach(source -> parts.add("SELECT " + columns + " FROM " + source));
         }
         return String.join(" UNION ALL ", parts);
+    }
+
+    /** What a text index can tell of the filter on a scan, if every reader of the scan has that filter. */
+    private Optional<Search> search(Scan scan, TableDefinition table) {
+        if (table.keyed().size() == table.indexes().size()) {
+            return Optional.empty();
+        }
+        List<Operator> readers = plan.all(Operator.class).stream()
+                .filter(step -> step.inputs().contains(scan))
+                .distinct()
+                .toList();
+        return readers.size() == 1 && readers.get(0) instanceof Operator.Filter filter
+                ? Search.of(filter.condition(), scan, table)
+                : Optional.empty();
     }
 
     /** Time travel sees none of the transaction's own writes, and nothing past its snapshot. */
@@ -62,7 +80,8 @@ public final class Scans {
                 .orElse(snapshot);
     }
 
-    private List<String> sources(Layout layout, Optional<Scan.Lookup> lookup, Timestamp at, Optional<Stamp> own) {
+    private List<String> sources(
+            Layout layout, Optional<Scan.Lookup> lookup, Optional<Search> search, Timestamp at, Optional<Stamp> own) {
         RowReader reader = images.storage().reader();
         if (lookup.isPresent()) {
             return fetched(
@@ -74,7 +93,8 @@ public final class Scans {
         if (few && !images.reaches(layout, at)) {
             return fetched(layout, rows -> reader.scan(layout.fragment(), layout.table(), at, own, rows));
         }
-        return imageAndOwnWrites(layout, at, own);
+        return imageAndOwnWrites(
+                layout, search.flatMap(words -> found(layout, words, at)).orElse(layout.name()), at, own);
     }
 
     /** Copies rows from storage into a temporary table. */
@@ -90,10 +110,23 @@ public final class Scans {
         return List.of(found);
     }
 
-    private List<String> imageAndOwnWrites(Layout layout, Timestamp at, Optional<Stamp> own) {
+    /** The part of an image that a search finds. The limit keeps DuckDB from testing the condition on all of it first. */
+    private Optional<String> found(Layout layout, Search search, Timestamp at) {
+        String ids = workspace.temporary(List.of("row_id BIGINT"));
+        try (RowAppender appender = workspace.appender(ids, List.of())) {
+            boolean searched =
+                    images.texts().find(layout, search, at, check, rowId -> appender.append(List.of(), rowId));
+            appender.flush();
+            return Optional.of("(FROM " + layout.name() + " SEMI JOIN " + ids + " USING (row_id) LIMIT "
+                            + (Long.MAX_VALUE >> 2) + ")")
+                    .filter(sql -> searched);
+        }
+    }
+
+    private List<String> imageAndOwnWrites(Layout layout, String image, Timestamp at, Optional<Stamp> own) {
         images.reaching(layout, at);
 
-        String committed = layout.name() + " WHERE born <= " + at.micros() + " AND died > " + at.micros();
+        String committed = image + " WHERE born <= " + at.micros() + " AND died > " + at.micros();
         if (own.isEmpty()) {
             return List.of(committed);
         }

@@ -126,6 +126,7 @@ public final class Upkeep {
             guarded(layout, () -> {
                 Image image = images.reaching(layout, Timestamp.END);
                 own.caughtUp = state.changes();
+                images.texts().follow(layout, state);
                 if (collecting) {
                     long now = transactions.watermark(layout.fragment()).micros();
                     Timestamp upTo = new Timestamp(now - TimeUnit.MICROSECONDS.convert(retention));

@@ -173,9 +173,9 @@ public final class Fetcher {
                         }));
     }
 
-    private List<List<@Nullable Object>> distinct(Operator rows, Collection<Expression> keys) {
+    private List<List<@Nullable Object>> distinct(Operator rows, Collection<Wants.Key> keys) {
         int first = 1 + rows.columns().stream().mapToInt(Column::id).max().orElse(0);
-        List<Expression> values = List.copyOf(keys);
+        List<Expression> values = keys.stream().map(Wants.Key::value).toList();
         List<Column> columns = IntStream.range(0, values.size())
                 .mapToObj(i -> new Column(first + i, "key", values.get(i).type()))
                 .toList();
@@ -187,7 +187,7 @@ public final class Fetcher {
 
     /** The plan over its table's rows for each of some rows of {@code keys}, with each of its own constants. */
     private Operator called(
-            Operator plan, Wants wants, Map<Integer, Expression> keys, List<List<@Nullable Object>> rows) {
+            Operator plan, Wants wants, Map<Integer, Wants.Key> keys, List<List<@Nullable Object>> rows) {
         TableDefinition table = table(wants.scan());
         if (!keys.keySet().equals(wants.open().keySet())) {
             throw Wants.unmet(table, wants.open().keySet());

@@ -70,7 +70,7 @@ public final class Selectivity {
                         (call.operands().size() - 1)
                                 / input.spread(call.operand(0)).distinct());
             case LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> share = range(call, input, narrowed);
-            case LIKE, ILIKE, STARTS_WITH, REGEXP_LIKE -> share = PATTERN;
+            case LIKE, ILIKE, STARTS_WITH, REGEXP_LIKE, TEXT_MATCH -> share = PATTERN;
             default -> share = UNKNOWN;
         }
         return share;

@@ -7,6 +7,8 @@ import java.util.Set;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.plan.ScalarFunction;
+import org.agoradb.core.search.Keywords;
+import org.agoradb.core.search.Trigrams;
 import org.agoradb.core.type.Casts;
 import org.agoradb.core.type.SqlType;
 import org.agoradb.core.type.Values;
@@ -138,6 +140,9 @@ public final class Evaluator {
                 in.get(0) instanceof Number number
                         ? NumberPicture.format(number, in.text(1))
                         : TimePicture.format(in.get(0), in.text(1));
+            case TEXT_MATCH -> Keywords.of(in.text(1), in.text(2), in.text(3)).match(in.text(0));
+            case SIMILARITY -> Trigrams.similarity(in.text(0), in.text(1));
+            case STRICT_WORD_SIMILARITY -> Trigrams.within(in.text(0), in.text(1));
             case TO_NUMBER -> NumberPicture.parse(in.text(0), in.text(1));
             default -> Texts.compute(function, in);
         };

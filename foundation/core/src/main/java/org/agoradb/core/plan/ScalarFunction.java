@@ -124,6 +124,10 @@ public enum ScalarFunction {
     REGEXP_COUNT,
     REGEXP_SUBSTR,
     REGEXP_REPLACE,
+    /** Text, search, language and synonyms. */
+    TEXT_MATCH,
+    SIMILARITY,
+    STRICT_WORD_SIMILARITY,
 
     // Dates and times.
     /** The statement's time. The home site puts it in, so no task ever holds this call. */

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.Words;
@@ -25,9 +26,12 @@ import org.agoradb.core.schema.TableDefinition;
  * of the table's rows for those values, so a join may read no others than it has keys for.
  *
  * @param given by a parameter's column id, the constants to which the plan's own conditions hold it
- * @param open by column id, the plan's column that carries each other parameter
+ * @param open by column id, the plan's columns that carry each other parameter
  */
-public record Wants(Scan scan, Map<Integer, List<Expression>> given, Map<Integer, Column> open) {
+public record Wants(Scan scan, Map<Integer, List<Expression>> given, Map<Integer, List<Column>> open) {
+    /** A column that carries a parameter, and the value that it must equal. */
+    public record Key(Column column, Expression value) {}
+
     /** Empty unless the plan only filters, projects or groups one such table, and keeps its open parameters. */
     public static Optional<Wants> of(Operator plan, Function<Scan, TableDefinition> tables) {
         if (plan instanceof Scan scan) {
@@ -39,7 +43,8 @@ public record Wants(Scan scan, Map<Integer, List<Expression>> given, Map<Integer
                             Map.of(),
                             Maps.toMap(
                                     parameters,
-                                    id -> scan.columns().get(scan.columnIds().indexOf(id)))));
+                                    id -> List.of(
+                                            scan.columns().get(scan.columnIds().indexOf(id))))));
         } else if (plan instanceof Filter filter) {
             return of(filter.input(), tables).map(wants -> wants.under(filter.condition()));
         } else if (plan instanceof Project project) {
@@ -67,21 +72,27 @@ public record Wants(Scan scan, Map<Integer, List<Expression>> given, Map<Integer
     }
 
     /** For each open parameter, the value of these columns that a condition equates it with; empty unless all have one. */
-    public Optional<Map<Integer, Expression>> keys(List<Expression> conditions, Collection<Column> outer) {
-        Map<Integer, Expression> keys = new TreeMap<>();
-        open.forEach((id, column) -> conditions.stream()
-                .filter(condition -> condition.is(ScalarFunction.EQUAL)
-                        && condition.operands().contains(column))
-                .flatMap(condition -> condition.operands().stream())
-                .filter(value -> value.isPure() && !Reads.of(value).isEmpty() && outer.containsAll(Reads.of(value)))
+    public Optional<Map<Integer, Key>> keys(List<Expression> conditions, Collection<Column> outer) {
+        Map<Integer, Key> keys = new TreeMap<>();
+        open.forEach((id, columns) -> columns.stream()
+                .flatMap(column -> conditions.stream()
+                        .filter(condition -> condition.is(ScalarFunction.EQUAL)
+                                && condition.operands().contains(column))
+                        .flatMap(condition -> condition.operands().stream())
+                        .filter(value ->
+                                value.isPure() && !Reads.of(value).isEmpty() && outer.containsAll(Reads.of(value)))
+                        .map(value -> new Key(column, value)))
                 .findFirst()
-                .ifPresent(value -> keys.put(id, value)));
+                .ifPresent(key -> keys.put(id, key)));
         return keys.size() == open.size() ? Optional.of(keys) : Optional.empty();
     }
 
     private Wants under(Expression condition) {
         Map<Integer, List<Expression>> known = new HashMap<>(given);
-        open.forEach((id, column) -> constants(condition, column).ifPresent(values -> known.put(id, values)));
+        open.forEach((id, columns) -> columns.stream()
+                .flatMap(column -> constants(condition, column).stream())
+                .findFirst()
+                .ifPresent(values -> known.put(id, values)));
         return new Wants(scan, known, Map.copyOf(Maps.filterKeys(open, id -> !known.containsKey(id))));
     }
 
@@ -110,11 +121,12 @@ public record Wants(Scan scan, Map<Integer, List<Expression>> given, Map<Integer
     }
 
     private Optional<Wants> carried(List<? extends Expression> values, List<Column> columns) {
-        return values.containsAll(open.values())
-                ? Optional.of(new Wants(
-                        scan,
-                        given,
-                        Map.copyOf(Maps.transformValues(open, column -> columns.get(values.indexOf(column))))))
-                : Optional.empty();
+        Map<Integer, List<Column>> kept = Map.copyOf(Maps.transformValues(
+                open,
+                carriers -> IntStream.range(0, values.size())
+                        .filter(i -> carriers.contains(values.get(i)))
+                        .mapToObj(columns::get)
+                        .toList()));
+        return kept.containsValue(List.of()) ? Optional.empty() : Optional.of(new Wants(scan, given, kept));
     }
 }

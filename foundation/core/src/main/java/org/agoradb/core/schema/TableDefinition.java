@@ -66,6 +66,11 @@ public record TableDefinition(
         return columns.get(position(columnId));
     }
 
+    /** Its indexes but for text indexes. */
+    public List<IndexDefinition> keyed() {
+        return indexes.stream().filter(index -> index.language().isEmpty()).toList();
+    }
+
     /** Where a column stands in a row. */
     public int position(int columnId) {
         for (int i = 0; i < columns.size(); i++) {

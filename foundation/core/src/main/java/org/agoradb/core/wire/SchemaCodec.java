@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.agoradb.core.access.Access;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.QualifiedName;
@@ -27,6 +28,7 @@ import org.agoradb.core.schema.Placement;
 import org.agoradb.core.schema.Relation;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.schema.ViewDefinition;
+import org.agoradb.core.search.Language;
 import org.agoradb.core.time.Timestamp;
 import org.agoradb.core.type.PartitionHash;
 import org.agoradb.proto.RelationSpec;
@@ -85,12 +87,20 @@ public final class SchemaCodec {
                 spec.getVersion(),
                 name,
                 table.getColumnsList().stream().map(SchemaCodec::column).toList(),
-                table.getIndexesList().stream()
-                        .map(index -> new IndexDefinition(
-                                index.getId(),
-                                index.getName(),
-                                IndexDefinition.Kind.valueOf(index.getKind()),
-                                index.getColumnsList()))
+                Stream.concat(
+                                table.getIndexesList().stream()
+                                        .map(index -> new IndexDefinition(
+                                                index.getId(),
+                                                index.getName(),
+                                                IndexDefinition.Kind.valueOf(index.getKind()),
+                                                index.getColumnsList())),
+                                table.getTextIndexesList().stream()
+                                        .map(index -> new IndexDefinition(
+                                                index.getId(),
+                                                index.getName(),
+                                                IndexDefinition.Kind.PLAIN,
+                                                index.getColumnsList(),
+                                                Optional.of(Language.named(index.getKind())))))
                         .toList(),
                 table.getChecksList().stream()
                         .map(check -> new CheckDefinition(
@@ -166,10 +176,12 @@ public final class SchemaCodec {
                 .setNextId(table.nextId());
         table.columns().forEach(column -> spec.addColumns(column(column)));
         for (IndexDefinition index : table.indexes()) {
-            spec.addIndexesBuilder()
+            (index.language().isPresent() ? spec.addTextIndexesBuilder() : spec.addIndexesBuilder())
                     .setId(index.id())
                     .setName(index.name())
-                    .setKind(index.kind().name())
+                    .setKind(index.language()
+                            .map(Language::name)
+                            .orElse(index.kind().name()))
                     .addAllColumns(index.columns());
         }
         for (CheckDefinition check : table.checks()) {
