@@ -41,7 +41,6 @@
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
-      <version>42.7.13</version>
       <scope>runtime</scope>
       <exclusions>
         <exclusion>

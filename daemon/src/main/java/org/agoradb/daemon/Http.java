@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
  */
 public record Http(HostAndPort listen, boolean chosen) {
     private static final Logger LOG = LoggerFactory.getLogger(Http.class);
-    private static final int USUAL_OFFSET = 100;
+    public static final int USUAL_OFFSET = 100;
     private static final int LAST_PORT = 65_535;
 
     static Optional<Http> parse(Section top, HostAndPort site) {

@@ -56,6 +56,7 @@ final class Network implements AutoCloseable {
     private static final int WINDOWS_IN_MEMORY = 88;
 
     private static final int MOST_THREADS = 4096;
+    private static final int MOST_CALLS_PER_CONNECTION = 16_384;
     private static final int KEEP_ALIVE_SECONDS = 10;
     private static final int HANDSHAKE_SECONDS = 30;
     private static final int LAST_CALLS_SECONDS = 5;
@@ -168,6 +169,7 @@ final class Network implements AutoCloseable {
                     .keepAliveTime(KEEP_ALIVE_SECONDS, TimeUnit.SECONDS)
                     .permitKeepAliveTime(KEEP_ALIVE_SECONDS / 2, TimeUnit.SECONDS)
                     .permitKeepAliveWithoutCalls(true)
+                    .maxConcurrentCallsPerConnection(MOST_CALLS_PER_CONNECTION)
                     .flowControlWindow(window())
                     .callExecutor(new ServerCallExecutorSupplier() {
                         @Override

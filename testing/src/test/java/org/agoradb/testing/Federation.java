@@ -25,6 +25,7 @@ import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.agoradb.core.id.SiteId;
+import org.agoradb.daemon.Http;
 import org.agoradb.daemon.Site;
 import org.agoradb.daemon.SiteConfig;
 import org.agoradb.daemon.SiteFolder;
@@ -34,7 +35,6 @@ import org.agoradb.daemon.identity.Tls;
 /** Real sites, named site1, site2 and so on, in this JVM and a temporary folder. */
 public final class Federation implements AutoCloseable {
     static final String HOST = "127.0.0.1";
-    private static final int HTTP_OFFSET = 100;
 
     final Wires wires = new Wires();
     final Holds holds = new Holds();
@@ -134,7 +134,7 @@ public final class Federation implements AutoCloseable {
         return new Random()
                 .ints(14_000, 20_000)
                 .filter(base -> IntStream.rangeClosed(base + 1, base + count)
-                        .allMatch(port -> isFree(port) && isFree(port + HTTP_OFFSET)))
+                        .allMatch(port -> isFree(port) && isFree(port + Http.USUAL_OFFSET)))
                 .findFirst()
                 .orElseThrow();
     }

@@ -22,7 +22,8 @@ import picocli.CommandLine.Spec;
             TpchBenchCommand.class,
             LookupBenchCommand.class,
             MarketBenchCommand.class,
-            ScaleBenchCommand.class
+            ScaleBenchCommand.class,
+            SourceBenchCommand.class
         },
         description = "Runs a benchmark, on three temporary sites or in simulation.",
         footer = "  agora bench tpch --scale 0.1")

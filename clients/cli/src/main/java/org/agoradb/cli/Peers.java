@@ -28,7 +28,7 @@ final class Peers {
     @Option(
             names = "--peer-driver",
             paramLabel = "JAR",
-            description = "A peer's JDBC driver, unless it is PostgreSQL's. Repeatable.")
+            description = "A peer's JDBC driver, unless it is that of PostgreSQL, MariaDB or Trino. Repeatable.")
     List<Path> jars = new ArrayList<>();
 
     /** Tries each at once, so that a mistake shows before minutes of loading. */

@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 import org.agoradb.bench.DelayedLinks;
 import org.agoradb.bench.Testbed;
 import org.agoradb.bench.TpchData;
+import org.agoradb.daemon.Http;
 import org.agoradb.daemon.SiteFolder;
 
 /**
@@ -146,7 +147,8 @@ final class ScratchFederation implements Testbed {
     /** The default ports if they are free, so that {@code agora sql} needs no URL, or else the next that are. */
     private static int freePorts() {
         return IntStream.iterate(LocalFederation.Shape.DEFAULT.port(), port -> port < 30_000, port -> port + 200)
-                .filter(port -> IntStream.rangeClosed(port + 1, port + SITES).allMatch(ScratchFederation::isFree))
+                .filter(port -> IntStream.rangeClosed(port + 1, port + SITES)
+                        .allMatch(own -> isFree(own) && isFree(own + Http.USUAL_OFFSET)))
                 .findFirst()
                 .orElseThrow(() -> new CommandFailure("found no free ports for the sites"));
     }
