@@ -146,6 +146,8 @@ class FunctionsTest {
                 .containsExactly("6666|null");
         assertThat(client.rows("SELECT total(n) FROM generate_series(1, 20000) n"))
                 .containsExactly("200010000");
+        assertThat(client.rows("SELECT total(n) FROM generate_series(1, 4096) n"))
+                .containsExactly("8390656");
     }
 
     @Test

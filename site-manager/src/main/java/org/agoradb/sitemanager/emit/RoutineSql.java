@@ -45,12 +45,13 @@ record RoutineSql(ExpressionSql expressions) {
         boolean merges = measure.function() == SetFunction.INVOKE_TOTAL;
         // A share is a state that is packed already.
         String row = (merges ? expressions.sql(measure.arguments().get(1)) : packed(measure.arguments())) + " || ';'";
-        String chunks =
-                "list_transform(range(1, len(taken) + 1, %d), lambda at_row: list_aggregate(taken[at_row : at_row + %d], 'string_agg', ''))"
-                        .formatted(CHUNK_ROWS, CHUNK_ROWS - 1);
+        // A lambda that sliced the list would copy all of it for each slice, so the rows are marked, joined and split.
+        String marked = "list_transform(%s, lambda one, nth: one || CASE WHEN nth %% %d = 0 THEN '|' ELSE '' END)"
+                .formatted(aggregate.apply("list", row), CHUNK_ROWS);
         String fold = call(merges ? RoutineBridge.MERGE : RoutineBridge.STEP, routine, Stream.of("so_far", "chunk"));
-        String state = "list_transform([%s], lambda taken: list_reduce(%s, lambda so_far, chunk: %s, '%s'))[1]"
-                .formatted(aggregate.apply("list", row), chunks, fold, Carrier.NULL);
+        String state =
+                "list_reduce(string_split(list_aggregate(%s, 'string_agg', ''), '|'), lambda so_far, chunk: %s, '%s')"
+                        .formatted(marked, fold, Carrier.NULL);
         return measure.function() == SetFunction.INVOKE_SHARE
                 ? state
                 : Carrier.unpacked(
