@@ -84,6 +84,17 @@ class FunctionLimitsTest {
     }
 
     @Test
+    void evictsFunctionThatOutgrowsTheSitesShare() throws IOException, SQLException {
+        try (Federation small = Federation.of(1, site -> "", "memory = '512MB'\nfunctions = { memory = '64MiB' }\n");
+                Client own = small.connect(1)) {
+            own.run(Wat.numeric("hoard", "(drop (memory.grow (i32.const 800)))" + FOREVER, "(memory 1)"));
+            assertThat(own.failure("SELECT hoard(1)"))
+                    .startsWith("53200")
+                    .contains("no more room for function public.hoard");
+        }
+    }
+
+    @Test
     void capsRowsOfTableFunction() throws SQLException {
         client.run(
                 "CREATE FUNCTION flood() RETURNS TABLE (n INTEGER)"
@@ -132,7 +143,7 @@ class FunctionLimitsTest {
                 .startsWith("54000")
                 .contains("locals");
         assertThat(client.failure(
-                        "CREATE FUNCTION f() RETURNS BIGINT LANGUAGE WASM AS X'" + "00".repeat((1 << 20) + 1) + "'"))
+                        "CREATE FUNCTION f() RETURNS BIGINT LANGUAGE WASM AS X'" + "ab".repeat((1 << 20) + 1) + "'"))
                 .startsWith("54000");
     }
 

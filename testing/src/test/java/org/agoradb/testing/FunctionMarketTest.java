@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -196,6 +197,35 @@ class FunctionMarketTest {
         assertThat(client.failure("SELECT twin(id) FROM third")).contains("site1 does not have it");
     }
 
+    @Test
+    void publisherForgetsModuleSomeTimeAfterItsFunctionIsDropped() throws IOException, SQLException {
+        try (Federation two = Federation.of(2);
+                Client own = two.connect(1)) {
+            own.run(
+                    Wat.times("gone", 2),
+                    Wat.times("stays", 3),
+                    "CREATE TABLE t AT site2 AS SELECT 1 AS id",
+                    "ALTER TABLE t RESTRICT TO (site2)");
+            List<RoutineSpec> asked = new CopyOnWriteArrayList<>();
+            two.wires.forge(2, request -> {
+                if (request instanceof RoutineSpec routine) {
+                    asked.add(routine);
+                    return asked.get(0);
+                }
+                return request;
+            });
+            own.run("SELECT gone(id) FROM t", "DROP FUNCTION gone");
+            assertThat(own.failure("SELECT stays(id) FROM t")).contains("another digest");
+            Eventually.holds(() -> {
+                two.advanceClock(1, Duration.ofSeconds(30));
+                two.advanceClock(2, Duration.ofSeconds(30));
+                assertThat(own.failure("SELECT stays(id) FROM t")).contains("site1 does not have it");
+            });
+            two.wires.stopForging();
+            assertThat(own.rows("SELECT stays(id) FROM t")).containsExactly("3");
+        }
+    }
+
     private static void askInstead(int site, RoutineSpec routine) {
         federation.wires.forge(site, request -> request instanceof RoutineSpec ? routine : request);
     }
@@ -221,6 +251,14 @@ class FunctionMarketTest {
                     "GRANT EXECUTE ON FUNCTION granted TO ann")) {
                 assertThat(ann.failure(sql)).as(sql).startsWith("42501");
             }
+            client.run(
+                    "CREATE TABLE plain AS SELECT 1 AS id",
+                    "GRANT SELECT ON plain TO ann",
+                    "CREATE MATERIALIZED VIEW derived AS SELECT granted(id) FROM plain");
+            ann.run("SET max_staleness = '1min'", "SET protocol = 'bid'");
+            assertThat(ann.rows("SELECT sum(id) FROM plain")).containsExactly("1");
+            ann.run("RESET ALL");
+
             client.run("GRANT EXECUTE ON FUNCTION granted TO ann");
             assertThat(ann.rows("SELECT granted(1)")).containsExactly("2");
             client.run("ALTER FUNCTION granted OWNER TO ann");

@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -170,6 +173,34 @@ class FunctionsTest {
                         client.rows(
                                 "SELECT id, k FROM item LEFT JOIN LATERAL countdown(shelf) c(k) ON true WHERE id < 4 ORDER BY 1, 2"))
                 .containsExactly("1|1", "2|1", "2|2", "3|null");
+    }
+
+    @Test
+    void takesModuleAndArgumentsAsParameters() throws SQLException {
+        String sql = Wat.times("given", 7);
+        int module = sql.indexOf("X'");
+        try (PreparedStatement create = client.connection().prepareStatement(sql.substring(0, module) + "?");
+                PreparedStatement call =
+                        client.connection().prepareStatement("SELECT given(?) FROM item WHERE id = ?")) {
+            create.setBytes(1, HexFormat.of().parseHex(sql, module + 2, sql.length() - 1));
+            create.execute();
+            for (long x = 1; x <= 3; x++) {
+                call.setLong(1, x);
+                call.setLong(2, x);
+                try (ResultSet result = call.executeQuery()) {
+                    assertThat(result.next()).isTrue();
+                    assertThat(result.getLong(1)).isEqualTo(7 * x);
+                }
+            }
+        }
+    }
+
+    @Test
+    void readsHexInEitherCaseAndOverSeveralLines() throws SQLException {
+        assertThat(client.rows("SELECT X'00aB\ncd' = '\\x00abcd'::bytea, x'00'\n'ff' = '\\x00ff'::bytea, length(X'')"))
+                .containsExactly("true|true|0");
+        assertThat(client.failure("SELECT X'abc'")).startsWith("42601");
+        assertThat(client.failure("SELECT X'zz'")).startsWith("42601");
     }
 
     @Test

@@ -1,8 +1,10 @@
 package org.agoradb.optimizer.parse;
 
+import com.google.common.base.CharMatcher;
 import com.google.protobuf.ByteString;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -15,7 +17,6 @@ import org.agoradb.optimizer.grammar.Token;
 import org.agoradb.optimizer.syntax.Expr;
 import org.agoradb.optimizer.syntax.Limit;
 import org.agoradb.optimizer.syntax.Place;
-import org.apache.calcite.sql.SqlBinaryStringLiteral;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlNode;
 
@@ -148,9 +149,9 @@ final class ExpressionParser {
                     GrammarConstants.DECIMAL_NUMERIC_LITERAL,
                     GrammarConstants.APPROX_NUMERIC_LITERAL -> number(place);
             case GrammarConstants.QUOTED_STRING -> new Expr.Constant(text(), place);
-            case GrammarConstants.C_STYLE_ESCAPED_STRING_LITERAL,
-                    GrammarConstants.UNICODE_STRING_LITERAL,
-                    GrammarConstants.BINARY_STRING_LITERAL -> escaped(place);
+            case GrammarConstants.C_STYLE_ESCAPED_STRING_LITERAL, GrammarConstants.UNICODE_STRING_LITERAL ->
+                escaped(place);
+            case GrammarConstants.BINARY_STRING_LITERAL -> bytes(place);
             case GrammarConstants.NUMBERED_PARAMETER ->
                 new Expr.Parameter(Integer.parseInt(tokens.next().image.substring(1)) - 1, place);
             case GrammarConstants.TRUE, GrammarConstants.FALSE ->
@@ -262,11 +263,25 @@ final class ExpressionParser {
         return text.toString();
     }
 
+    /** Calcite would read the digits as one number, in time that grows with their square. */
+    private Expr bytes(Place place) {
+        Token first = tokens.next();
+        boolean continues =
+                tokens.peek(0).kind == GrammarConstants.QUOTED_STRING && tokens.peek(0).beginLine > first.endLine;
+        String digits = first.image.substring(2, first.image.length() - 1) + (continues ? text() : "");
+        try {
+            return new Expr.Constant(
+                    ByteString.copyFrom(
+                            HexFormat.of().parseHex(CharMatcher.whitespace().removeFrom(digits))),
+                    place);
+        } catch (IllegalArgumentException e) {
+            throw place.mark(Problem.SYNTAX.with("X'...' must hold pairs of hexadecimal digits"));
+        }
+    }
+
     private Expr escaped(Place place) {
         SqlNode literal = tokens.calcite(Grammar::StringLiteral);
-        if (literal instanceof SqlBinaryStringLiteral bytes) {
-            return new Expr.Constant(ByteString.copyFrom(bytes.getValueAs(byte[].class)), place);
-        }
+
         return literal instanceof SqlCharStringLiteral text
                 ? new Expr.Constant(text.getValueAs(String.class), place)
                 : Nodes.expr(literal);

@@ -9,6 +9,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.agoradb.core.error.AgoraException;
+import org.agoradb.core.error.Problem;
 import org.agoradb.core.estimate.Estimator;
 import org.agoradb.core.id.TableId;
 import org.agoradb.core.plan.Operator;
@@ -41,7 +43,16 @@ record StandIns(Binding binding, Estimator estimator) {
 
     /** Any other table may not have existed yet at the view's snapshot. */
     private Optional<Substitution> substituted(Operator plan, TableDefinition view) {
-        SubstituteViews.Candidate candidate = candidate(view);
+        SubstituteViews.Candidate candidate;
+        try {
+            candidate = candidate(view);
+        } catch (AgoraException e) {
+            // The user may not read a view, or call a function, that it is made of.
+            if (e.is(Problem.DENIED)) {
+                return Optional.empty();
+            }
+            throw e;
+        }
         Set<TableId> known = Set.copyOf(Lists.map(candidate.query().all(Scan.class), Scan::table));
         return known.containsAll(Lists.map(plan.all(Scan.class), Scan::table))
                 ? SubstituteViews.apply(plan, candidate, binding.ids()).map(found -> new Substitution(view.id(), found))
