@@ -24,6 +24,7 @@
     <module>foundation/catalog</module>
     <module>foundation/ledger</module>
     <module>foundation/security</module>
+    <module>foundation/reading</module>
     <module>optimizer</module>
     <module>site-manager</module>
     <module>fragment-market</module>
@@ -124,6 +125,11 @@
       <dependency>
         <groupId>org.agoradb</groupId>
         <artifactId>agora-coordinator</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.agoradb</groupId>
+        <artifactId>agora-reading</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

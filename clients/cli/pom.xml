@@ -24,6 +24,10 @@
     </dependency>
     <dependency>
       <groupId>org.agoradb</groupId>
+      <artifactId>agora-reading</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.agoradb</groupId>
       <artifactId>agora-tpcd-bench</artifactId>
     </dependency>
     <dependency>

@@ -20,6 +20,10 @@
     </dependency>
     <dependency>
       <groupId>org.agoradb</groupId>
+      <artifactId>agora-reading</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.agoradb</groupId>
       <artifactId>agora-security</artifactId>
     </dependency>
     <dependency>

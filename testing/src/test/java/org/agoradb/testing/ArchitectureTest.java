@@ -44,7 +44,8 @@ class ArchitectureTest {
             Map.entry("sitemanager", List.of("catalog")),
             Map.entry("fragmentmarket", List.of("sitemanager", "ledger")),
             Map.entry("console", List.of("core")),
-            Map.entry("providers", List.of("sitemanager", "security")),
+            Map.entry("reading", List.of("core")),
+            Map.entry("providers", List.of("reading", "sitemanager", "security")),
             Map.entry("daemon", List.of("providers", "console", "coordinator", "bidder", "fragmentmarket")),
             Map.entry("jdbc", List.of("proto")),
             Map.entry("bench", List.of("jdbc", "coordinator", "bidder")),
@@ -68,7 +69,7 @@ class ArchitectureTest {
     @CsvSource({
         "org.apache.derby, storage",
         "org.apache.calcite, optimizer",
-        "org.duckdb, sitemanager bench cli",
+        "org.duckdb, sitemanager reading bench cli",
         "com.dylibso.chicory, providers",
         "org.apache.arrow, sitemanager",
         "dev.cel, core",

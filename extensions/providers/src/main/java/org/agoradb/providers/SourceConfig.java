@@ -13,6 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.agoradb.core.config.Section;
 import org.agoradb.core.market.Durations;
+import org.agoradb.providers.files.FilesConfig;
 import org.agoradb.providers.http.HttpConfig;
 import org.agoradb.providers.sql.JdbcConfig;
 import org.agoradb.sitemanager.source.Source;
@@ -35,6 +36,8 @@ public record SourceConfig(String kind, Optional<String> trust, Opener opener) {
     private record Kind(List<String> keys, BiFunction<Section, Path, Opener> parser) {}
 
     private static final Map<String, Kind> KINDS = Map.of(
+            "files",
+            new Kind(FilesConfig.KEYS, FilesConfig::parse),
             "jdbc",
             new Kind(JdbcConfig.KEYS, (section, folder) -> JdbcConfig.parse(section)),
             "http",

@@ -21,7 +21,11 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.agoradb.core.type.Interval;
 import org.agoradb.core.type.ValueText;
+import org.agoradb.reading.Field;
+import org.agoradb.reading.Mapping;
+import org.agoradb.reading.Row;
 import org.jspecify.annotations.Nullable;
 
 /** Sends one source's rows in batches, each while the next is read, and finds the line of a row that the table's constraints refuse. */
@@ -106,7 +110,7 @@ final class Insertion implements AutoCloseable {
     private void send(List<Entry> entries) throws SQLException {
         for (Entry entry : entries) {
             for (int i = 0; i < entry.values().size(); i++) {
-                insert.setObject(i + 1, entry.values().get(i));
+                insert.setObject(i + 1, parameter(entry.values().get(i)));
             }
             insert.addBatch();
         }
@@ -167,10 +171,15 @@ final class Insertion implements AutoCloseable {
                 refusal);
     }
 
+    /** The driver takes bytes as an array, and an interval of both months and hours only as text. */
+    private static @Nullable Object parameter(@Nullable Object value) {
+        return value instanceof ByteString bytes
+                ? bytes.toByteArray()
+                : value instanceof Interval ? ValueText.format(value) : value;
+    }
+
     private static String text(@Nullable Object value) {
-        return value == null
-                ? "NULL"
-                : ValueText.format(value instanceof byte[] array ? ByteString.copyFrom(array) : value);
+        return value == null ? "NULL" : ValueText.format(value);
     }
 
     private static boolean isAboutData(SQLException failure) {

@@ -6,6 +6,11 @@ import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.agoradb.reading.DateOrder;
+import org.agoradb.reading.DecimalMark;
+import org.agoradb.reading.ReadOptions;
+import org.agoradb.reading.ReadOptions.EmptyRows;
+import org.agoradb.reading.ReadOptions.FileFormat;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
@@ -13,27 +18,14 @@ import picocli.CommandLine.TypeConversionException;
 
 /** What a user can say about the files. */
 public final class LoadOptions {
-    enum FileFormat {
-        CSV,
-        TSV,
-        TBL,
-        JSON,
-        PARQUET
-    }
-
-    enum EmptyRows {
-        KEEP,
-        SKIP
-    }
 
     static final class Encoding implements ITypeConverter<Charset> {
         @Override
         public Charset convert(String name) {
             try {
-                return Charset.forName(name);
+                return ReadOptions.encodingOf(name);
             } catch (IllegalArgumentException e) {
-                throw new TypeConversionException(
-                        "'" + name + "' is no encoding, such as UTF-8, UTF-16 or windows-1252");
+                throw new TypeConversionException(e.getMessage());
             }
         }
     }
@@ -41,11 +33,11 @@ public final class LoadOptions {
     static final class Separator implements ITypeConverter<Character> {
         @Override
         public Character convert(String typed) {
-            String separator = typed.equals("\\t") ? "\t" : typed;
-            if (separator.length() != 1 || "\"\r\n".contains(separator)) {
-                throw new TypeConversionException("it must be one character or \\t, and no quote or line end");
+            try {
+                return ReadOptions.separatorOf(typed);
+            } catch (IllegalArgumentException e) {
+                throw new TypeConversionException(e.getMessage());
             }
-            return separator.charAt(0);
         }
     }
 
@@ -128,9 +120,27 @@ public final class LoadOptions {
     public Optional<String> mistake() {
         if (headerLine != null && (headerLine < 1 || noHeader)) {
             return Optional.of("--header-line counts from 1, and cannot go with --no-header");
-        } else if (skipLast != null && (skipLast < 0 || skipLast > 1000)) {
-            return Optional.of("--skip-last must be from 0 to 1000");
+        } else if (skipLast != null && (skipLast < 0 || skipLast > ReadOptions.MOST_SKIPPED)) {
+            return Optional.of("--skip-last must be from 0 to " + ReadOptions.MOST_SKIPPED);
         }
         return Optional.empty();
+    }
+
+    ReadOptions reading() {
+        return new ReadOptions(
+                format,
+                encoding,
+                separator,
+                noQuotes,
+                headerLine,
+                noHeader,
+                skipLast,
+                emptyRows,
+                nulls,
+                trim,
+                dateOrder,
+                decimal,
+                round,
+                escapeFormulas);
     }
 }

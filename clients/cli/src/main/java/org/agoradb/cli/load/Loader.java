@@ -14,10 +14,22 @@ import java.util.ArrayList;
 import java.util.List;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
+import org.agoradb.reading.Mapping;
+import org.agoradb.reading.NewTable;
+import org.agoradb.reading.Notes;
+import org.agoradb.reading.ReadOptions;
+import org.agoradb.reading.Room;
+import org.agoradb.reading.Source;
+import org.agoradb.reading.Staging;
+import org.agoradb.reading.Survey;
+import org.agoradb.reading.Target;
+import org.jspecify.annotations.Nullable;
 
 /** Loads files into one table, all or nothing. */
 public final class Loader {
     private static final Path STANDARD_INPUT = Path.of("-");
+    private static final long READER_BYTES = 4L << 30;
+    private static final int LONGEST_RECORD = 32 << 20;
 
     /** Hears of each row as it is sent. */
     public interface Progress {
@@ -31,26 +43,34 @@ public final class Loader {
     private final Progress progress;
     private volatile boolean cancelled;
     private volatile boolean writing;
+    private volatile @Nullable Staging copies;
 
     public Loader(Connection agora, LoadOptions options, PrintWriter messages, Progress progress) {
         this.agora = agora;
         this.options = options;
         this.messages = messages;
-        this.notes = new Notes(messages);
+        this.notes = new Notes(note -> {
+            messages.println("NOTE: " + note);
+            messages.flush();
+        });
         this.progress = progress;
     }
 
     /** Counts the rows. The file {@code -} is {@code standardInput}. */
     public long load(String tableName, List<Path> files, InputStream standardInput) throws IOException, SQLException {
-        try (Staging staging = new Staging(options)) {
-            Target found = Target.lookUp(agora, tableName);
+        ReadOptions reading = options.reading();
+        Room room = new Room(Path.of(System.getProperty("java.io.tmpdir")), READER_BYTES, LONGEST_RECORD);
+        try (Staging staging = new Staging(reading, room)) {
+            copies = staging;
+            Target found = Tables.lookUp(agora, tableName);
             List<Survey> surveys = new ArrayList<>();
             for (Path file : files) {
-                surveys.add(survey(source(staging, copy(staging, file, standardInput), found), found));
+                surveys.add(Survey.of(
+                        open(staging, file, standardInput, found), found, reading, notes, this::checkCancelled));
             }
             Target table = found.exists() ? found : NewTable.design(found, surveys);
             List<Mapping> mappings = surveys.stream()
-                    .map(survey -> new Mapping(survey, table, options, notes))
+                    .map(survey -> new Mapping(survey, table, options.ignoreExtraColumns, notes))
                     .toList();
             long total = surveys.stream().mapToLong(Survey::rows).sum();
             writing = true;
@@ -73,12 +93,23 @@ public final class Loader {
      */
     public boolean cancel() {
         cancelled = true;
-        return writing;
+        Staging staging = copies;
+        if (writing || staging == null) {
+            return writing;
+        }
+        try {
+            // The load may be waiting for input, and not get to this before the process ends.
+            staging.discard();
+        } catch (IOException e) {
+            notes.add("the copies of the files", "they are still there: " + e.getMessage());
+        }
+        return false;
     }
 
-    private Staging.Copy copy(Staging staging, Path file, InputStream standardInput) throws IOException {
+    private Source open(Staging staging, Path file, InputStream standardInput, Target table)
+            throws IOException, SQLException {
         if (file.equals(STANDARD_INPUT)) {
-            return staging.copy("standard input", standardInput);
+            return staging.open("standard input", standardInput, table, notes);
         } else if (Files.isDirectory(file)) {
             throw Problem.BAD_FILE
                     .with(file + " is a folder")
@@ -88,26 +119,8 @@ public final class Loader {
         }
         // Unlike a channel's stream, this one also reads a named pipe.
         try (InputStream input = new FileInputStream(file.toFile())) {
-            return staging.copy(file.toString(), input);
+            return staging.open(file.toString(), input, table, notes);
         }
-    }
-
-    private Source source(Staging staging, Staging.Copy file, Target table) throws IOException, SQLException {
-        if (file.format() == LoadOptions.FileFormat.PARQUET) {
-            return new ParquetSource(staging.duck(), file);
-        }
-        return file.format() == LoadOptions.FileFormat.JSON
-                ? new JsonSource(file, options)
-                : new DelimitedSource(staging.duck(), file, options, table, notes);
-    }
-
-    private Survey survey(Source source, Target table) throws IOException, SQLException {
-        Survey survey = new Survey(source, table, options, notes);
-        source.scan(row -> {
-            checkCancelled();
-            survey.add(row);
-        });
-        return survey;
     }
 
     /** A definition cannot be part of a transaction, so a failure drops the table again. */

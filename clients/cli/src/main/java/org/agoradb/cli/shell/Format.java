@@ -20,7 +20,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import org.agoradb.cli.load.Formulas;
+import org.agoradb.reading.Formulas;
 import org.jspecify.annotations.Nullable;
 
 /** The ways to print a query's rows. Each streams, so a result may be larger than memory. */

@@ -1,0 +1,16 @@
+package org.agoradb.reading;
+
+import java.nio.file.Path;
+
+/**
+ * What a reading may use. Sizes are in bytes.
+ *
+ * @param folder beneath which files are copied
+ * @param memory for DuckDB
+ */
+public record Room(Path folder, long memory, int longestRecord) {
+    /** How much delimited text DuckDB holds at a time. */
+    long stretch() {
+        return 2L * longestRecord;
+    }
+}
