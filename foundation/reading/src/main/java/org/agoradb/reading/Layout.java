@@ -2,7 +2,6 @@ package org.agoradb.reading;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.io.InputStream;
@@ -123,8 +122,17 @@ record Layout(Records.Dialect dialect, @Nullable Row header, int width) {
         private static int mostFields(Staging.Copy file, Records.Dialect dialect) throws IOException {
             try (InputStream bytes = Files.newInputStream(file.path())) {
                 String head = new String(bytes.readNBytes(1 << 20), UTF_8);
-                return Math.min(
-                        MOST_COLUMNS, 1 + CharMatcher.is(dialect.separator()).countIn(head));
+                int most = 0;
+                int separators = 0;
+                boolean inQuotes = false;
+                for (int i = 0; i < head.length(); i++) {
+                    char c = head.charAt(i);
+                    inQuotes ^= dialect.quoted() && c == '"';
+                    separators = c == dialect.separator() ? separators + 1 : (c == '\n' && !inQuotes) ? 0 : separators;
+                    most = Math.max(most, separators);
+                }
+                // Twice that, since a stray quote may make a record seem to end early.
+                return Math.min(MOST_COLUMNS, 1 + 2 * most);
             }
         }
 

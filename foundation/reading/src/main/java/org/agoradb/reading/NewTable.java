@@ -82,7 +82,7 @@ public final class NewTable {
 
     /** A number that is too large for its column fails when it is read. */
     private static boolean holds(SqlType column, SqlType values) {
-        return column.isExact() && values.isExact()
+        return (column.isExact() && values.isExact())
                 ? values.scale() <= column.scale()
                 : holdingBoth(column, values).equals(column);
     }

@@ -34,7 +34,9 @@ final class ParquetSource implements Source {
         this.duck = duck;
         this.file = file;
         table = "read_parquet(" + file.literal() + ", hive_partitioning = false)";
-        try (PreparedStatement all = duck.prepareStatement("FROM " + table)) {
+        try (Statement setting = duck.createStatement();
+                PreparedStatement all = duck.prepareStatement("FROM " + table)) {
+            setting.execute("SET memory_limit = '" + file.room().memory() + "B'");
             ResultSetMetaData schema = all.getMetaData();
             for (int i = 1; i <= schema.getColumnCount(); i++) {
                 columns.add(schema.getColumnLabel(i));

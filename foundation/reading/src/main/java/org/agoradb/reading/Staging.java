@@ -67,7 +67,7 @@ public final class Staging implements AutoCloseable {
         settings.setProperty("autoload_known_extensions", "false");
         settings.setProperty("temp_directory", "");
         settings.setProperty("threads", "1");
-        settings.setProperty("memory_limit", room.memory() + "B");
+
         duck = DriverManager.getConnection("jdbc:duckdb:", settings);
         try (Statement statement = duck.createStatement()) {
             statement.execute("SET TimeZone = 'UTC'");

@@ -18,7 +18,7 @@ import org.agoradb.core.type.SqlType;
 public record Target(String schema, String name, List<Column> columns) {
     private static final Pattern NOT_IN_NAMES = Pattern.compile("[^\\p{L}\\p{M}\\p{N}_]+");
 
-    /** @param optional whether a row may leave it out */
+    /** It is {@code optional} if a row may leave it out. */
     public record Column(String name, SqlType type, boolean nullable, boolean optional) {}
 
     /** A heading as a name that is easy to type: {@code Unit Price} is {@code unit_price}. */
