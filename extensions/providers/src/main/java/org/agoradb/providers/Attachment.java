@@ -17,7 +17,6 @@ import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.schema.FragmentStatistics;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.sitemanager.source.Source;
-import org.eclipse.jetty.server.Request;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -32,7 +32,6 @@ import org.agoradb.core.thread.Chores;
 import org.agoradb.core.type.SqlType;
 import org.agoradb.providers.Changes;
 import org.agoradb.sitemanager.source.Source;
-import org.eclipse.jetty.server.Request;
 import org.jspecify.annotations.Nullable;
 
 /** A web service, whose tables its owner has described. */

@@ -31,7 +31,6 @@ import org.agoradb.core.schema.FragmentStatistics;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.thread.Chores;
 import org.agoradb.sitemanager.source.Source;
-import org.eclipse.jetty.server.Request;
 import org.jspecify.annotations.Nullable;
 
 /** A database that is reached through JDBC. */
