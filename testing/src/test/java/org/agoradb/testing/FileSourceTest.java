@@ -113,6 +113,22 @@ class FileSourceTest {
     }
 
     @Test
+    void parquetOfEveryWidthIsReadAsTheLoaderWould() throws Exception {
+        parquet("""
+        SELECT -127::TINYINT AS a, 65535::USMALLINT AS b, 18446744073709551615::UBIGINT AS c, -0.01::DECIMAL(3,2) AS d,
+          -1234567890123456789012345678.0123456789 AS e, 'NaN'::DOUBLE AS f, 0.1::FLOAT AS g, DATE '0044-03-15 (BC)' AS h,
+          DATE '1582-10-10' AS i, TIMESTAMPTZ '2026-01-31 10:00:00+02' AS j, [1, 2] AS k, NULL::DATE AS l""", folder.resolve("p.parquet"));
+        parquet("SELECT DATE 'infinity' AS day", folder.resolve("never.parquet"));
+        attach();
+        new Loads(federation, folder).load(schema + ".twin", "", folder.resolve("p.parquet"));
+
+        assertThat(rows("TABLE %s.p")).hasSize(1).isEqualTo(rows("TABLE %s.twin"));
+        assertThat(client.failure("TABLE " + schema + ".never"))
+                .startsWith("HV024")
+                .contains("never.parquet, row 1");
+    }
+
+    @Test
     void aSubfolderIsOneTable() throws Exception {
         write("Log/2025/a.csv", "k,v\n1,2\n");
         gzip("Log/b.jsonl.gz", "{\"v\": 0.5, \"k\": 2, \"w\": \"x\"}".getBytes(StandardCharsets.UTF_8));

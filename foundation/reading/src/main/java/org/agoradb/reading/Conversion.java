@@ -31,7 +31,10 @@ record Conversion(Target.Column column, DecimalMark mark, DateOrder order, boole
     @Nullable
     Object value(@Nullable Field field) {
         SqlType type = column.type();
-        if (field != null && type.isText()) {
+        if (field != null && field.ready() != null) {
+            // A file may have days that Agora has not.
+            return type.is(Kind.DATE) ? Casts.assign(field.ready(), type) : field.ready();
+        } else if (field != null && type.isText()) {
             return Casts.assign(field.text(), type);
         }
         String text = field == null ? "" : field.stripped();

@@ -1,7 +1,7 @@
 package org.agoradb.reading;
 
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
+import static java.util.stream.Collectors.toMap;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -10,10 +10,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.error.Spelling;
 import org.agoradb.core.id.Words;
+import org.agoradb.core.type.SqlType;
 import org.jspecify.annotations.Nullable;
 
 /** Which of a source's columns go into which of the table's, and how. */
@@ -71,9 +73,12 @@ public final class Mapping {
         return mapping;
     }
 
-    /** The source's columns that it uses. */
-    public Set<Integer> wanted() {
-        return positions.stream().filter(position -> position != NOWHERE).collect(toSet());
+    /** The source's columns that it uses, and their types in the table. */
+    public Map<Integer, SqlType> wanted() {
+        return IntStream.range(0, positions.size())
+                .filter(i -> positions.get(i) != NOWHERE)
+                .boxed()
+                .collect(toMap(positions::get, i -> conversions.get(i).column().type(), (one, same) -> one));
     }
 
     public Source source() {

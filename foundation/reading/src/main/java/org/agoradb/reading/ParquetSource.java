@@ -1,8 +1,7 @@
 package org.agoradb.reading;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.collect.ContiguousSet;
+import com.google.common.collect.Maps;
 import com.google.common.primitives.Ints;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -13,9 +12,11 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.StringJoiner;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.type.SqlType;
 import org.agoradb.core.type.SqlType.Kind;
@@ -23,6 +24,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A Parquet file, whose values DuckDB writes out as SQL would. Lists, maps and structures become JSON text. */
 final class ParquetSource implements Source {
+    /** DuckDB's driver gives these as Agora has them, which is much faster than through text. */
+    private static final Set<Kind> READY =
+            Set.of(Kind.BOOLEAN, Kind.SMALLINT, Kind.INTEGER, Kind.BIGINT, Kind.DECIMAL, Kind.DOUBLE, Kind.DATE);
+
     private final Connection duck;
     private final Staging.Copy file;
     private final String table;
@@ -41,6 +46,7 @@ final class ParquetSource implements Source {
             for (int i = 1; i <= schema.getColumnCount(); i++) {
                 columns.add(schema.getColumnLabel(i));
                 types.add(type(schema, i));
+
                 selected.add(asText("#" + i, types.get(i - 1), schema.getColumnTypeName(i)));
             }
         } catch (SQLException e) {
@@ -81,23 +87,31 @@ final class ParquetSource implements Source {
 
     @Override
     public void scan(Sink sink) throws SQLException {
-        scan(ContiguousSet.closedOpen(0, columns.size()), sink);
+        scan(Maps.toMap(ContiguousSet.closedOpen(0, columns.size()), column -> SqlType.TEXT), sink);
     }
 
     @Override
-    public void scan(Set<Integer> wanted, Sink sink) throws SQLException {
-        int[] positions = Ints.toArray(wanted);
-        String list =
-                wanted.isEmpty() ? "true" : wanted.stream().map(selected::get).collect(joining(", "));
+    public void scan(Map<Integer, SqlType> wanted, Sink sink) throws SQLException {
+        int[] positions = Ints.toArray(wanted.keySet());
+        boolean[] ready = new boolean[positions.length];
+        StringJoiner list = new StringJoiner(", ").setEmptyValue("true");
+        for (int i = 0; i < positions.length; i++) {
+            SqlType type = types.get(positions[i]);
+            ready[i] = type.equals(wanted.get(positions[i])) && READY.contains(type.kind());
+            list.add(
+                    ready[i]
+                            ? "#" + (positions[i] + 1) + "::" + (type.isInteger() ? SqlType.BIGINT : type)
+                            : selected.get(positions[i]));
+        }
         try (Statement statement = duck.createStatement();
                 ResultSet rows = read(1, () -> statement.executeQuery("SELECT " + list + " FROM " + table))) {
             for (long row = 1; read(row, rows::next); row++) {
                 @Nullable Field[] fields = new Field[columns.size()];
                 for (int i = 0; i < positions.length; i++) {
-                    String text = rows.getString(i + 1);
-                    if (text != null) {
-                        fields[positions[i]] = new Field(
-                                text, types.get(positions[i]).isText() ? Field.Form.STRING : Field.Form.TYPED);
+                    Object value = rows.getObject(i + 1);
+                    if (value != null) {
+                        Field.Form form = types.get(positions[i]).isText() ? Field.Form.STRING : Field.Form.TYPED;
+                        fields[positions[i]] = ready[i] ? new Field("", form, value) : new Field((String) value, form);
                     }
                 }
                 sink.accept(new Row(row, Arrays.asList(fields)));

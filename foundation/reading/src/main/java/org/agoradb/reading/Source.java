@@ -3,6 +3,7 @@ package org.agoradb.reading;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -22,8 +23,8 @@ public interface Source {
 
     void scan(Sink sink) throws IOException, SQLException;
 
-    /** Any column but those wanted may be given as NULL. */
-    default void scan(Set<Integer> wanted, Sink sink) throws IOException, SQLException {
+    /** {@code wanted} has the type that is to be made of each column. Any other column may be given as NULL. */
+    default void scan(Map<Integer, SqlType> wanted, Sink sink) throws IOException, SQLException {
         scan(sink);
     }
 
