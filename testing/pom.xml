@@ -14,6 +14,8 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <!-- These tests often wait for a site to notice something, so two JVMs share them out. -->
+    <forkCount>2</forkCount>
     <without.servers>servers</without.servers>
     <without.namespaces>namespaces</without.namespaces>
     <without.browser>browser</without.browser>
@@ -76,10 +78,19 @@
         </configuration>
       </plugin>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <fork>${surefire.forkNumber}</fork>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+      <plugin>
         <!-- Tests named *IT run the distribution's own processes. -->
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
+          <forkCount>1</forkCount>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <systemPropertyVariables>
             <agora.home>${project.basedir}/../deploy/target/agora</agora.home>
@@ -103,6 +114,8 @@
       <id>servers</id>
       <properties>
         <without.servers>nothing</without.servers>
+        <!-- Some count all of a server's connections. -->
+        <forkCount>1</forkCount>
       </properties>
     </profile>
     <!-- Also runs secure sites in network namespaces, which takes Linux, iproute2 and root. -->

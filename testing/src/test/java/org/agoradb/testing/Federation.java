@@ -131,8 +131,10 @@ public final class Federation implements AutoCloseable {
 
     /** A port with so many free ones after it, below those that the system gives to outgoing connections. */
     static int freePorts(int count) {
+        // Each JVM has its own range, lest it take the port of a site that the other has stopped for a while.
+        int least = 10_000 + 4_000 * Integer.getInteger("fork", 1);
         return new Random()
-                .ints(14_000, 20_000)
+                .ints(least, least + 3_800)
                 .filter(base -> IntStream.rangeClosed(base + 1, base + count)
                         .allMatch(port -> isFree(port) && isFree(port + Http.USUAL_OFFSET)))
                 .findFirst()
