@@ -11,6 +11,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** Times a selective aggregate over an attached database, beside the same query asked of it directly. */
@@ -75,7 +76,7 @@ public record SourceBenchmark(Connection source, int thousands) {
         double alone = Quantiles.median().compute(direct);
         double federated = Quantiles.median().compute(through);
         Sheet sheet = new Sheet(
-                "A selective aggregate over " + thousands + ",000 rows",
+                String.format(Locale.ROOT, "A selective aggregate over %,d rows", thousands * 1000L),
                 List.of("source_ms", "agora_ms", "ratio", "rows_sent_each_time"));
         sheet.add(List.of(
                 Sheet.fixed(alone, 1),
