@@ -4,7 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Comparators;
-import java.io.ByteArrayOutputStream;
+import com.google.protobuf.ByteString;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
@@ -37,7 +37,7 @@ final class Caller {
     private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
     private static final Set<Integer> PASSING = Set.of(408, 429, 500, 502, 503, 504);
 
-    record Answer(URI address, int status, HttpHeaders headers, byte[] body) {}
+    record Answer(URI address, int status, HttpHeaders headers, ByteString body) {}
 
     private final String name;
     private final HttpConfig config;
@@ -148,17 +148,17 @@ final class Caller {
 
     /** A request's own time-out would end with the headers. */
     private Answer sent(URI address) throws IOException, InterruptedException, TimeoutException {
-        ByteArrayOutputStream body = new ByteArrayOutputStream();
+        ByteString.Output body = ByteString.newOutput();
         CompletableFuture<HttpResponse<Void>> call =
                 client.sendAsync(request(address), HttpResponse.BodyHandlers.ofByteArrayConsumer(part -> {
-                    part.ifPresent(body::writeBytes);
+                    part.ifPresent(bytes -> body.write(bytes, 0, bytes.length));
                     if (body.size() > LARGEST_ANSWER) {
                         throw Problem.PAST_LIMIT.with("source " + name + " gave a page of more than 16 MiB");
                     }
                 }));
         try {
             HttpResponse<Void> response = call.get(config.timeout().toMillis(), TimeUnit.MILLISECONDS);
-            return new Answer(address, response.statusCode(), response.headers(), body.toByteArray());
+            return new Answer(address, response.statusCode(), response.headers(), body.toByteString());
         } catch (ExecutionException e) {
             Throwables.throwIfInstanceOf(Throwables.getRootCause(e), AgoraException.class);
             throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());

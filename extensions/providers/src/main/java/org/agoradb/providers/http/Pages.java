@@ -83,7 +83,7 @@ final class Pages {
                     .findFirst()
                     .ifPresent(link -> next = caller.resolved(answer.address(), link.group(1)));
         }
-        if (!seen.add(Hashing.sha256().hashBytes(answer.body())) && !rows.isEmpty()) {
+        if (!seen.add(Hashing.sha256().hashBytes(answer.body().toByteArray())) && !rows.isEmpty()) {
             throw Problem.SOURCE_FAILED.with(
                     source, "it gave the same page twice, so its paging is not as site.toml says");
         } else if (next != null && pages == MOST_PAGES) {
@@ -101,7 +101,7 @@ final class Pages {
                             .results()
                             .findFirst())
                     .map(found -> found.group(1));
-            return endpoint.format().read(answer.body(), charset);
+            return endpoint.format().read(answer.body().toByteArray(), charset);
         } catch (IOException | IllegalArgumentException e) {
             throw Problem.SOURCE_FAILED.with(
                     source,
