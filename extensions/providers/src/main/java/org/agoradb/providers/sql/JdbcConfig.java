@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import org.agoradb.core.config.Section;
 import org.agoradb.providers.SourceConfig;
 import org.agoradb.sitemanager.source.Source;
@@ -23,6 +24,7 @@ public record JdbcConfig(
     private static final int USUAL_CONNECTIONS = 4;
     private static final int MOST_CONNECTIONS = 256;
     private static final Duration USUAL_TIMEOUT = Duration.ofMinutes(5);
+    private static final Pattern MISPLACED_PASSWORD = Pattern.compile("(?i)[^?]*(?:@|password=)");
     private static final Map<String, Dialect> DIALECTS =
             Map.of("jdbc:postgresql:", new Postgresql(), "jdbc:mariadb:", new Mariadb(), "jdbc:trino:", new Trino());
 
@@ -31,6 +33,12 @@ public record JdbcConfig(
         if (dialectOf(url).isEmpty()) {
             throw section.mistake(
                     "url", "'url' must begin with one of " + String.join(" ", new TreeSet<>(DIALECTS.keySet())));
+        }
+        // A driver would take it for part of a host's or a database's name, and quote that in its errors.
+        if (MISPLACED_PASSWORD.matcher(url).lookingAt()) {
+            throw section.mistake(
+                    "url",
+                    "'url' cannot have a user or password before its '?': give them in 'user' and 'password_env'");
         }
         return new JdbcConfig(
                 url,
