@@ -44,6 +44,7 @@ class TextSearchTest {
     @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
             text_match('Running rooms', 'room runs');                                   true
             text_match('The hotel''s café', 'CAFE hotels');                             true
+            text_match('résumés', 'resume') AND text_match('decorated', 'décorating');  true
             text_match('a quiet room', 'quiet hotel');                                  false
             text_match('a quiet room', 'hotel OR room');                                true
             text_match('view of the sea', '"sea view"');                                false

@@ -84,7 +84,8 @@ public enum Language {
             Tokenizer words = new StandardTokenizer();
             TokenStream lower = new LowerCaseFilter(words);
             TokenStream bare = switch (language) {
-                case ENGLISH -> new EnglishPossessiveFilter(lower);
+                // Its stemmer knows no accents, whereas the others need them to tell an ending.
+                case ENGLISH -> new EnglishPossessiveFilter(new ASCIIFoldingFilter(lower));
                 case FRENCH -> new ElisionFilter(lower, FrenchAnalyzer.DEFAULT_ARTICLES);
                 default -> lower;
             };
