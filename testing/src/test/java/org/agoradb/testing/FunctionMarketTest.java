@@ -8,7 +8,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.agoradb.core.id.SiteId;
+import org.agoradb.daemon.identity.Credentials;
 import org.agoradb.proto.RoutineSpec;
+import org.agoradb.proto.SignedCode;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -195,6 +198,24 @@ class FunctionMarketTest {
         assertThat(client.failure("SELECT twin(id) FROM third")).contains("site1 does not trust the caller");
         askInstead(3, secret.toBuilder().clearTrusted().build());
         assertThat(client.failure("SELECT twin(id) FROM third")).contains("site1 does not have it");
+    }
+
+    @Test
+    void moduleSignedByAnotherSiteThanItsPublisherIsRefused() throws SQLException {
+        client.run(Wat.times("resealed", 2), "ALTER TABLE item RESTRICT TO (site2)");
+        Credentials impostor = new Credentials(
+                new SiteId("site3"), federation.folder(3).config().tls());
+        federation.wires.forgeAnswers(
+                2,
+                answer -> answer instanceof SignedCode code
+                        ? code.toBuilder()
+                                .setSeal(impostor.sign(code.getSeal().getTerms()))
+                                .build()
+                        : answer);
+        assertThat(client.failure(sum("resealed"))).startsWith("58P01").contains("signature of site1");
+
+        federation.wires.stopForging();
+        assertThat(client.rows(sum("resealed"))).containsExactly(SUM);
     }
 
     @Test

@@ -36,6 +36,7 @@ final class Wires {
     private final Set<SiteId> cut = ConcurrentHashMap.newKeySet();
     private final Set<SiteId> unlisted = ConcurrentHashMap.newKeySet();
     private final Map<SiteId, UnaryOperator<Object>> forgeries = new ConcurrentHashMap<>();
+    private final Map<SiteId, UnaryOperator<Object>> forgedAnswers = new ConcurrentHashMap<>();
     private final AtomicReference<Trap> trap = new AtomicReference<>();
 
     /** Cuts a site's wires at the first matching request that it sends or is sent, and then runs an action. */
@@ -48,8 +49,14 @@ final class Wires {
         forgeries.put(id(site), forgery);
     }
 
+    /** From now on, replaces each answer that one site hears. */
+    void forgeAnswers(int site, UnaryOperator<Object> forgery) {
+        forgedAnswers.put(id(site), forgery);
+    }
+
     void stopForging() {
         forgeries.clear();
+        forgedAnswers.clear();
     }
 
     void cut(int site) {
@@ -148,9 +155,12 @@ final class Wires {
             super.start(
                     new ForwardingClientCallListener.SimpleForwardingClientCallListener<>(listener) {
                         @Override
+                        @SuppressWarnings("unchecked")
                         public void onMessage(A answer) {
                             if (passes(Moment.AFTER)) {
-                                super.onMessage(answer);
+                                super.onMessage((A) forgedAnswers
+                                        .getOrDefault(from, UnaryOperator.identity())
+                                        .apply(answer));
                             }
                         }
 
