@@ -149,7 +149,7 @@ class WebSourceTest {
                 body = "{\"name\": \"" + (path.endsWith("en") ? "one" : "un") + "\"}";
             case "/api/feed" ->
                 body = query.isEmpty()
-                        ? "<!DOCTYPE f [<!ENTITY x SYSTEM '/outside'>]><f><link rel='next' href='?from=2'/><item id='1'><title>a &amp; b</title><day>2026-02-01</day></item></f>"
+                        ? "<!DOCTYPE f [<!ENTITY x SYSTEM '/outside'>]><f><link rel='next' href='?from=2'/><item id='1'><author><title>Dr</title></author><title> a &amp;  b </title><day>2026-02-01</day></item></f>"
                         : "<f><item id='2'><title>&x;</title><day> </day></item></f>";
             case "/api/offers" -> {
                 call.getResponseHeaders().add("Content-Type", "text/html; charset=utf-8");
@@ -177,6 +177,9 @@ class WebSourceTest {
             }
             case "/api/odd/slow" -> Uninterruptibles.awaitUninterruptibly(END);
             case "/api/odd/text" -> body = "[{\"n\": \"many\"}]";
+            case "/api/odd/whole" -> body = "[{\"n\": 4.0}, {\"n\": 1e2}]";
+            case "/api/odd/part" -> body = "[{\"n\": 4.05}]";
+            case "/api/odd/empty" -> body = "";
             case "/api/odd/broken" -> body = "<html>";
             case "/api/odd/huge" -> body = " ".repeat(17 << 20) + "[]";
             case "/api/odd/secret" -> status = 403;
@@ -237,9 +240,23 @@ class WebSourceTest {
     @Test
     void markupIsReadBySelectorsAndFollowsItsLinks() throws Exception {
         assertThat(client.rows("SELECT * FROM web.feed ORDER BY id"))
-                .containsExactly("1|a & b|2026-02-01", "2|&x;|null");
+                .containsExactly("1|a &  b|2026-02-01", "2|&x;|null");
         assertThat(client.rows("SELECT * FROM web.offer ORDER BY city")).containsExactly("Lyon|19.5", "Nîmes|19.5");
         assertThat(CALLS).hasSize(4);
+    }
+
+    @Test
+    void aWholeNumberIsAnIntegerHoweverItIsWritten() throws Exception {
+        assertThat(client.rows("SELECT n FROM web.odd WHERE how = 'whole' ORDER BY n"))
+                .containsExactly("4", "100");
+    }
+
+    @Test
+    void anIntegerParameterTakesTheDecimalsThatEqualIt() throws Exception {
+        assertThat(client.rows("SELECT name FROM web.person WHERE id IN (1.0, 2.5) AND lang = 'en'"))
+                .containsExactly("one");
+        assertThat(client.rows("SELECT k, p.name FROM hotel h JOIN web.person p ON p.id = h.k * 0.5 AND lang = 'fr'"))
+                .containsExactly("2|un");
     }
 
     @Test
@@ -261,6 +278,8 @@ class WebSourceTest {
             slow;          HV000: source web failed: it gave no answer within 3s
             broken;        HV000: source web failed: its answer is not JSON
             text;          HV024: source web has a value that Agora cannot hold: 'many'
+            part;          HV024: source web has a value that Agora cannot hold: '4.05'
+            empty;         HV000: source web failed: its answer is not JSON: it is empty
             huge;          54000: source web gave a page of more than 16 MiB
             away;          HV000: source web failed: a link, a redirection or a parameter leads outside
             ..;            HV000: source web failed: a link, a redirection or a parameter leads outside

@@ -124,7 +124,7 @@ public record SupplyArguments(Function<Scan, TableDefinition> tables, Ids ids) {
         List<Expression> equalities = Streams.zip(
                         keys.get().values().stream(),
                         distinct.stream(),
-                        (key, value) -> Conditions.test(ScalarFunction.EQUAL, key.column(), value))
+                        (key, value) -> Conditions.test(ScalarFunction.EQUAL, key.carrier(), value))
                 .toList();
         Operator arguments = new Aggregate(
                 new Project(new Reference(name, copies), distinct, values), distinct, List.of(), List.of());
@@ -196,7 +196,7 @@ public record SupplyArguments(Function<Scan, TableDefinition> tables, Ids ids) {
         Wants wants = hungry(right).orElseThrow();
         return wants.keys(conditions, left.columns())
                 .map(keys -> Lists.map(
-                        keys.values(), key -> Conditions.test(ScalarFunction.EQUAL, key.column(), key.value())))
+                        keys.values(), key -> Conditions.test(ScalarFunction.EQUAL, key.carrier(), key.value())))
                 .map(equalities -> new Join(kind, left, Conditions.filter(right, equalities), on));
     }
 

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.google.common.collect.Range;
 import com.google.common.collect.Streams;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -37,21 +38,31 @@ enum Format {
     /** Markup is read with no entity or other file fetched. The exception's message says what is wrong with the bytes. */
     Node read(byte[] bytes, Optional<String> charset) throws IOException {
         if (this != JSON) {
-            return new Markup(Jsoup.parse(
-                    new ByteArrayInputStream(bytes),
-                    charset.orElse(null),
-                    "",
-                    this == XML ? Parser.xmlParser() : Parser.htmlParser()));
+            return new Markup(
+                    Jsoup.parse(
+                            new ByteArrayInputStream(bytes),
+                            charset.orElse(null),
+                            "",
+                            this == XML ? Parser.xmlParser() : Parser.htmlParser()),
+                    this);
         }
         try {
-            return new Json(Json.MAPPER.readTree(bytes));
+            JsonNode document = Json.MAPPER.readTree(bytes);
+            if (document.isMissingNode()) {
+                throw new IOException("it is empty");
+            }
+            return new Json(document);
         } catch (JacksonException e) {
             throw new IOException(e.getOriginalMessage(), e);
         }
     }
 
     String usualPlace(String column) {
-        return this == JSON ? "/" + column.replace("~", "~0").replace("/", "~1") : Selector.escapeCssIdentifier(column);
+        return switch (this) {
+            case JSON -> "/" + column.replace("~", "~0").replace("/", "~1");
+            case XML -> "> " + Selector.escapeCssIdentifier(column);
+            case HTML -> Selector.escapeCssIdentifier(column);
+        };
     }
 
     String checked(Section section, String key, String place) {
@@ -60,7 +71,7 @@ enum Format {
         }
         try {
             if (this != JSON) {
-                Markup empty = new Markup(new Element("empty"));
+                Markup empty = new Markup(new Element("empty"), this);
                 Optional<?> unused = key.equals("rows") ? empty.rows(place) : empty.text(place);
             }
             return place;
@@ -70,6 +81,8 @@ enum Format {
     }
 
     private record Json(JsonNode node) implements Node {
+        static final int MOST_PLACES = 350;
+
         /** Numbers keep their digits. */
         static final ObjectMapper MAPPER = new ObjectMapper()
                 .enable(
@@ -90,15 +103,26 @@ enum Format {
         public Optional<String> text(String place) {
             return Optional.of(node.at(place))
                     .filter(found -> !found.isMissingNode() && !found.isNull())
-                    .map(found -> found.isContainerNode() ? found.toString() : found.asText());
+                    .map(Json::spelled);
+        }
+
+        /** A number is written out, unless its exponent is past that of any double. */
+        private static String spelled(JsonNode value) {
+            if (value.isBigDecimal()
+                    && Range.closed(-MOST_PLACES, MOST_PLACES)
+                            .contains(value.decimalValue().scale())) {
+                return value.decimalValue().toPlainString();
+            }
+            return value.isContainerNode() ? value.toString() : value.asText();
         }
     }
 
-    private record Markup(Element element) implements Node {
+    private record Markup(Element element, Format format) implements Node {
         @Override
         public Optional<List<Node>> rows(String place) {
-            return Optional.of(
-                    element.select(place).stream().<Node>map(Markup::new).toList());
+            return Optional.of(element.select(place).stream()
+                    .<Node>map(row -> new Markup(row, format))
+                    .toList());
         }
 
         @Override
@@ -108,7 +132,12 @@ enum Format {
             String attribute = parts.group(2);
             return Optional.ofNullable(parts.group(1).isEmpty() ? element : element.selectFirst(parts.group(1)))
                     .filter(found -> attribute == null || found.hasAttr(attribute))
-                    .map(found -> attribute == null ? found.text() : found.attr(attribute));
+                    .map(found -> attribute == null ? content(found) : found.attr(attribute));
+        }
+
+        /** Only in HTML is a run of blanks and line ends the same as one blank. */
+        private String content(Element found) {
+            return format == XML ? found.wholeText().strip() : found.text();
         }
     }
 }

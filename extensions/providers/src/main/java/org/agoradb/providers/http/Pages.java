@@ -26,6 +26,7 @@ final class Pages {
     private static final int MOST_PAGES = 10_000;
     private static final int NOT_FOUND = 404;
     private static final int NO_CONTENT = 204;
+    private static final Pattern NO_FRACTION = Pattern.compile("\\.0+$");
     private static final Pattern NEXT_LINK =
             Pattern.compile("(?i)<([^<>]*)>[^<]*?;\\s*rel=(?:\"[^\"]*\\bnext\\b|next\\b)");
 
@@ -118,6 +119,10 @@ final class Pages {
                             ? arguments.get(field.name())
                             : row.text(field.from().get())
                                     .filter(text -> field.type().isText() || !text.isBlank())
+                                    // Many a service writes every number with a fraction.
+                                    .map(text -> field.type().isInteger()
+                                            ? NO_FRACTION.matcher(text).replaceFirst("")
+                                            : text)
                                     .map(text -> SourceValues.read(source, field.name(), text, field.type()))
                                     .orElse(null));
         }

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.Words;
@@ -29,8 +30,8 @@ import org.agoradb.core.schema.TableDefinition;
  * @param open by column id, the plan's columns that carry each other parameter
  */
 public record Wants(Scan scan, Map<Integer, List<Expression>> given, Map<Integer, List<Column>> open) {
-    /** A column that carries a parameter, and the value that it must equal. */
-    public record Key(Column column, Expression value) {}
+    /** A column that carries a parameter, perhaps widened, and the value that it must equal. */
+    public record Key(Expression carrier, Expression value) {}
 
     /** Empty unless the plan only filters, projects or groups one such table, and keeps its open parameters. */
     public static Optional<Wants> of(Operator plan, Function<Scan, TableDefinition> tables) {
@@ -76,12 +77,18 @@ public record Wants(Scan scan, Map<Integer, List<Expression>> given, Map<Integer
         Map<Integer, Key> keys = new TreeMap<>();
         open.forEach((id, columns) -> columns.stream()
                 .flatMap(column -> conditions.stream()
-                        .filter(condition -> condition.is(ScalarFunction.EQUAL)
-                                && condition.operands().contains(column))
-                        .flatMap(condition -> condition.operands().stream())
-                        .filter(value ->
-                                value.isPure() && !Reads.of(value).isEmpty() && outer.containsAll(Reads.of(value)))
-                        .map(value -> new Key(column, value)))
+                        .filter(condition -> condition.is(ScalarFunction.EQUAL))
+                        .flatMap(equal -> Stream.of(
+                                new Key(
+                                        equal.operands().get(0),
+                                        equal.operands().get(1)),
+                                new Key(
+                                        equal.operands().get(1),
+                                        equal.operands().get(0))))
+                        .filter(key -> standsFor(key.carrier, column)
+                                && key.value.isPure()
+                                && !Reads.of(key.value).isEmpty()
+                                && outer.containsAll(Reads.of(key.value))))
                 .findFirst()
                 .ifPresent(key -> keys.put(id, key)));
         return keys.size() == open.size() ? Optional.of(keys) : Optional.empty();
@@ -108,16 +115,24 @@ public record Wants(Scan scan, Map<Integer, List<Expression>> given, Map<Integer
                     : Optional.of(each.stream().flatMap(List::stream).toList())
                             .filter(all -> each.size() == operands.size());
         } else if (!(condition.is(ScalarFunction.EQUAL) || condition.is(ScalarFunction.IN))
-                || !operands.contains(column)) {
+                || operands.stream().noneMatch(operand -> standsFor(operand, column))) {
             return Optional.empty();
         }
-        List<Expression> values =
-                condition.is(ScalarFunction.IN) || operands.get(0).equals(column)
-                        ? operands.subList(1, operands.size())
-                        : operands.subList(0, 1);
+        List<Expression> values = condition.is(ScalarFunction.IN) || standsFor(operands.get(0), column)
+                ? operands.subList(1, operands.size())
+                : operands.subList(0, 1);
         return Optional.of(values)
                 .filter(all -> all.stream()
                         .allMatch(value -> value.isPure() && Reads.of(value).isEmpty()));
+    }
+
+    /** An integer is made a decimal to be compared with one, and is still the same number. */
+    private static boolean standsFor(Expression operand, Column column) {
+        return operand.equals(column)
+                || (operand.is(ScalarFunction.CAST)
+                        && operand.operands().equals(List.of(column))
+                        && column.type().isInteger()
+                        && operand.type().isDecimal());
     }
 
     private Optional<Wants> carried(List<? extends Expression> values, List<Column> columns) {
