@@ -257,6 +257,10 @@ class WebSourceTest {
                 .containsExactly("one");
         assertThat(client.rows("SELECT k, p.name FROM hotel h JOIN web.person p ON p.id = h.k * 0.5 AND lang = 'fr'"))
                 .containsExactly("2|un");
+        assertThat(
+                        client.rows(
+                                "SELECT k, (SELECT max(name) FROM web.person WHERE id = h.k * 0.5 AND lang = 'fr') FROM hotel h WHERE k < 3 ORDER BY k"))
+                .containsExactly("1|null", "2|un");
     }
 
     @Test

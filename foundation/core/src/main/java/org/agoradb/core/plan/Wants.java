@@ -139,7 +139,7 @@ public record Wants(Scan scan, Map<Integer, List<Expression>> given, Map<Integer
         Map<Integer, List<Column>> kept = Map.copyOf(Maps.transformValues(
                 open,
                 carriers -> IntStream.range(0, values.size())
-                        .filter(i -> carriers.contains(values.get(i)))
+                        .filter(i -> carriers.stream().anyMatch(carrier -> standsFor(values.get(i), carrier)))
                         .mapToObj(columns::get)
                         .toList()));
         return kept.containsValue(List.of()) ? Optional.empty() : Optional.of(new Wants(scan, given, kept));
