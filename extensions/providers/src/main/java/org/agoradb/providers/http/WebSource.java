@@ -4,12 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import java.time.Duration;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletionService;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
@@ -96,8 +95,8 @@ final class WebSource implements Source {
                 (endpoint.parameters().isEmpty() ? List.of(List.<Object>of()) : request.arguments()).iterator();
         long wanted = request.plan() instanceof Sort sort ? sort.limit().orElseThrow() : Long.MAX_VALUE;
         CompletionService<Page> answers = new ExecutorCompletionService<>(threads);
-        Set<Future<Page>> open = new HashSet<>();
-        Consumer<Pages> turn = pages -> open.add(answers.submit(() -> new Page(pages, pages.next(fields))));
+        Map<Pages, Future<Page>> open = new HashMap<>();
+        Consumer<Pages> turn = pages -> open.put(pages, answers.submit(() -> new Page(pages, pages.next(fields))));
         try {
             while (calls.hasNext() || !open.isEmpty()) {
                 while (calls.hasNext() && open.size() < config.connections()) {
@@ -106,8 +105,8 @@ final class WebSource implements Source {
                 request.check().run();
                 Future<Page> answer = answers.poll(LOOK.toMillis(), TimeUnit.MILLISECONDS);
                 if (answer != null) {
-                    open.remove(answer);
                     Page page = answer.get();
+                    open.remove(page.pages());
                     page.rows().forEach(rows);
                     wanted -= page.rows().size();
                     if (page.pages().hasNext() && wanted > 0) {
@@ -123,7 +122,7 @@ final class WebSource implements Source {
             Thread.currentThread().interrupt();
             throw Problem.CANCELLED.with("an interrupt");
         } finally {
-            open.forEach(call -> call.cancel(true));
+            open.values().forEach(call -> call.cancel(true));
         }
     }
 
