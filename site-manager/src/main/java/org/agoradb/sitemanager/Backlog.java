@@ -61,7 +61,7 @@ final class Backlog implements Output {
             for (Batch batch = first; batch != null; batch = next()) {
                 consumer.send(batch);
             }
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException | Error e) {
             stop(Batch.explain(e));
         }
     }

@@ -58,7 +58,7 @@ public final class Execution {
                     rank.home(),
                     report.rows(),
                     report.elapsed().toMillis());
-        } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+        } catch (RuntimeException | Error e) {
             AgoraException failure = Batch.explain(e);
             QueryLog.note(id, "Task {} for {} stopped with {}", run.task(), rank.home(), failure.sqlState());
             fail(failure);

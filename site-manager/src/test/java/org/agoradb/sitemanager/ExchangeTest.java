@@ -51,6 +51,7 @@ import org.apache.arrow.memory.RootAllocator;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 class ExchangeTest {
@@ -224,6 +225,17 @@ class ExchangeTest {
 
         assertThatThrownBy(sites.start(routed(failing, OptionalInt.empty(), HashRange.ALL), sites.now())::await)
                 .hasMessage("division by zero");
+    }
+
+    @Test
+    @Timeout(60)
+    void aJavaErrorInATaskFailsTheQuery() {
+        Sites.Running query =
+                sites.start(Map.of(Sites.only(endless(new Literal(SqlType.BOOLEAN, true))), ONE), sites.now(), () -> {
+                    throw new NoClassDefFoundError("Missing");
+                });
+
+        assertThatThrownBy(query::await).hasMessageContaining("NoClassDefFoundError: Missing");
     }
 
     private static final Column NUMBER = new Column(1, "n", SqlType.BIGINT);

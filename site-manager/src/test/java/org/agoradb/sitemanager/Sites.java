@@ -244,6 +244,11 @@ final class Sites implements AutoCloseable {
     }
 
     Running start(Map<Task, SiteId> plan, Snapshot snapshot) {
+        return start(plan, snapshot, () -> {});
+    }
+
+    /** {@code onRows} runs on the thread that brings rows home. */
+    Running start(Map<Task, SiteId> plan, Snapshot snapshot, Runnable onRows) {
         String query = UUID.randomUUID().toString();
         Map<TaskId, SiteId> places = new HashMap<>();
         plan.forEach((task, site) -> places.put(task.id(), site));
@@ -253,6 +258,7 @@ final class Sites implements AutoCloseable {
         TaskListener listener = new TaskListener() {
             @Override
             public void rows(List<List<Object>> rows) {
+                onRows.run();
                 received.addAll(rows);
             }
 

@@ -65,7 +65,7 @@ final class Reading implements AutoCloseable {
                 fetch(lease, question, streamed);
             } catch (SQLException e) {
                 failure = connections.translate(e);
-            } catch (RuntimeException | OutOfMemoryError e) {
+            } catch (RuntimeException | Error e) {
                 failure = AgoraException.of(e);
             }
             if (running.remove(lease) == null || failure == null) {
