@@ -4,17 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.google.common.base.Splitter;
-import com.google.common.base.Strings;
-import com.google.common.collect.Maps;
-import com.google.common.util.concurrent.Uninterruptibles;
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.URLDecoder;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
@@ -22,9 +12,6 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
 import org.agoradb.daemon.SiteFolder;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -36,71 +23,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** A web service at site2, on a server of the test's own. */
 class WebSourceTest {
-    private static final String SOURCE = """
-            [trust]
-            friends = ["site1"]
-
-            [sources.web]
-            kind = "HTTP"
-            url = "%s/api/"
-            headers = { X-Key = "sesame" }
-            timeout = "3s"
-            retries = 1
-
-            [sources.web.tables.rating]
-            path = "/ratings?hotel={hotel}&page={page}"
-            rows = "/results"
-            columns = [{ name = "hotel" }, { name = "stars", type = "decimal(2,1)", from = "/score/mean" }]
-
-            [sources.web.tables.person]
-            path = "/people/{id}/{lang}"
-            columns = [{ name = "id", type = "bigint" }, { name = "lang" }, { name = "name" }]
-
-            [sources.web.tables.feed]
-            path = "/feed"
-            format = "xml"
-            rows = "item"
-            next = "link[rel=next]@href"
-            columns = [{ name = "id", type = "int", from = "@id" }, { name = "title" }, { name = "day", type = "date" }]
-
-            [sources.web.tables.offer]
-            path = "/offers"
-            format = "html"
-            rows = "table.offers tbody tr"
-            columns = [{ name = "city", from = "td:nth-child(1)" }, { name = "fare", type = "numeric", from = "td.fare" }]
-
-            [sources.web.tables.tick]
-            path = "/ticks?after={cursor}"
-            rows = "/ticks"
-            next = "/cursor"
-            columns = [{ name = "n", type = "bigint", from = "" }]
-
-            [sources.web.tables.odd]
-            path = "/odd/{how}"
-            columns = [{ name = "how" }, { name = "n", type = "integer" }]
-            """;
-
-    private static final List<String> CALLS = new CopyOnWriteArrayList<>();
-    private static final List<Long> TIMES = new CopyOnWriteArrayList<>();
-    private static final CountDownLatch END = new CountDownLatch(1);
-
-    private static HttpServer server;
+    private static WebService service;
     private static Federation federation;
     private static Client client;
 
     @BeforeAll
     static void start() throws Exception {
-        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        server.setExecutor(work -> new Thread(work).start());
-        server.createContext("/", WebSourceTest::serve);
-        server.start();
+        service = new WebService();
         federation = Federation.of(3);
         client = federation.connect(1);
-        federation.configure(
-                2,
-                config -> config
-                        + SOURCE.formatted(
-                                "http://127.0.0.1:" + server.getAddress().getPort()));
+        federation.configure(2, config -> config + service.sections());
         Eventually.holds(() -> assertThat(client.rows("SELECT site, source, kind, state FROM agora.sources"))
                 .containsExactly("site2|web|http|up"));
         client.run(
@@ -111,84 +43,15 @@ class WebSourceTest {
 
     @AfterAll
     static void stop() throws Exception {
-        END.countDown();
         client.close();
         federation.awaitIdle();
         federation.close();
-        server.stop(0);
+        service.close();
     }
 
     @BeforeEach
     void forgetCalls() {
-        CALLS.clear();
-        TIMES.clear();
-    }
-
-    private static void serve(HttpExchange call) throws IOException {
-        String path = call.getRequestURI().getRawPath();
-        Map<String, String> query = Maps.transformValues(
-                Splitter.on('&')
-                        .omitEmptyStrings()
-                        .withKeyValueSeparator('=')
-                        .split(Strings.nullToEmpty(call.getRequestURI().getRawQuery())),
-                value -> URLDecoder.decode(value, StandardCharsets.UTF_8));
-        CALLS.add(query.getOrDefault("hotel", path));
-        TIMES.add(System.nanoTime());
-        int status = "sesame".equals(call.getRequestHeaders().getFirst("X-Key")) ? 200 : 401;
-        String body = "[]";
-        switch (path) {
-            case "/api/ratings" -> {
-                int page = Integer.parseInt(query.get("page"));
-                boolean more = page
-                        <= (query.get("hotel").equals("ritz")
-                                ? 2
-                                : query.get("hotel").equals("none") ? 0 : 1);
-                body = "{\"results\": [" + (more ? "{\"score\": {\"mean\": " + page + ".5}}" : "") + "]}";
-            }
-            case "/api/people/1/en", "/api/people/1/fr" ->
-                body = "{\"name\": \"" + (path.endsWith("en") ? "one" : "un") + "\"}";
-            case "/api/feed" ->
-                body = query.isEmpty()
-                        ? "<!DOCTYPE f [<!ENTITY x SYSTEM '/outside'>]><f><link rel='next' href='?from=2'/><item id='1'><author><title>Dr</title></author><title> a &amp;  b </title><day>2026-02-01</day></item></f>"
-                        : "<f><item id='2'><title>&x;</title><day> </day></item></f>";
-            case "/api/offers" -> {
-                call.getResponseHeaders().add("Content-Type", "text/html; charset=utf-8");
-                call.getResponseHeaders()
-                        .add(
-                                "Link",
-                                query.isEmpty()
-                                        ? "</api/offers?p=0>; rel=\"prev\", </api/offers?p=2>; rel=\"next\""
-                                        : "");
-                body = "<table class=offers><tr><td>" + (query.isEmpty() ? "Nîmes" : "<b>Lyon</b>")
-                        + "<td class=fare>19.50</table>";
-            }
-            case "/api/ticks" -> {
-                long after = query.get("after").isEmpty() ? 0 : Long.parseLong(query.get("after"));
-                body = "{\"ticks\": [%d, %d], \"cursor\": %d}".formatted(after + 1, after + 2, after + 2);
-            }
-            case "/api/odd/busy", "/api/odd/closed" -> {
-                call.getResponseHeaders().add("Retry-After", "1");
-                status = CALLS.size() == 1 || path.endsWith("closed") ? 429 : 200;
-                body = "[{\"n\": 7}]";
-            }
-            case "/api/odd/moved", "/api/odd/away" -> {
-                call.getResponseHeaders().add("Location", path.endsWith("moved") ? "/api/people/1/en" : "/outside");
-                status = 302;
-            }
-            case "/api/odd/slow" -> Uninterruptibles.awaitUninterruptibly(END);
-            case "/api/odd/text" -> body = "[{\"n\": \"many\"}]";
-            case "/api/odd/whole" -> body = "[{\"n\": 4.0}, {\"n\": 1e2}]";
-            case "/api/odd/part" -> body = "[{\"n\": 4.05}]";
-            case "/api/odd/empty" -> body = "";
-            case "/api/odd/broken" -> body = "<html>";
-            case "/api/odd/huge" -> body = " ".repeat(17 << 20) + "[]";
-            case "/api/odd/secret" -> status = 403;
-            default -> status = 404;
-        }
-        try (call) {
-            call.sendResponseHeaders(status, 0);
-            call.getResponseBody().write(body.getBytes(StandardCharsets.UTF_8));
-        }
+        service.forgetCalls();
     }
 
     @Test
@@ -230,9 +93,9 @@ class WebSourceTest {
     void aJoinCallsItOnceForEachKeyThatItNeeds(String sql, String rows, int pages) throws Exception {
         for (String budget : List.of("none", "100@1min")) {
             try (Client buyer = Client.of(federation.url(3) + "?budget=" + budget)) {
-                CALLS.clear();
+                service.forgetCalls();
                 assertThat(String.join(" ", buyer.rows(sql))).isEqualTo(rows);
-                assertThat(CALLS).hasSize(pages);
+                assertThat(service.calls()).hasSize(pages);
             }
         }
     }
@@ -242,7 +105,7 @@ class WebSourceTest {
         assertThat(client.rows("SELECT * FROM web.feed ORDER BY id"))
                 .containsExactly("1|a &  b|2026-02-01", "2|&x;|null");
         assertThat(client.rows("SELECT * FROM web.offer ORDER BY city")).containsExactly("Lyon|19.5", "Nîmes|19.5");
-        assertThat(CALLS).hasSize(4);
+        assertThat(service.calls()).hasSize(4);
     }
 
     @Test
@@ -266,13 +129,13 @@ class WebSourceTest {
     @Test
     void aLimitStopsAnEndlessCursor() throws Exception {
         assertThat(client.rows("SELECT n FROM web.tick LIMIT 5")).hasSize(5);
-        assertThat(CALLS).hasSize(3);
+        assertThat(service.calls()).hasSize(3);
     }
 
     @Test
     void itComesBackNoSoonerThanItIsTold() throws Exception {
         assertThat(client.rows("SELECT n FROM web.odd WHERE how = 'busy'")).containsExactly("7");
-        assertThat(Duration.ofNanos(TIMES.get(1) - TIMES.get(0))).isGreaterThanOrEqualTo(Duration.ofSeconds(1));
+        assertThat(service.firstPause()).isGreaterThanOrEqualTo(Duration.ofSeconds(1));
     }
 
     @ParameterizedTest
@@ -292,7 +155,7 @@ class WebSourceTest {
     void aFailureNamesTheSourceAndNoCallLeavesItsAddress(String how, String error) {
         assertThat(client.failure("SELECT n FROM web.odd WHERE how = '" + how + "'"))
                 .startsWith(error);
-        assertThat(CALLS).allMatch(path -> path.startsWith("/api/odd/"));
+        assertThat(service.calls()).allMatch(path -> path.startsWith("/api/odd/"));
     }
 
     @Test
