@@ -228,6 +228,23 @@ class FileSourceTest {
         assertThat(client.failure(IMPORT + schema)).contains("T.json and t.csv would both be the table");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"LIMIT TO (good)", "EXCEPT (torn, twice)"})
+    void aFileThatIsLeftOutCannotFailTheImport(String choice) throws Exception {
+        write("good.csv", "k\n1\n");
+        write("torn.csv", "k\n\"1");
+        write("twice.csv", "k\n1\n");
+        write("twice.json", "{\"k\": 1}");
+        assertThat(client.failure(IMPORT + schema)).startsWith("HV000").contains("torn.csv");
+        assertThat(client.failure(IMPORT.replace("public", "public LIMIT TO (godo)") + schema))
+                .startsWith("42P01")
+                .contains("good");
+
+        client.run(IMPORT.replace("public", "public " + choice) + schema);
+
+        assertThat(tables()).containsExactly("good");
+    }
+
     @Test
     void aReadThatIsCancelledLeavesNoCopy() throws Exception {
         write("t.csv", "k\n1\n");

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.agoradb.coordinator.market.Cancellation;
 import org.agoradb.core.command.Command;
 import org.agoradb.core.command.Definition;
@@ -37,32 +38,36 @@ record Importer(Home home, String requester) {
         return fresh.size();
     }
 
-    private List<TableDefinition> described(Command.Import statement, Cancellation cancellation) {
+    private Importable described(Command.Import statement, Cancellation cancellation) {
         ImportRequest request = ImportRequest.newBuilder()
                 .setHome(home.warden().self().name())
                 .setRequester(requester)
                 .setSource(statement.source())
                 .setSchema(statement.schema())
+                .addAllNames(statement.choice().names())
+                .setOnly(statement.choice().only())
                 .build();
-        Importable found = Answers.await(
+        return Answers.await(
                 Answers.from(
                         statement.site(),
                         answer -> ImportingGrpc.newStub(home.buyer().peers().channel(statement.site()))
                                 .withDeadlineAfter(PATIENCE)
                                 .describe(request, answer)),
                 cancellation::check);
-        return found.getTablesList().stream()
+    }
+
+    private List<TableDefinition> chosen(Command.Import statement, Importable answer) {
+        List<TableDefinition> found = answer.getTablesList().stream()
                 .map(spec -> SchemaCodec.decode(
                         spec.toBuilder().setSchema(statement.into()).build()))
                 .map(TableDefinition.class::cast)
                 .map(table -> table.with(table.access().ownedBy(requester)))
                 .toList();
-    }
-
-    private static List<TableDefinition> chosen(Command.Import statement, List<TableDefinition> found) {
-        List<String> names = found.stream().map(table -> table.name().name()).toList();
+        List<String> names = Stream.concat(
+                        found.stream().map(table -> table.name().name()), answer.getLeftOutList().stream())
+                .toList();
         Command.Import.Choice choice = statement.choice();
-        if (found.isEmpty()) {
+        if (names.isEmpty()) {
             throw Problem.NO_SUCH_SCHEMA
                     .with(statement.schema())
                     .hint("Source " + statement.source() + " shows no table in a schema of that name.");

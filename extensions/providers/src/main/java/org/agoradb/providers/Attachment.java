@@ -9,6 +9,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
@@ -52,8 +53,8 @@ final class Attachment implements Source {
     }
 
     @Override
-    public List<Shape> describe(String schema) {
-        return watched(() -> source.describe(schema));
+    public Contents describe(String schema, Predicate<String> wanted) {
+        return watched(() -> source.describe(schema, wanted));
     }
 
     @Override

@@ -49,14 +49,17 @@ public final class Imports extends ImportingGrpc.ImportingImplBase {
                 throw Problem.DENIED.with("source " + request.getSource() + " is restricted to " + trust.get()
                         + ", which leaves out " + request.getHome());
             }
-            List<Source.Shape> shapes = source.describe(request.getSchema());
-            if (shapes.size() > MOST_TABLES) {
-                throw Problem.PAST_LIMIT.with("a schema that is imported has at most " + MOST_TABLES + " tables");
+            Set<String> named = Set.copyOf(request.getNamesList());
+            Source.Contents contents =
+                    source.describe(request.getSchema(), name -> named.contains(name) == request.getOnly());
+            if (contents.wanted().size() > MOST_TABLES) {
+                throw Problem.PAST_LIMIT.with("an import takes at most " + MOST_TABLES + " tables");
             }
             return CompletableFuture.completedFuture(Importable.newBuilder()
-                    .addAllTables(shapes.stream()
+                    .addAllTables(contents.wanted().stream()
                             .map(shape -> SchemaCodec.encode(table(request, shape, trust, permitted)))
                             .toList())
+                    .addAllLeftOut(contents.leftOut())
                     .build());
         });
     }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.schema.FragmentStatistics;
@@ -23,6 +24,15 @@ public interface Source extends AutoCloseable {
      */
     record Shape(String name, String original, Map<String, SqlType> columns, List<String> parameters) {}
 
+    /** The tables of a schema that were asked for, and the names of the rest. */
+    record Contents(List<Shape> wanted, List<String> leftOut) {
+        public static Contents of(List<Shape> all, Predicate<String> wanted) {
+            return new Contents(
+                    all.stream().filter(shape -> wanted.test(shape.name())).toList(),
+                    all.stream().map(Shape::name).filter(wanted.negate()).toList());
+        }
+    }
+
     /**
      * Rows that a task wants.
      *
@@ -37,8 +47,8 @@ public interface Source extends AutoCloseable {
             double expectedRows,
             Runnable check) {}
 
-    /** None if it has no such schema. */
-    List<Shape> describe(String schema);
+    /** Empty if it has no such schema. A table whose name is not wanted cannot make it fail. */
+    Contents describe(String schema, Predicate<String> wanted);
 
     FragmentStatistics measure(TableDefinition table);
 

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
@@ -67,18 +68,23 @@ final class FileSource implements Source {
     }
 
     @Override
-    public List<Shape> describe(String schema) {
+    public Contents describe(String schema, Predicate<String> wanted) {
         List<Shape> shapes = new ArrayList<>();
+        List<String> leftOut = new ArrayList<>();
         if (schema.equals("public")) {
             Folder folder = folder();
             for (String table : folder.tables()) {
+                if (!wanted.test(table)) {
+                    leftOut.add(table);
+                    continue;
+                }
                 List<Part> parts = about(table, () -> folder.parts(table));
                 if (!parts.isEmpty()) {
                     shapes.add(about(table, () -> shape(table, surveyed(table, parts, this::requireOpen))));
                 }
             }
         }
-        return shapes;
+        return new Contents(shapes, leftOut);
     }
 
     @Override

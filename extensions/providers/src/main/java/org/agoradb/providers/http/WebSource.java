@@ -19,6 +19,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.plan.Operator;
@@ -57,10 +58,11 @@ final class WebSource implements Source {
     }
 
     @Override
-    public List<Shape> describe(String schema) {
-        return schema.equals("public")
+    public Contents describe(String schema, Predicate<String> wanted) {
+        List<Shape> all = schema.equals("public")
                 ? config.tables().keySet().stream().map(this::shape).toList()
                 : List.of();
+        return Contents.of(all, wanted);
     }
 
     @Override

@@ -18,6 +18,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.agoradb.core.error.AgoraException;
@@ -63,8 +64,8 @@ final class SqlSource implements Source {
     }
 
     @Override
-    public List<Shape> describe(String schema) {
-        return catalog.shapes(schema);
+    public Contents describe(String schema, Predicate<String> wanted) {
+        return Contents.of(catalog.shapes(schema), wanted);
     }
 
     @Override
