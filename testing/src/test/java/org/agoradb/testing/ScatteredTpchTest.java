@@ -50,7 +50,7 @@ class ScatteredTpchTest {
                     client.run("DROP TABLE " + table);
                 }
                 client.run("IMPORT FOREIGN SCHEMA tpch FROM SERVER %s AT site%d INTO public"
-                        .formatted(server.source(), server.ordinal() + 1));
+                        .formatted(server.source(), server.site()));
             }
             client.run(
                     "DROP TABLE partsupp",

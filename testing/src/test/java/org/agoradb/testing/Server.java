@@ -15,11 +15,22 @@ import java.util.StringJoiner;
 
 /** An outside database, at the URL in the variable {@code NAME_URL}. */
 public enum Server {
-    POSTGRESQL,
-    MARIADB,
-    TRINO;
+    POSTGRESQL(1),
+    MARIADB(2),
+    TRINO(3);
 
     private static final int ROWS_PER_INSERT = 1000;
+
+    private final int site;
+
+    Server(int site) {
+        this.site = site;
+    }
+
+    /** Its own site, where a test gives each server one. */
+    public int site() {
+        return site;
+    }
 
     public String url() {
         return requireNonNull(System.getenv(name() + "_URL"), name() + "_URL is not set; .ci/with-servers sets it");

@@ -32,7 +32,7 @@ class SqlSourceTest {
         client = federation.connect(1);
         client.run(ROWS);
         for (Server server : Server.values()) {
-            federation.configure(site(server), config -> config + server.section() + "connections = 3\n");
+            federation.configure(server.site(), config -> config + server.section() + "connections = 3\n");
             server.emptySchema("shop");
             server.mirror(client, "facts", "shop.facts");
         }
@@ -87,7 +87,7 @@ class SqlSourceTest {
         importFrom(server);
         client.run("ANALYZE " + server.source() + ".large");
         Callable<List<String>> read = () -> {
-            try (Client reader = federation.connect(site(server))) {
+            try (Client reader = federation.connect(server.site())) {
                 return reader.rows("SELECT count(DISTINCT abs(k) + k % 2 * 0), sum(sign(k) * abs(k)), count(*) FROM "
                         + server.source() + ".large");
             }
@@ -109,14 +109,14 @@ class SqlSourceTest {
             source.run(
                     "CREATE VIEW shop.endless AS SELECT sum(a.k * b.g + c.g * d.g) AS n FROM shop.facts a, shop.facts b, shop.facts c, shop.facts d");
         }
-        String config = Files.readString(federation.folder(site(server)).configFile());
+        String config = Files.readString(federation.folder(server.site()).configFile());
         federation.configure(
-                site(server),
+                server.site(),
                 old -> old + server.section().replace("[sources." + server.source(), "[sources.hasty")
                         + "timeout = '2s'\n");
         Eventually.holds(
                 () -> assertThat(client.rows("SELECT * FROM agora.sources")).hasSize(4));
-        client.run("IMPORT FOREIGN SCHEMA shop LIMIT TO (endless) FROM SERVER hasty AT site" + site(server)
+        client.run("IMPORT FOREIGN SCHEMA shop LIMIT TO (endless) FROM SERVER hasty AT site" + server.site()
                 + " INTO hasty");
         try {
             assertThat(client.failure("SELECT n FROM hasty.endless"))
@@ -128,7 +128,7 @@ class SqlSourceTest {
             Eventually.holds(() -> assertThat(connections(server, "endless")).isZero());
         } finally {
             client.run("RESET ALL", "DROP SCHEMA hasty CASCADE");
-            federation.configure(site(server), old -> config);
+            federation.configure(server.site(), old -> config);
             Eventually.holds(
                     () -> assertThat(client.rows("SELECT * FROM agora.sources")).hasSize(3));
             try (Client source = server.connect()) {
@@ -241,13 +241,9 @@ class SqlSourceTest {
         }
     }
 
-    private static int site(Server server) {
-        return server.ordinal() + 1;
-    }
-
     private static void importFrom(Server server) throws SQLException {
         client.run("IMPORT FOREIGN SCHEMA shop FROM SERVER %1$s AT site%2$d INTO %1$s"
-                .formatted(server.source(), site(server)));
+                .formatted(server.source(), server.site()));
     }
 
     private static long rowsRead(Server server) throws SQLException {

@@ -79,7 +79,7 @@ class PushdownTest {
     @ParameterizedTest
     @EnumSource
     void randomQueriesGiveTheSameAnswersFromASource(Server server) throws SQLException {
-        Random random = new Random(ShuffledMarket.SEED + server.ordinal());
+        Random random = new Random(ShuffledMarket.SEED + server.site());
         try (Client own = inFreshSchema();
                 Client foreign = federation.connect(1)) {
             for (String table : RandomTables.NAMES) {
