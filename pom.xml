@@ -33,6 +33,8 @@
     <module>bidder</module>
     <module>coordinator</module>
     <module>extensions/providers</module>
+    <module>extensions/streams</module>
+    <module>extensions/flink</module>
     <module>clients/console</module>
     <module>daemon</module>
     <module>clients/jdbc</module>
@@ -46,6 +48,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <flink.version>2.3.0</flink.version>
     <grpc.version>1.85.1</grpc.version>
     <jline.version>4.6.0</jline.version>
     <protobuf.version>4.36.2</protobuf.version>
@@ -135,6 +138,16 @@
       <dependency>
         <groupId>org.agoradb</groupId>
         <artifactId>agora-providers</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.agoradb</groupId>
+        <artifactId>agora-streams</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.agoradb</groupId>
+        <artifactId>agora-flink</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -240,6 +253,21 @@
         <groupId>org.jsoup</groupId>
         <artifactId>jsoup</artifactId>
         <version>1.24.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.flink</groupId>
+        <artifactId>flink-clients</artifactId>
+        <version>${flink.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.flink</groupId>
+        <artifactId>flink-streaming-java</artifactId>
+        <version>${flink.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.re2j</groupId>
+        <artifactId>re2j</artifactId>
+        <version>1.8</version>
       </dependency>
       <dependency>
         <groupId>org.apache.derby</groupId>
@@ -354,6 +382,16 @@
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-lang3</artifactId>
         <version>3.20.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-text</artifactId>
+        <version>1.11.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.code.findbugs</groupId>
+        <artifactId>jsr305</artifactId>
+        <version>3.0.2</version>
       </dependency>
       <dependency>
         <groupId>commons-codec</groupId>

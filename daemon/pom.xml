@@ -35,6 +35,10 @@
     </dependency>
     <dependency>
       <groupId>org.agoradb</groupId>
+      <artifactId>agora-streams</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.agoradb</groupId>
       <artifactId>agora-console</artifactId>
     </dependency>
     <dependency>

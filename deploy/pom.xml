@@ -25,6 +25,18 @@
     </dependency>
     <dependency>
       <groupId>org.agoradb</groupId>
+      <artifactId>agora-flink</artifactId>
+      <!-- It goes into a folder of its own, which no site has on its class path. -->
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.agoradb</groupId>
+          <artifactId>agora-streams</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.agoradb</groupId>
       <artifactId>agora-driver</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>

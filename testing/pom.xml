@@ -34,6 +34,10 @@
       <artifactId>agora-cli</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.agoradb</groupId>
+      <artifactId>agora-flink</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <scope>test</scope>

@@ -37,5 +37,14 @@
       <!-- Several libraries have artifacts with names such as "common". -->
       <outputFileNameMapping>${artifact.groupId}.${artifact.artifactId}${dashClassifier?}.jar</outputFileNameMapping>
     </dependencySet>
+    <dependencySet>
+      <outputDirectory>flink</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <scope>provided</scope>
+      <excludes>
+        <exclude>org.agoradb:agora-driver</exclude>
+      </excludes>
+      <outputFileNameMapping>${artifact.groupId}.${artifact.artifactId}${dashClassifier?}.jar</outputFileNameMapping>
+    </dependencySet>
   </dependencySets>
 </assembly>

@@ -58,7 +58,7 @@ final class Arcade implements AutoCloseable {
                 .findFirst();
     }
 
-    private Optional<String> objection(Routine routine) {
+    Optional<String> objection(Routine routine) {
         SiteId publisher = routine.licence().publisher();
         return defences.roster.isExpelled(publisher)
                 ? Optional.of("function " + routine.name() + " is from " + publisher + ", which has been expelled")

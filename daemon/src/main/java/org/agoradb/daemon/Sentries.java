@@ -25,6 +25,7 @@ final class Sentries {
     final Leases leases;
     final Checkpoint checkpoint;
     final Warden warden;
+    final Inspector inspector;
 
     private final Customs customs;
     private final Denials denials;
@@ -33,7 +34,7 @@ final class Sentries {
         SiteId self = defences.self;
         Roster roster = defences.roster;
         Supplier<Safeguards> safeguards = defences.config::safeguards;
-        Inspector inspector = new Inspector(self, depot.holdings(), catalog::definitions, roster, safeguards);
+        inspector = new Inspector(self, depot.holdings(), catalog::definitions, roster, safeguards);
         denials = defences.denials;
         keepers = new Keepers(self, roster, safeguards, depot.peers(), sitesUp);
         leases = new Leases(self, depot.holdings(), roster, safeguards, depot.peers());

@@ -59,6 +59,12 @@ import org.agoradb.security.Keepers;
 import org.agoradb.security.Leases;
 import org.agoradb.sitemanager.SiteManager;
 import org.agoradb.storage.Storage;
+import org.agoradb.streams.host.Hall;
+import org.agoradb.streams.host.Venue;
+import org.agoradb.streams.log.History;
+import org.agoradb.streams.log.Leaders;
+import org.agoradb.streams.log.Logs;
+import org.agoradb.streams.steward.Stewards;
 import org.agoradb.transactions.Answers;
 import org.agoradb.transactions.Transactions;
 import org.agoradb.yellowpages.Directory;
@@ -127,6 +133,7 @@ public final class Site implements AutoCloseable {
         Catalog catalog = new Catalog(self, holdings, transactions, peers, new PagesLocator(yellowPages));
         Annexes annexes = own(new Annexes(self, defences.config, holdings, network.calls()));
         Arcade arcade = own(new Arcade(defences, storage, catalog, peers, treasury.ledger, wall));
+        Leaders leaders = new Leaders(catalog, transactions, peers);
         SiteManager manager = own(new SiteManager(
                 self,
                 storage,
@@ -136,16 +143,25 @@ public final class Site implements AutoCloseable {
                 config.retention(),
                 config.memory(),
                 treasury.counter::capacity,
-                annexes.sources,
+                table -> table.events().isPresent() ? new History(self, leaders) : annexes.sources.of(table),
                 arcade.host));
         Depot depot = new Depot(self, storage, holdings, transactions, peers);
         Sentries sentries = new Sentries(defences, depot, catalog, directory::sitesUp, arcade.host);
         FragmentMarket fragments = own(new FragmentMarket(depot, catalog, manager));
         Trader trader = own(new Trader(
                 depot, catalog, fragments, treasury.ledger, () -> prices.get().trading()));
+        Waterworks streams = new Waterworks(
+                new Logs.Premises(self, storage, holdings, transactions, peers),
+                new Venue(self, catalog, transactions, peers, leaders, sentries.inspector, arcade.host),
+                defences,
+                treasury,
+                arcade,
+                folder.flinkLog(),
+                network.calls());
         Disclosures disclosures = new Disclosures(
                 Stream.of(
                                 treasury.tables(),
+                                streams.tables(),
                                 TradeTables.of(self, trader),
                                 List.of(annexes.table(), PagesTables.links(yellowPages, manager.throughputs())))
                         .flatMap(List::stream)
@@ -187,8 +203,13 @@ public final class Site implements AutoCloseable {
                         new MeteredBooks(treasury.cashier, trader.meter(), bidder, meters),
                         rules),
                 systemTables,
-                requester ->
-                        new Writer(requester, transactions, catalog, fragments.reshaper()::reshape, storage.scratch()),
+                requester -> new Writer(
+                        requester,
+                        transactions,
+                        catalog,
+                        fragments.reshaper()::reshape,
+                        streams.desk,
+                        storage.scratch()),
                 sentries.warden);
         ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(2, Pool.named(self + "-timer"));
         timer.setRemoveOnCancelPolicy(true);
@@ -207,9 +228,11 @@ public final class Site implements AutoCloseable {
                         catalog.services(),
                         manager.services(),
                         fragments.services(),
-                        treasury.services())
+                        treasury.services(),
+                        streams.services())
                 .forEach(services::addAll);
         services.replaceAll(introductions::hearing);
+        own(streams);
         own(network::stopServing);
         defences.serve(clients, services, sentries.checkpoint);
         network.checkOwnHandshake();
@@ -243,6 +266,11 @@ public final class Site implements AutoCloseable {
         ViewRefresher views = new ViewRefresher(home, holdings, statements);
         own(views::stop);
         repeat(timer, ViewRefresher.TICK, views::tick);
+        own(streams.stewards);
+        Stewards.Office office = streams.office(home);
+        repeat(streams.chores, Logs.TICK, streams.logs::tick);
+        repeat(streams.chores, Hall.TICK, streams.hall::tick);
+        repeat(streams.chores, Stewards.TICK, () -> streams.stewards.tick(office));
         statements.execute(optimizer::warmUp);
         statements.execute(PolicyFile::warmUp);
         own(clients::dismissClients);

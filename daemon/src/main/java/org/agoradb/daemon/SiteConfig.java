@@ -19,6 +19,7 @@ import org.agoradb.daemon.identity.Tls;
 import org.agoradb.providers.SourceConfig;
 import org.agoradb.providers.functions.FunctionPolicy;
 import org.agoradb.security.Safeguards;
+import org.agoradb.streams.host.StreamsConfig;
 import org.agoradb.yellowpages.PagesConfig;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +43,8 @@ public record SiteConfig(
         Safeguards safeguards,
         PagesConfig pages,
         Map<String, SourceConfig> sources,
-        FunctionPolicy functions) {
+        FunctionPolicy functions,
+        StreamsConfig streams) {
     private static final Duration DEFAULT_RETENTION = Duration.ofMinutes(15);
     private static final int MOST_CORES = 1024;
 
@@ -64,7 +66,8 @@ public record SiteConfig(
                 Safeguards.USUAL,
                 PagesConfig.USUAL,
                 Map.of(),
-                FunctionPolicy.USUAL);
+                FunctionPolicy.USUAL,
+                StreamsConfig.USUAL);
     }
 
     /** Paths in the text are relative to the file's folder. */
@@ -86,7 +89,8 @@ public record SiteConfig(
                 "limits",
                 "yellow_pages",
                 "sources",
-                "functions");
+                "functions",
+                "streams");
         SiteId name = name(top.requiredText("name"), why -> top.mistake("name", why));
         HostAndPort listen = address(top.requiredText("listen"), why -> top.mistake("listen", why));
         Function<String, Optional<HostAndPort>> optional =
@@ -106,7 +110,8 @@ public record SiteConfig(
                 Safeguards.parse(top, name),
                 PagesConfig.in(top),
                 SourceConfig.parse(top, file.resolveSibling("")),
-                FunctionPolicy.in(top));
+                FunctionPolicy.in(top),
+                StreamsConfig.in(top, SiteConfig::address));
     }
 
     public SiteConfig secured(Tls files, Set<SiteId> keepers) {
@@ -123,12 +128,26 @@ public record SiteConfig(
                 safeguards.keptBy(keepers),
                 pages,
                 sources,
-                functions);
+                functions,
+                streams);
     }
 
     public SiteConfig reachedAt(HostAndPort other) {
         return new SiteConfig(
-                name, listen, other, join, http, retention, memory, cores, tls, safeguards, pages, sources, functions);
+                name,
+                listen,
+                other,
+                join,
+                http,
+                retention,
+                memory,
+                cores,
+                tls,
+                safeguards,
+                pages,
+                sources,
+                functions,
+                streams);
     }
 
     public SiteConfig withCores(int share) {
@@ -145,7 +164,8 @@ public record SiteConfig(
                 safeguards,
                 pages,
                 sources,
-                functions);
+                functions,
+                streams);
     }
 
     /** Where a browser finds the site. */

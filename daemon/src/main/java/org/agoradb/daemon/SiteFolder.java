@@ -77,6 +77,10 @@ public record SiteFolder(Path path) {
         return path.resolve("site.log");
     }
 
+    public Path flinkLog() {
+        return path.resolve("flink.log");
+    }
+
     public Invitations invitations() {
         return new Invitations(path.resolve("invitations"));
     }

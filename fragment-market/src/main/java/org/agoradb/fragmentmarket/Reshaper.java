@@ -90,7 +90,11 @@ public final class Reshaper {
         }
     }
 
+    /** A stream's fragment is empty, and its log follows by itself. */
     private static void requireMovable(TableDefinition table) {
+        if (table.events().isPresent()) {
+            return;
+        }
         try {
             table.requireNative("moved, copied or split");
         } catch (AgoraException e) {

@@ -7,13 +7,18 @@ import org.agoradb.core.access.Privilege;
 import org.agoradb.core.command.Change;
 import org.agoradb.core.command.Command;
 import org.agoradb.core.command.Query;
+import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.schema.ColumnDefinition;
 import org.agoradb.core.schema.IndexDefinition;
 import org.agoradb.core.schema.TableDefinition;
+import org.agoradb.core.type.SqlType;
 import org.agoradb.optimizer.bind.Binding;
+import org.agoradb.optimizer.bind.ExpressionBinder;
+import org.agoradb.optimizer.bind.Scope;
 import org.agoradb.optimizer.change.ChangeBinder;
 import org.agoradb.optimizer.define.DefinitionBinder;
+import org.agoradb.optimizer.plan.EndlessPlan;
 import org.agoradb.optimizer.plan.Planner;
 import org.agoradb.optimizer.rewrite.Folding;
 import org.agoradb.optimizer.rewrite.Ids;
@@ -49,6 +54,8 @@ final class Compilation {
             return query(selection);
         } else if (statement instanceof Statement.Write write) {
             return new ChangeBinder(binding, forWrites, write).bind(List.of());
+        } else if (statement instanceof Statement.Watch watch) {
+            return plain(watch).orElseGet(() -> watch(watch));
         } else if (statement instanceof Ddl ddl) {
             return new DefinitionBinder(context, binding, forWrites).bind(ddl);
         } else if (statement instanceof Statement.Explain explain) {
@@ -70,6 +77,9 @@ final class Compilation {
             return Optional.empty();
         }
         TableDefinition table = binding.table(write.table());
+        if (table.events().isPresent()) {
+            return Optional.empty();
+        }
         List<Selection.Item> keys = Lists.map(
                 columns.isEmpty()
                         ? keysOf(table)
@@ -101,6 +111,40 @@ final class Compilation {
     private Query query(Selection selection) {
         BoundQuery bound = BoundQuery.of(selection, binding);
         return planner.query(bound.plan(), bound.columns());
+    }
+
+    /** The statement with {@code stream} for a column, if there is such a column. */
+    private Optional<Command> plain(Statement.Watch watch) {
+        try {
+            return watch.plain().map(this::command);
+        } catch (AgoraException e) {
+            if (e.is(Problem.NO_SUCH_COLUMN) || e.is(Problem.NO_SUCH_FUNCTION) || e.is(Problem.NOT_SUPPORTED)) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    private Command watch(Statement.Watch watch) {
+        ExpressionBinder constants = new ExpressionBinder(binding, Scope.root());
+        Selection query = watch.query();
+        long limit = Long.MAX_VALUE;
+        if (query instanceof Selection.Ordered ordered && ordered.limit().isPresent() && !ordered.withTies()) {
+            limit = constants.in("LIMIT").constant(ordered.limit().get(), "LIMIT", SqlType.BIGINT) instanceof Long rows
+                    ? rows
+                    : limit;
+            query = new Selection.Ordered(ordered.body(), ordered.order(), ordered.offset(), Optional.empty(), false);
+        }
+        if (limit < 0) {
+            throw Problem.BAD_ROW_COUNT.with("LIMIT");
+        }
+        Binding endless = binding.forContinuing();
+        BoundQuery bound = BoundQuery.of(query, endless);
+        return new Command.Watch(
+                EndlessPlan.of(bound.plan(), endless),
+                bound.columns(),
+                watch.startingAt().filter(time -> !binding.isDescribing()).map(constants::startingAt),
+                limit);
     }
 
     /** Rows that could see or clash with each other's effects must be inserted one by one. */

@@ -29,7 +29,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record Signature(List<SqlType> parameters, List<Column> columns) {
     static Signature of(Statement statement, int count, Context context) {
-        if (!(statement instanceof Selection || statement instanceof Statement.Write)) {
+        if (!(statement instanceof Selection
+                || statement instanceof Statement.Watch
+                || statement instanceof Statement.Write)) {
             return new Signature(Collections.nCopies(count, SqlType.UNKNOWN), List.of());
         }
         List<@Nullable Object> nulls = Collections.nCopies(count, null);
@@ -57,7 +59,9 @@ public record Signature(List<SqlType> parameters, List<Column> columns) {
                 IntStream.range(0, count)
                         .mapToObj(index -> types.getOrDefault(index, SqlType.UNKNOWN))
                         .toList(),
-                whole instanceof Change change ? change.returning() : ((Query) whole).columns());
+                whole instanceof Change change
+                        ? change.returning()
+                        : whole instanceof Command.Watch watch ? watch.columns() : ((Query) whole).columns());
     }
 
     private static void note(Expression expression, Map<Integer, SqlType> types) {

@@ -46,7 +46,9 @@ class ArchitectureTest {
             Map.entry("console", List.of("core")),
             Map.entry("reading", List.of("core")),
             Map.entry("providers", List.of("reading", "sitemanager", "security")),
-            Map.entry("daemon", List.of("providers", "console", "coordinator", "bidder", "fragmentmarket")),
+            Map.entry("streams", List.of("providers", "coordinator")),
+            Map.entry("flink", List.of("streams")),
+            Map.entry("daemon", List.of("streams", "console", "coordinator", "bidder", "fragmentmarket")),
             Map.entry("jdbc", List.of("proto")),
             Map.entry("bench", List.of("jdbc", "coordinator", "bidder")),
             Map.entry("cli", List.of("jdbc", "daemon", "bench")));
@@ -72,6 +74,7 @@ class ArchitectureTest {
         "org.duckdb, sitemanager reading bench cli",
         "com.dylibso.chicory, providers",
         "org.apache.arrow, sitemanager",
+        "org.apache.flink, flink",
         "dev.cel, core",
         "org.eclipse.jetty, console",
         "io.grpc.netty, daemon jdbc"

@@ -102,20 +102,27 @@ class AgoraStatement extends PlainStatement {
         Execution started = start(run);
         Outcome first = started.next();
         if (first.getColumns().getKeys()) {
-            updateCount = keys.add(first.getColumns(), Batches.of(started));
+            updateCount = keys.add(first.getColumns(), Batches.of(started, this::noteWarning));
             return false;
         } else if (first.hasColumns()) {
             result = new AgoraResultSet(
-                    this, Batches.of(started), first.getColumns().getColumnsList(), maxRows);
-            for (Failure warning : first.getColumns().getWarningsList()) {
-                warn(new SQLWarning(warning.getMessage(), warning.getSqlState()));
-                result.warn(new SQLWarning(warning.getMessage(), warning.getSqlState()));
-            }
+                    this,
+                    Batches.of(started, this::noteWarning),
+                    first.getColumns().getColumnsList(),
+                    maxRows);
+            first.getColumns().getWarningsList().forEach(this::noteWarning);
             return true;
         }
         updateCount = first.getCounts().getCounts(0);
         started.next();
         return false;
+    }
+
+    private void noteWarning(Failure warning) {
+        warn(new SQLWarning(warning.getMessage(), warning.getSqlState()));
+        if (result != null) {
+            result.warn(new SQLWarning(warning.getMessage(), warning.getSqlState()));
+        }
     }
 
     final void runEach(String sql, List<ByteString> parameters, List<Long> counts) throws SQLException {

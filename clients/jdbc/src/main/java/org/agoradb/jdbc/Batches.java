@@ -4,6 +4,8 @@ import java.sql.SQLException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
+import org.agoradb.proto.Failure;
 import org.agoradb.proto.Outcome;
 import org.agoradb.proto.Row;
 
@@ -27,11 +29,13 @@ interface Batches {
         };
     }
 
-    static Batches of(Execution execution) {
+    /** {@code warnings} hears of those that come with the rows. */
+    static Batches of(Execution execution, Consumer<Failure> warnings) {
         return new Batches() {
             @Override
             public Optional<List<Row>> next() throws SQLException {
                 Outcome outcome = execution.next();
+                outcome.getRows().getWarningsList().forEach(warnings);
                 return outcome.hasEnd()
                         ? Optional.empty()
                         : Optional.of(outcome.getRows().getRowsList());

@@ -82,7 +82,7 @@ final class CatalogMetaData extends AbsentMetaData {
     @Override
     public ResultSet getTableTypes() throws SQLException {
         return query(
-                "SELECT * FROM (VALUES ('FOREIGN TABLE'), ('MATERIALIZED VIEW'), ('SYSTEM TABLE'), ('TABLE'), ('VIEW')) AS t (\"TABLE_TYPE\") ORDER BY 1");
+                "SELECT * FROM (VALUES ('CONTINUOUS QUERY'), ('FOREIGN TABLE'), ('MATERIALIZED VIEW'), ('STREAM'), ('SYSTEM TABLE'), ('TABLE'), ('VIEW')) AS t (\"TABLE_TYPE\") ORDER BY 1");
     }
 
     @Override

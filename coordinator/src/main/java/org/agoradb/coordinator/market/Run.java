@@ -86,6 +86,7 @@ public final class Run implements Rows {
     }
 
     /** Whether the rows so far should be sent on: they are the first, or the next may have to wait for some task. */
+    @Override
     public boolean mayPause() {
         return !batch.hasNext() && !latest().isDelivered() && (batches == 1 || !latest().isYielding());
     }

@@ -60,6 +60,10 @@ final class Session {
         return requester;
     }
 
+    synchronized void keepBooks() {
+        writer.keepBooks();
+    }
+
     Optional<Duration> timeout() {
         return settings.timeout();
     }

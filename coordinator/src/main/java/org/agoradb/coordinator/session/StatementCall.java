@@ -16,6 +16,7 @@ import org.agoradb.core.plan.Column;
 import org.agoradb.core.type.Interval;
 import org.agoradb.core.type.SqlType;
 import org.agoradb.core.type.ValueText;
+import org.agoradb.core.wire.Failures;
 import org.agoradb.core.wire.Outlet;
 import org.agoradb.core.wire.RowBatcher;
 import org.agoradb.core.wire.UnparsedRows;
@@ -176,15 +177,21 @@ final class StatementCall {
                             .setSqlState(warning.sqlState())
                             .setMessage(warning.getMessage()));
             reply.add(Outcome.newBuilder().setColumns(columns));
-            streaming = rows instanceof Run;
+            streaming = rows instanceof Run || rows.isEndless();
+            if (rows.isEndless()) {
+                reply.flush();
+            }
             RowBatcher batcher = new RowBatcher(batch -> {
                 idleReaders.await(client, this::end);
-                reply.add(Outcome.newBuilder().setRows(Outcome.Rows.newBuilder().addAllRows(batch)));
+                reply.add(Outcome.newBuilder()
+                        .setRows(Outcome.Rows.newBuilder()
+                                .addAllRows(batch)
+                                .addAllWarnings(Lists.transform(rows.takeWarnings(), Failures::encode))));
             });
             long sent = 0;
             for (List<@Nullable Object> row = rows.next(); row != null; row = rows.next()) {
                 batcher.add(shown(row, table.columns()));
-                if ((fetchRows > 0 && ++sent % fetchRows == 0) || (rows instanceof Run run && run.mayPause())) {
+                if ((fetchRows > 0 && ++sent % fetchRows == 0) || rows.mayPause()) {
                     batcher.flush();
                     reply.flush();
                 }

@@ -59,7 +59,7 @@ public final class TrustFollower {
     private boolean hasChanged(TrustClass trust, TableDefinition table) {
         Set<SiteId> members = home.warden().safeguards().get().trustClasses().get(trust.name());
         return trust.site().equals(home.warden().self())
-                && table.materialization().isEmpty()
+                && table.asView().isEmpty()
                 && members != null
                 && !members.equals(table.placement().permitted());
     }
@@ -70,7 +70,7 @@ public final class TrustFollower {
                     + Words.quoted(table.name().name());
             new Session(home, trust.site().asRequester(), new Settings(Map.of()))
                     .execute(
-                            "ALTER TABLE " + name + " RESTRICT TO CLASS " + Words.quoted(trust.name()),
+                            "ALTER " + table.kind() + " " + name + " RESTRICT TO CLASS " + Words.quoted(trust.name()),
                             List.of(),
                             new Cancellation());
         } catch (AgoraException e) {

@@ -46,7 +46,7 @@ public final class ViewRefresher {
             if (view.placement().fragments().get(0).owner().equals(self)
                     && isDue(view)
                     && !running.containsKey(view.id())) {
-                Session session = new Session(home, onBehalfOf(view, self), new Settings(Map.of()));
+                Session session = new Session(home, home.warden().onBehalfOf(view), new Settings(Map.of()));
                 running.put(view.id(), session);
                 try {
                     statements.execute(() -> refresh(view, session));
@@ -60,12 +60,6 @@ public final class ViewRefresher {
     /** Cancels the refreshes that are under way. */
     public void stop() {
         running.values().forEach(session -> session.end(Problem.SHUTTING_DOWN.with()));
-    }
-
-    /** Its owner, whose grants on what it reads may have been revoked; with no such user, the site itself. */
-    private String onBehalfOf(TableDefinition view, SiteId self) {
-        String owner = view.access().owner();
-        return home.warden().roster().roll().roles().containsKey(owner) ? owner : self.asRequester();
     }
 
     private boolean isDue(TableDefinition view) {

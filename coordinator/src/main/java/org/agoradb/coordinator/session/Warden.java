@@ -18,10 +18,10 @@ import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.plan.StridedPlan;
-import org.agoradb.core.plan.Task;
 import org.agoradb.core.schema.Definitions;
 import org.agoradb.core.schema.FunctionDefinition;
 import org.agoradb.core.schema.Relation;
+import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.security.Denials;
 import org.agoradb.security.Keepers;
 import org.agoradb.security.Roster;
@@ -43,6 +43,12 @@ public record Warden(
         return roster.roll().rights(requester, self);
     }
 
+    /** Whom this site acts for in a table's chores: its owner, whose grants may have been revoked; with no such user, itself. */
+    String onBehalfOf(TableDefinition table) {
+        String owner = table.access().owner();
+        return roster.roll().roles().containsKey(owner) ? owner : self.asRequester();
+    }
+
     /** The command as the user may have it. */
     Command passed(Command command, Definitions definitions) {
         Rights rights = definitions.rights();
@@ -50,6 +56,10 @@ public record Warden(
             return passed(query, definitions);
         } else if (command instanceof Change change && change.source() instanceof Query query) {
             check(query.pushed(), definitions);
+        } else if (command instanceof Command.Watch watch) {
+            check(watch.plan().all(Scan.class), definitions);
+        } else if (command instanceof Command.Stand stand) {
+            check(stand.query().standing().orElseThrow().plan().all(Scan.class), definitions);
         } else if (command instanceof Command.Explain explain) {
             return new Command.Explain(explain.mode(), passed(explain.query(), definitions));
         } else if (command instanceof Command.Reshape reshape) {
@@ -144,17 +154,19 @@ public record Warden(
     }
 
     private void check(StridedPlan plan, Definitions definitions) {
-        for (Task task : plan.tasks()) {
-            for (Scan scan : task.scans()) {
-                definitions.table(scan.table()).ifPresent(table -> {
-                    if (!table.trusts(self)) {
-                        throw table.distrust(self);
-                    }
-                    definitions
-                            .rights()
-                            .requireScan(table, scan.columnIds(), scan.lookup().map(Scan.Lookup::index));
-                });
-            }
+        plan.tasks().forEach(task -> check(task.scans(), definitions));
+    }
+
+    private void check(List<Scan> scans, Definitions definitions) {
+        for (Scan scan : scans) {
+            definitions.table(scan.table()).ifPresent(table -> {
+                if (!table.trusts(self)) {
+                    throw table.distrust(self);
+                }
+                definitions
+                        .rights()
+                        .requireScan(table, scan.columnIds(), scan.lookup().map(Scan.Lookup::index));
+            });
         }
     }
 }

@@ -33,7 +33,8 @@ public final class Disclosures extends DisclosureGrpc.DisclosureImplBase {
     private static final Duration DEADLINE = Duration.ofSeconds(10);
 
     /** These show what statements said of a table, and how much they read of it. */
-    private static final Set<String> CONFIDENTIAL = Set.of("queries", "bids", "tasks", "frontier");
+    private static final Set<String> CONFIDENTIAL =
+            Set.of("queries", "bids", "tasks", "frontier", "streams", "continuous_queries");
 
     private final Map<String, SystemTable> own = new LinkedHashMap<>();
     private final Peers peers;

@@ -5,6 +5,7 @@ import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -68,7 +69,9 @@ public final class InformationSchema {
     private SystemTable tables() {
         return named(new Columns<Relation>(), relation -> relation)
                 .text("table_type", InformationSchema::kind)
-                .text("is_insertable_into", relation -> yesOrNo(kind(relation).equals("BASE TABLE")))
+                .text(
+                        "is_insertable_into",
+                        relation -> yesOrNo(Set.of("BASE TABLE", "STREAM").contains(kind(relation))))
                 .table(SystemSchema.STANDARD, "tables", () -> relations().toList());
     }
 
@@ -278,8 +281,8 @@ public final class InformationSchema {
 
     private static String kind(Relation relation) {
         if (relation instanceof TableDefinition table) {
-            return table.materialization().isPresent()
-                    ? "MATERIALIZED VIEW"
+            return !table.kind().equals("table")
+                    ? Ascii.toUpperCase(table.kind())
                     : table.foreign().isPresent() ? "FOREIGN" : "BASE TABLE";
         }
         return "VIEW";

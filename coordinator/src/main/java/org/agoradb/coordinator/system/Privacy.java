@@ -25,6 +25,7 @@ record Privacy(String user, List<SystemTable> tables) {
             case "queries" -> where(table, Set.of(user), "requester");
             case "bids", "tasks", "frontier" -> where(table, ownQueries(), "query_id");
             case "ledger" -> where(table, account, "payer", "payee");
+            case "continuous_queries" -> where(table, Set.of(user), "owner");
             case "accounts" -> where(table, account, "account");
             case "definitions" -> withoutModules(table);
             default -> table.rows().get();

@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.agoradb.catalog.Catalog;
+import org.agoradb.core.command.Change;
 import org.agoradb.core.command.Command;
 import org.agoradb.core.command.Definition;
 import org.agoradb.core.error.AgoraException;
@@ -32,25 +35,39 @@ public final class Writer implements AutoCloseable {
     /** A snapshot that was chosen without asking. If {@code unconfirmed}, each holder must find that it has nothing newer. */
     public record Proposal(Snapshot snapshot, boolean unconfirmed) {}
 
-    private record Open(Transaction transaction, View view, AtomicBoolean failed) {}
+    private record Open(Transaction transaction, View view, AtomicBoolean failed, Outbox outbox) {}
 
     private final String requester;
     private final Transactions transactions;
     private final Catalog catalog;
     private final Reshapes reshapes;
+    private final StreamDesk streams;
     private final Path scratch;
+    private boolean keepsBooks;
     private @Nullable Open open;
 
     private boolean hasRead;
     private @Nullable Attempt attempt;
 
     /** Rows that do not fit in memory are spooled to the folder {@code scratch}. */
-    public Writer(String requester, Transactions transactions, Catalog catalog, Reshapes reshapes, Path scratch) {
+    public Writer(
+            String requester,
+            Transactions transactions,
+            Catalog catalog,
+            Reshapes reshapes,
+            StreamDesk streams,
+            Path scratch) {
+        this.streams = streams;
         this.requester = requester;
         this.reshapes = reshapes;
         this.transactions = transactions;
         this.catalog = catalog;
         this.scratch = scratch;
+    }
+
+    /** Lets it write the books of continuous queries, as only their steward may. */
+    public void keepBooks() {
+        keepsBooks = true;
     }
 
     /** What a query is to see, given the greatest clock that the holders of its fragments have reported. */
@@ -82,7 +99,7 @@ public final class Writer implements AutoCloseable {
         }
     }
 
-    /** Carries out a change, a definition, a reshaping, an {@code ANALYZE} or a settlement by hand. */
+    /** Carries out a change, a definition, a reshaping, an {@code ANALYZE}, a settlement by hand or a query that does not end. */
     public Written apply(Command command, Queries queries) {
         checkUsable();
         if (command instanceof Command.Analyze analyze) {
@@ -94,19 +111,64 @@ public final class Writer implements AutoCloseable {
             transactions.oversight().settle(settle.transaction(), settle.commit(), catalog.everySiteUp());
             return Written.count(0);
         }
-        if (open == null && command instanceof Command.Reshape reshape) {
-            return reshapes.apply(reshape.table(), reshape.change(), queries::checkCancelled)
-                    .map(Written::loss)
-                    .orElse(Written.count(0));
+        if (command instanceof Command.Watch watch) {
+            return new Written(0, watch.columns(), streams.watch(watch, requester, queries::checkCancelled));
+        } else if (command instanceof Change insert && insert.table().events().isPresent()) {
+            return publish(insert, queries);
+        } else if (command instanceof Command.Stand stand) {
+            requireNoTransaction();
+            return applyAlone(
+                    new Definition.CreateTables(Stream.concat(
+                                    stand.target().stream(),
+                                    Stream.of(streams.started(stand.query(), queries::checkCancelled)))
+                            .toList()),
+                    queries);
+        } else if (open == null && command instanceof Command.Reshape reshape) {
+            return reshape(reshape, queries::checkCancelled);
         }
-        return open == null ? applyAlone(command, queries) : applyWithin(open.transaction(), command, queries);
+        (command instanceof Definition.Truncate truncate
+                        ? truncate.deletions()
+                        : command instanceof Change change ? List.of(change) : List.<Change>of())
+                .forEach(this::guardBooks);
+        return open == null ? applyAlone(command, queries) : applyWithin(open, command, queries);
+    }
+
+    private Written publish(Change insert, Queries queries) {
+        Outbox outbox = open == null ? new Outbox() : open.outbox();
+        long count = outbox.add(insert, queries);
+        if (open == null) {
+            outbox.send(streams, requester, queries::checkCancelled);
+        }
+        return Written.count(count);
+    }
+
+    private Written reshape(Command.Reshape reshape, Runnable check) {
+        Supplier<Written> work = () -> reshapes.apply(reshape.table(), reshape.change(), check)
+                .map(Written::loss)
+                .orElse(Written.count(0));
+        return catalog.table(reshape.table())
+                .filter(table -> table.events().isPresent())
+                .map(stream -> streams.reshape(stream, reshape.change(), check, work))
+                .orElseGet(work);
+    }
+
+    /** Once a query's pause has committed, none of its results can. */
+    private void guardBooks(Change change) {
+        if (change.table()
+                .standing()
+                .filter(query -> !keepsBooks || query.paused())
+                .isPresent()) {
+            throw Problem.NOT_A_TABLE.with(
+                    change.table().name().name(), change.table().kind(), "written");
+        }
     }
 
     /** Opens a transaction, unless one is open. */
     public void begin() {
         checkUsable();
         if (open == null) {
-            open = new Open(transactions.begin(requester), new View(transactions, catalog), new AtomicBoolean());
+            open = new Open(
+                    transactions.begin(requester), new View(transactions, catalog), new AtomicBoolean(), new Outbox());
         }
     }
 
@@ -123,6 +185,7 @@ public final class Writer implements AutoCloseable {
             if (open != null) {
                 open.view().requireNoPromotion();
                 Answers.await(open.transaction().commit(Map.of()));
+                open.outbox().send(streams, requester, () -> {});
             }
         } catch (AgoraException e) {
             throw e.is(Problem.UNREACHABLE) ? Problem.TRANSACTION_LOST.with(e.getMessage()) : e;
@@ -181,11 +244,12 @@ public final class Writer implements AutoCloseable {
         rollback();
     }
 
-    private Written applyWithin(Transaction transaction, Command command, Queries queries) {
+    private Written applyWithin(Open within, Command command, Queries queries) {
         if (changesDefinitions(command)) {
             requireNoTransaction();
         }
-        Attempt current = new Attempt(catalog, queries, transaction, scratch);
+        within.outbox().noteTableChange();
+        Attempt current = new Attempt(catalog, queries, within.transaction(), scratch);
         try (current) {
             attempt = current;
             current.complete(command);

@@ -87,6 +87,7 @@ public final class Imports extends ImportingGrpc.ImportingImplBase {
                 columns.size() + 1,
                 Optional.empty(),
                 Optional.of(origin),
+                Optional.empty(),
                 Access.UNOWNED.trusting(trust));
     }
 }

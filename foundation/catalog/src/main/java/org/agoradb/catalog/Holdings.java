@@ -170,7 +170,7 @@ public final class Holdings implements Tables, Statistics {
     @Override
     public FragmentStatistics of(FragmentId fragment) {
         Optional<TableDefinition> table = table(fragment.table());
-        if (table.flatMap(TableDefinition::foreign).isPresent()) {
+        if (table.filter(TableDefinition::isFetched).isPresent()) {
             return measurements.last(fragment);
         }
         Optional<FragmentState> state = fragments.state(fragment);

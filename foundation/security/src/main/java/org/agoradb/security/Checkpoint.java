@@ -14,14 +14,18 @@ import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.wire.Caller;
 import org.agoradb.core.wire.Failures;
+import org.agoradb.proto.AppendRequest;
 import org.agoradb.proto.AskingPrices;
 import org.agoradb.proto.Batch;
 import org.agoradb.proto.Course;
 import org.agoradb.proto.FeedRequest;
 import org.agoradb.proto.FragmentRef;
+import org.agoradb.proto.HostingRequest;
 import org.agoradb.proto.ImportRequest;
 import org.agoradb.proto.ListingSpec;
 import org.agoradb.proto.Listings;
+import org.agoradb.proto.LocateRequest;
+import org.agoradb.proto.MirrorRequest;
 import org.agoradb.proto.OfferClaim;
 import org.agoradb.proto.RelocationSpec;
 import org.agoradb.proto.Remittance;
@@ -124,6 +128,8 @@ public record Checkpoint(Inspector inspector, Oversight oversight, Denials denia
                 inspector.held(feed.getFragment()).ifPresent(table -> inspector.requirePermitted(table, site));
             } else if (message instanceof FragmentRef median) {
                 inspector.requireTrusted(median.getTable(), site);
+            } else if (message instanceof LocateRequest head) {
+                inspector.requireTrusted(head.getTable(), site);
             } else if (message instanceof Reservation numbers) {
                 inspector.requireTrusted(numbers.getTable(), site);
             } else if (message instanceof RelocationSpec relocation) {
@@ -145,6 +151,12 @@ public record Checkpoint(Inspector inspector, Oversight oversight, Denials denia
             return Splitter.on('/').splitToStream(feed.getFollower()).findFirst();
         } else if (message instanceof ImportRequest request) {
             return Optional.of(request.getHome());
+        } else if (message instanceof AppendRequest append) {
+            return Optional.of(append.getOrigin().getHome());
+        } else if (message instanceof MirrorRequest mirror) {
+            return Optional.of(mirror.getTenure().getLeader());
+        } else if (message instanceof HostingRequest hosting) {
+            return Optional.of(hosting.getOrigin().getHome());
         } else if (message instanceof Course course) {
             return Optional.of(course.getHome());
         } else if (message instanceof Rivals rivals) {

@@ -78,6 +78,18 @@ public final class Inspector {
         });
     }
 
+    /** For a site that would be sent some of a table's columns, or a stream's, on a user's behalf. */
+    public void checkReading(TableDefinition table, Origin origin, List<Integer> columns, SiteId reader) {
+        requirePermitted(table, reader);
+        rights(origin.getRequester(), new SiteId(origin.getHome())).require(Privilege.SELECT, table, columns);
+    }
+
+    public void checkAppend(TableDefinition stream, Origin origin) {
+        SiteId home = new SiteId(origin.getHome());
+        requireTrusted(stream, home);
+        rights(origin.getRequester(), home).requireAny(stream, Privilege.INSERT);
+    }
+
     void checkImport(ImportRequest request) {
         rights(request.getRequester(), new SiteId(request.getHome())).requireSuperuser("import a foreign schema");
     }
@@ -146,7 +158,9 @@ public final class Inspector {
         RelationSpec after = replacement.getAfter();
         List<String> dependencies = (before.hasView()
                         ? before.getView()
-                        : before.getTable().getMaterialization().getQuery())
+                        : before.getTable().hasStanding()
+                                ? before.getTable().getStanding().getQuery()
+                                : before.getTable().getMaterialization().getQuery())
                 .getDependenciesList();
         boolean cascades = !replacement.hasAfter() && !Collections.disjoint(dependencies, dropped);
         if (replacement.hasAfter()

@@ -16,9 +16,9 @@ import org.agoradb.core.error.Problem;
 final class DataFolder implements AutoCloseable {
     /**
      * Each format only adds to the one before. Format 2 has versions that came from another site, and fragments with
-     * copies. Format 3 has users and grants, which an earlier release would not enforce.
+     * copies. Format 3 has users and grants, which an earlier release would not enforce. Format 4 has streams, which it would take for empty tables.
      */
-    static final int FORMAT = 3;
+    static final int FORMAT = 4;
 
     /** Closing any channel to a file drops the whole process's lock on it, so one must never be opened twice. */
     private final FileChannel lock;

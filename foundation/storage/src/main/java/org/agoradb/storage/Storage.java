@@ -15,6 +15,7 @@ import org.agoradb.core.time.Timestamp;
 public final class Storage implements AutoCloseable {
     private final Path path;
     private final DataFolder folder;
+    private final Disk disk;
     private final Derby derby;
     private final Map<String, Records> spaces = new ConcurrentHashMap<>();
     private final WriteLog log = new WriteLog();
@@ -22,7 +23,8 @@ public final class Storage implements AutoCloseable {
     private final Fragments fragments;
     private final RowStore rows;
 
-    private Storage(Path path, DataFolder folder, Derby derby) {
+    private Storage(Path path, DataFolder folder, Disk disk, Derby derby) {
+        this.disk = disk;
         this.path = path;
         this.folder = folder;
         this.derby = derby;
@@ -41,7 +43,7 @@ public final class Storage implements AutoCloseable {
             List<String> schema = Stream.of(DerbyRecords.SCHEMA, FragmentTable.SCHEMA, WriteLog.SCHEMA)
                     .flatMap(List::stream)
                     .toList();
-            return new Storage(path, folder, Derby.open(path.resolve("derby"), disk, schema));
+            return new Storage(path, folder, disk, Derby.open(path.resolve("derby"), disk, schema));
         } catch (RuntimeException e) {
             folder.close();
             throw e;
@@ -55,6 +57,16 @@ public final class Storage implements AutoCloseable {
     /** The folder for files that last no longer than a statement. */
     public Path scratch() {
         return path.resolve("scratch");
+    }
+
+    /** The folder for streams' logs and continuous queries' checkpoints. */
+    public Path streams() {
+        return path.resolve("streams");
+    }
+
+    /** Whether the disk has more space than a site keeps back in order to read, delete and recover. */
+    public boolean hasRoom() {
+        return disk.hasRoom().getAsBoolean();
     }
 
     public RowStore rows() {

@@ -14,6 +14,7 @@ import org.agoradb.core.id.TableId;
 import org.agoradb.core.plan.Expression;
 import org.agoradb.core.plan.Expression.Call;
 import org.agoradb.core.plan.Expression.Literal;
+import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.schema.Definitions;
 import org.agoradb.core.schema.FunctionDefinition;
@@ -50,6 +51,8 @@ public final class Binding {
         PREPARE,
         /** It goes into the catalog, so its time and its views are left to each use. */
         STORE,
+        /** It runs for as long as events come, so it has no time of its own. */
+        CONTINUE,
         /** It is only looked at, to see what each parameter is converted to. */
         DESCRIBE
     }
@@ -72,6 +75,15 @@ public final class Binding {
     /** For an expression or query that is kept in the catalog. */
     public Binding forStoring() {
         return new Binding(definitions, schema, List.of(), Folding.TIMELESS, ids, Purpose.STORE);
+    }
+
+    /** For a query that does not end. */
+    public Binding forContinuing() {
+        return new Binding(definitions, schema, parameters, Folding.TIMELESS, ids, Purpose.CONTINUE);
+    }
+
+    boolean isContinuous() {
+        return purpose == Purpose.CONTINUE;
     }
 
     boolean isStored() {
@@ -100,13 +112,17 @@ public final class Binding {
         return folding.simplify(expression);
     }
 
+    public Operator fold(Operator plan) {
+        return folding.simplify(plan);
+    }
+
     /** The tables and views that were looked up. */
     public Set<TableId> named() {
         return named;
     }
 
     /** Called for each term, since shorthand and views can spell out to far more than was written. */
-    void count(int more) {
+    public void count(int more) {
         terms += more;
         Limit.PLAN_SIZE.check(terms);
     }
@@ -135,7 +151,7 @@ public final class Binding {
         return constantParameters;
     }
 
-    boolean isDescribing() {
+    public boolean isDescribing() {
         return purpose == Purpose.DESCRIBE;
     }
 
@@ -187,7 +203,7 @@ public final class Binding {
         return rights().user();
     }
 
-    String schema() {
+    public String schema() {
         return schema;
     }
 

@@ -29,6 +29,9 @@ final class Collected {
     boolean takesAggregates;
     boolean takesWindows;
 
+    /** Within a row pattern. */
+    boolean navigates;
+
     /** A measure whose inputs are not yet columns. */
     record SetCall(
             SetFunction function,

@@ -2,6 +2,7 @@ package org.agoradb.optimizer.bind;
 
 import static java.util.stream.Collectors.joining;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -75,6 +76,13 @@ public final class ExpressionBinder {
         return expr.place()
                 .blame(() -> Folding.valueOf(binding.fold(Coercion.assign(bind(expr), name, type)), name))
                 .value();
+    }
+
+    public Instant startingAt(Expr expr) {
+        if (in("STARTING AT").constant(expr, "STARTING AT", SqlType.TIMESTAMPTZ) instanceof Instant time) {
+            return time;
+        }
+        throw expr.place().mark(Problem.BAD_ARGUMENT.with("STARTING AT needs a time, not NULL"));
     }
 
     private Expression meaning(Expr expr) {
@@ -256,6 +264,10 @@ public final class ExpressionBinder {
 
     private Expression invocation(Expr.Invocation invocation) {
         String name = invocation.name();
+        Optional<Expression> navigation = MatchBinder.navigation(invocation, binding, scope);
+        if (navigation.isPresent()) {
+            return navigation.get();
+        }
         RoutineCalls routines = new RoutineCalls(binding);
         Optional<Routine> routine = routines.find(invocation);
         if (routine.isPresent()) {

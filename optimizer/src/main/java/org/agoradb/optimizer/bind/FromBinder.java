@@ -74,6 +74,14 @@ public final class FromBinder {
             return new Input(plan, Sources.of("", plan.columns()));
         } else if (item instanceof From.Generated generated) {
             return generated.function().place().blame(() -> generated(generated.function(), earlier));
+        } else if (item instanceof From.Late late) {
+            return late.name().place().blame(() -> late(late.name()));
+        } else if (item instanceof From.Windowed windowed) {
+            return windowed.place()
+                    .blame(() -> new WindowBinder(binding, windowed, item(windowed.input(), Sources.NONE)).bind());
+        } else if (item instanceof From.Matched matched) {
+            return matched.place()
+                    .blame(() -> new MatchBinder(binding, matched, item(matched.input(), Sources.NONE)).bind());
         } else if (item instanceof From.Aliased aliased) {
             return aliased.place().blame(() -> aliased(aliased, item(aliased.item(), earlier)));
         }
@@ -94,6 +102,38 @@ public final class FromBinder {
             throw Problem.BAD_ARGUMENT.with("FOR SYSTEM_TIME needs a time, not NULL");
         }
         return new Input(scan.asOf((Instant) time), input.sources);
+    }
+
+    /** The events that came later than a stream's slack allows, or too late for a continuous query. */
+    private Input late(Expr.Name name) {
+        if (!(binding.relation(name) instanceof TableDefinition table)
+                || table.streaming().isEmpty()) {
+            throw Problem.WRONG_OBJECT_TYPE.with(name, "a stream or a continuous query");
+        } else if (binding.isContinuous()) {
+            throw Problem.NOT_CONTINUOUS.with("LATE");
+        } else if (binding.isStored()) {
+            throw Problem.NOT_SUPPORTED.with("LATE in a view");
+        }
+        Scan scan = new Relations(binding).scan(table, false);
+        Operator plan;
+        if (table.events().isPresent()) {
+            Column late = binding.ids().column("late", SqlType.BOOLEAN);
+            Scan marked = new Scan(
+                    scan.table(),
+                    scan.version(),
+                    scan.name(),
+                    scan.fragments(),
+                    Lists.join(scan.columns(), List.of(late)),
+                    Lists.join(scan.columnIds(), List.of(Scan.LATE)),
+                    Optional.empty(),
+                    Optional.empty());
+            plan = Project.keeping(new Operator.Filter(marked, late), scan.columns());
+        } else {
+            List<Column> shown =
+                    List.copyOf(scan.columns().subList(0, scan.columns().size() - 1));
+            plan = Project.keeping(new Operator.Filter(scan, Conditions.isNotNull(shown.get(0))), shown);
+        }
+        return new Input(plan, Sources.of(name.last(), plan.columns()));
     }
 
     private Input table(Expr.Name name) {

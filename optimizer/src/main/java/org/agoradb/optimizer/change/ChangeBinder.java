@@ -47,7 +47,14 @@ public final class ChangeBinder {
         this.planner = planner;
         this.write = write;
         target = new Target(binding, write);
-        target.table().requireNative("written");
+        boolean appends = target.table().events().isPresent()
+                && write.action() instanceof Statement.Insert insert
+                && insert.onConflict().isEmpty()
+                && write.returning().isEmpty();
+        if (!appends) {
+            target.table()
+                    .requireNative(target.table().events().isPresent() ? "written but by a plain INSERT" : "written");
+        }
         if (target.table().materialization().isPresent()) {
             throw Problem.WRONG_OBJECT_TYPE
                     .with(target.table().name().name(), "a table")

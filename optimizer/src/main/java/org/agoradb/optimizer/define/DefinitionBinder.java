@@ -32,6 +32,7 @@ import org.agoradb.core.time.Timestamp;
 import org.agoradb.optimizer.Context;
 import org.agoradb.optimizer.bind.Binding;
 import org.agoradb.optimizer.bind.QueryBinder;
+import org.agoradb.optimizer.bind.Relations;
 import org.agoradb.optimizer.bind.Scope;
 import org.agoradb.optimizer.change.ChangeBinder;
 import org.agoradb.optimizer.plan.Planner;
@@ -75,6 +76,14 @@ public final class DefinitionBinder {
             return create.table().ifNotExists() && exists(create.table().name())
                     ? NOTHING
                     : createMaterializedView(create);
+        } else if (ddl instanceof Ddl.CreateStream create) {
+            return create.table().ifNotExists() && exists(create.table().name())
+                    ? NOTHING
+                    : new StreamDefinitions(context, binding, planner, this).create(create);
+        } else if (ddl instanceof Ddl.CreateContinuousQuery create) {
+            return create.ifNotExists() && exists(create.name())
+                    ? NOTHING
+                    : new StreamDefinitions(context, binding, planner, this).create(create);
         } else if (ddl instanceof Ddl.Refresh refresh) {
             return new MaterializedViews(binding, planner)
                     .refresh((TableDefinition) ofKind(binding, refresh.view(), Ddl.Kind.MATERIALIZED_VIEW));
@@ -123,23 +132,29 @@ public final class DefinitionBinder {
 
     static Relation ofKind(Binding binding, Expr.Name name, Ddl.Kind kind) {
         Relation relation = binding.relation(name);
+        String wanted = Ascii.toLowerCase(kind.name()).replace('_', ' ');
         boolean fits = relation instanceof TableDefinition table
-                ? kind == (table.materialization().isPresent() ? Ddl.Kind.MATERIALIZED_VIEW : Ddl.Kind.TABLE)
+                ? table.kind().equals(wanted)
                 : (kind == Ddl.Kind.VIEW && relation instanceof ViewDefinition)
                         || (kind == Ddl.Kind.FUNCTION && relation instanceof FunctionDefinition);
         if (!fits) {
             throw name.place()
-                    .mark(Problem.WRONG_OBJECT_TYPE.with(
-                            name, "a " + Ascii.toLowerCase(kind.name()).replace('_', ' ')));
+                    .mark(Problem.WRONG_OBJECT_TYPE
+                            .with(name, "a " + wanted)
+                            .hint(
+                                    relation instanceof TableDefinition table
+                                                    && table.streaming().isPresent()
+                                            ? "It is a " + table.kind() + "."
+                                            : ""));
         }
         return relation;
     }
 
-    private boolean exists(Expr.Name name) {
+    boolean exists(Expr.Name name) {
         return binding.definitions().relation(binding.qualified(name)).isPresent();
     }
 
-    private QualifiedName vacant(QualifiedName name) {
+    QualifiedName vacant(QualifiedName name) {
         if (SYSTEM_SCHEMAS.contains(name.schema())) {
             throw Problem.NOT_SUPPORTED.with("creating anything in the schema " + name.schema());
         } else if (!binding.definitions().hasSchema(name.schema())) {
@@ -160,7 +175,7 @@ public final class DefinitionBinder {
     }
 
     /** Columns come first, since the placement and any constraint may name any of them. */
-    private TableDefinition table(Expr.Name name, List<Ddl.Element> elements, Ddl.Layout layout) {
+    TableDefinition table(Expr.Name name, List<Ddl.Element> elements, Ddl.Layout layout) {
         TableEditor editor = new TableEditor(
                 binding,
                 new TableDefinition(
@@ -182,7 +197,7 @@ public final class DefinitionBinder {
         return editor.table();
     }
 
-    private Access creator() {
+    Access creator() {
         return Access.UNOWNED.ownedBy(binding.rights().user());
     }
 
@@ -191,7 +206,7 @@ public final class DefinitionBinder {
         return queries.renamed(create.name().last(), queries.query(create.query(), Scope.root()), create.columns());
     }
 
-    private TableDefinition tableFor(Operator rows, Ddl.CreateTableAs create) {
+    TableDefinition tableFor(Operator rows, Ddl.CreateTableAs create) {
         List<Ddl.Element> fields = Lists.map(
                 rows.columns(),
                 column -> new Ddl.Field(
@@ -273,7 +288,7 @@ public final class DefinitionBinder {
                 .findFirst()
                 .ifPresent(materialized -> {
                     throw Problem.DEPENDENT_OBJECTS
-                            .with("the query of view " + old.name(), "materialized view " + materialized.name())
+                            .with("the query of view " + old.name(), materialized.kind() + " " + materialized.name())
                             .hint("Drop that first, and create it again afterwards.");
                 });
         if (!Collections.disjoint(readers, dependencies)) {
@@ -304,6 +319,17 @@ public final class DefinitionBinder {
         }
         Optional<QualifiedName> renamed =
                 newName.map(name -> vacant(new QualifiedName(relation.name().schema(), name)));
+        if (alter.alterations().stream()
+                .anyMatch(each -> each instanceof Ddl.Rename
+                        || each instanceof Ddl.RenameColumn
+                        || each instanceof Ddl.DropColumn)) {
+            StreamDefinitions.requireUnused(
+                    binding, Relations.id(relation), "a name or a column of " + relation.name());
+        }
+        if (relation instanceof TableDefinition table && table.streaming().isPresent()) {
+            return new Definition.AlterTable(
+                    table, StreamDefinitions.altered(binding, table, alter.alterations()), Map.of(), Optional.empty());
+        }
         return relation instanceof ViewDefinition view
                 ? new Definition.PutView(
                         Optional.of(view),

@@ -55,6 +55,7 @@ record FunctionDefinitions(Context context, Binding binding) {
         } else if (before.isPresent()) {
             binding.rights().requireOwner(before.get());
             checkReplaces(before.get().routine(), create.shape());
+            StreamDefinitions.requireUnused(binding, before.get().routine().id(), "the code of function " + name);
         } else {
             vacant.accept(FunctionDefinition.entryOf(name));
             binding.rights().requireOnSchema(Privilege.CREATE, name.schema());

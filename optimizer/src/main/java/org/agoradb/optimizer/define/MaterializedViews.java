@@ -48,7 +48,7 @@ record MaterializedViews(Binding binding, Planner planner) {
     }
 
     /** The view holds its tables' rows in another form, so it may be only where they may. */
-    private TableDefinition restricted(TableDefinition view, Operator rows) {
+    TableDefinition restricted(TableDefinition view, Operator rows) {
         Set<SiteId> permitted = view.placement().permitted();
         Optional<TrustClass> trust = view.access().trust();
         for (Scan scan : rows.all(Scan.class)) {

@@ -16,6 +16,7 @@ import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TableId;
 import org.agoradb.core.schema.ColumnDefinition;
+import org.agoradb.core.schema.Copy;
 import org.agoradb.core.schema.Fragment;
 import org.agoradb.core.schema.Placement;
 import org.agoradb.core.schema.TableDefinition;
@@ -73,6 +74,9 @@ final class Placements {
 
     /** Fragments are looked up when the change is carried out, since they may change until then. */
     Command reshape(Ddl.Reshape reshape, TableDefinition table) {
+        if (table.streaming().isPresent()) {
+            checkStandby(reshape.change(), table);
+        }
         if (reshape.change() instanceof Reshaping.Split split
                 && reshape.splitAt().isPresent()) {
             if (table.placement().scheme() != Placement.Scheme.RANGE) {
@@ -87,6 +91,22 @@ final class Placements {
             return new Command.Reshape(table.id(), new Reshaping.Split(split.fragment(), Optional.of(at)));
         }
         return new Command.Reshape(table.id(), reshape.change());
+    }
+
+    /** A stream may gain, lose or promote one standby, and a continuous query stays with its checkpoints. */
+    private static void checkStandby(Reshaping change, TableDefinition table) {
+        List<Copy> copies = table.placement().fragments().get(0).copies();
+        boolean allowed = change instanceof Reshaping.AddCopy add
+                ? add.copy().isCurrent() && copies.stream().allMatch(add.copy()::equals)
+                : change instanceof Reshaping.DropCopy || change instanceof Reshaping.Promote;
+        if (table.events().isEmpty() || !allowed) {
+            throw Problem.NOT_A_TABLE
+                    .with(table.name().name(), table.kind(), "moved, split or copied so")
+                    .hint(
+                            table.events().isEmpty()
+                                    ? ""
+                                    : "It can have one current copy, its standby. To move it, copy it and promote the copy.");
+        }
     }
 
     /** A site that is down can stay among those permitted, but cannot be added. */
@@ -130,7 +150,7 @@ final class Placements {
     void refuseMaterializations(TableDefinition table, Predicate<TableDefinition> looser) {
         materializedOver(table.id()).filter(looser).findFirst().ifPresent(view -> {
             throw Problem.CANNOT_RESHAPE
-                    .with("materialized view " + view.name() + " holds rows of \""
+                    .with(view.kind() + " " + view.name() + " holds rows of \""
                             + table.name().name() + "\"")
                     .hint("Drop it first, and create it again afterwards.");
         });

@@ -71,6 +71,7 @@ final class TableEditor {
                 nextId,
                 base.materialization(),
                 base.foreign(),
+                base.streaming(),
                 base.access()
                         .keeping(grant -> grant.column() == Grant.WHOLE
                                 || columns.stream().anyMatch(column -> column.id() == grant.column())));

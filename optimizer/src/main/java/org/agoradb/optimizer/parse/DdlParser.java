@@ -46,6 +46,11 @@ final class DdlParser {
             case SCHEMA -> new Ddl.CreateSchema(tokens.name(), ifNotExists);
             case INDEX -> index(unique, ifNotExists);
             case MATERIALIZED_VIEW -> materializedView(ifNotExists);
+            case STREAM ->
+                new StreamParser(tokens, expressions, queries)
+                        .stream(tokens.qualifiedName(), ifNotExists, elementList());
+            case CONTINUOUS_QUERY ->
+                new StreamParser(tokens, expressions, queries).query(tokens.qualifiedName(), ifNotExists);
             default -> table(ifNotExists);
         };
     }
@@ -112,10 +117,7 @@ final class DdlParser {
     private Ddl table(boolean ifNotExists) {
         Expr.Name name = tokens.qualifiedName();
         if (tokens.at("(") && !tokens.word(2).matches("[,)]")) {
-            List<Ddl.Element> listed = tokens.parenthesized(() -> tokens.list(() -> elements.element(false))).stream()
-                    .flatMap(List::stream)
-                    .toList();
-            return new Ddl.CreateTable(name, ifNotExists, listed, layout());
+            return new Ddl.CreateTable(name, ifNotExists, elementList(), layout());
         }
         List<String> columns = tokens.optionalList(tokens::name);
         boolean layoutFirst = !tokens.at("as");
@@ -124,6 +126,12 @@ final class DdlParser {
         Selection query = queries.query();
         boolean withData = tokens.accept("with", "data") || !tokens.accept("with", "no", "data");
         return new Ddl.CreateTableAs(name, ifNotExists, columns, layoutFirst ? layout : layout(), query, withData);
+    }
+
+    private List<Ddl.Element> elementList() {
+        return tokens.parenthesized(() -> tokens.list(() -> elements.element(false))).stream()
+                .flatMap(List::stream)
+                .toList();
     }
 
     private Ddl materializedView(boolean ifNotExists) {
@@ -239,7 +247,14 @@ final class DdlParser {
         if (kind == Ddl.Kind.MATERIALIZED_VIEW && !tokens.at("rename")) {
             return new ReshapeParser(tokens, expressions).after(name, ifExists).orElseThrow(tokens::unexpected);
         }
-        if (kind != Ddl.Kind.TABLE || tokens.at("rename", "to")) {
+        if (kind == Ddl.Kind.CONTINUOUS_QUERY && !tokens.at("rename")) {
+            boolean paused = tokens.accept("pause");
+            if (!paused && !tokens.accept("resume")) {
+                throw tokens.unexpected().hint("Expected PAUSE, RESUME, RENAME TO or OWNER TO.");
+            }
+            return new Ddl.Alter(kind, name, ifExists, List.of(new Ddl.Pause(paused)));
+        }
+        if ((kind != Ddl.Kind.TABLE && kind != Ddl.Kind.STREAM) || tokens.at("rename", "to")) {
             tokens.expect("rename", "to");
             return new Ddl.Alter(kind, name, ifExists, List.of(new Ddl.Rename(tokens.name())));
         }

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.agoradb.core.command.Command;
+import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.type.ValueText;
 import org.agoradb.optimizer.grammar.Grammar;
 import org.agoradb.optimizer.grammar.Token;
@@ -19,12 +20,14 @@ public final class Parser {
     private static final Set<String> NOT_OFFERED =
             Set.of("merge", "copy", "savepoint", "release", "vacuum", "comment", "lock", "prepare", "call", "declare");
 
+    private final String sql;
     private final Tokens tokens;
     private final ExpressionParser expressions;
     private final QueryParser queries;
 
     public Parser(String sql) {
         Limit.LENGTH.check(sql.length());
+        this.sql = sql;
         tokens = new Tokens(sql);
         expressions = new ExpressionParser(tokens);
         queries = new QueryParser(tokens, expressions);
@@ -35,9 +38,34 @@ public final class Parser {
         return tokens.parameters();
     }
 
+    /** {@code stream} is no reserved word, so {@code SELECT STREAM x} is read both ways. */
     public Statement parse() {
-        Statement statement =
-                tokens.at("") || tokens.at(";") ? new Statement.Ready(new Command.Nothing()) : statement();
+        if (!(tokens.at("select") || tokens.at("with") || tokens.at("(")) || !tokens.maySelectStream()) {
+            return plain();
+        }
+        Optional<Statement> plain = new Parser(sql).attempt();
+        try {
+            tokens.beginEndlessQuery();
+            return ended(new Statement.Watch(
+                    queries.query(), tokens.after(expressions::expression, "starting", "at"), plain));
+        } catch (AgoraException e) {
+            return plain.orElseThrow(() -> e);
+        }
+    }
+
+    private Optional<Statement> attempt() {
+        try {
+            return Optional.of(plain());
+        } catch (AgoraException e) {
+            return Optional.empty();
+        }
+    }
+
+    private Statement plain() {
+        return ended(tokens.at("") || tokens.at(";") ? new Statement.Ready(new Command.Nothing()) : statement());
+    }
+
+    private Statement ended(Statement statement) {
         if (tokens.accept(";") && !tokens.at("")) {
             throw tokens.unsupported("more than one statement in a call");
         } else if (!tokens.at("")) {

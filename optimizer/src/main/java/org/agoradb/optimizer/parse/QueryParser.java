@@ -90,6 +90,7 @@ final class QueryParser implements Dialect {
     @Override
     public SqlNode select() {
         Place place = tokens.place();
+        tokens.skipStream();
         boolean distinct = !tokens.accept("all") && tokens.accept("distinct");
         List<Expr> distinctOn = distinct && tokens.accept("on")
                 ? tokens.parenthesized(() -> tokens.list(expressions::expression))
@@ -244,6 +245,8 @@ final class QueryParser implements Dialect {
             item = new From.Derived(tokens.parenthesized(this::query), lateral);
         } else if (tokens.at("(")) {
             item = tokens.parenthesized(this::joined);
+        } else if (tokens.at("table", "(")) {
+            item = new WindowParser(tokens, expressions, this).window();
         } else if (invocations.atInvocation()) {
             item = new From.Generated(invocations.invocation());
         } else {
@@ -253,6 +256,10 @@ final class QueryParser implements Dialect {
                     ? new From.Dated(table, expressions.expression())
                     : table;
         }
+        return aliased(tokens.at("match_recognize", "(") ? new MatchParser(tokens, expressions).after(item) : item);
+    }
+
+    private From aliased(From item) {
         Place place = tokens.place();
         return tokens.alias()
                 .<From>map(name -> new From.Aliased(item, name, tokens.optionalList(tokens::name), place))

@@ -31,6 +31,7 @@ final class Tokens {
 
     private final Grammar grammar;
     private int parameters;
+    private boolean endless;
 
     /** One of Calcite's productions. */
     interface Production<T> {
@@ -51,7 +52,9 @@ final class Tokens {
     private void lex() {
         Token previous = grammar.token;
         Token token = previous;
+        boolean matches = false;
         int depth = 0;
+        int patternDepth = Integer.MAX_VALUE;
         try {
             token = previous.next = grammar.token_source.getNextToken();
             for (; token.kind != GrammarConstants.EOF; previous = token, token = token.next) {
@@ -59,7 +62,18 @@ final class Tokens {
                 Lexicon.classify(previous, token, token.next);
                 depth += nesting(token);
                 Limit.NESTING.check(depth);
-                number(token);
+                if (previous.kind == GrammarConstants.IDENTIFIER
+                        && previous.image.equalsIgnoreCase("pattern")
+                        && nesting(token) == 1
+                        && matches) {
+                    patternDepth = depth;
+                }
+                matches |= token.kind == GrammarConstants.IDENTIFIER && token.image.equalsIgnoreCase("match_recognize");
+                // Within a row pattern, a question mark is a quantifier.
+                if (depth < patternDepth) {
+                    patternDepth = Integer.MAX_VALUE;
+                    number(token);
+                }
             }
         } catch (TokenMgrError e) {
             throw Problem.SYNTAX
@@ -88,6 +102,42 @@ final class Tokens {
 
     int parameters() {
         return parameters;
+    }
+
+    /** From here on {@code STREAM} and {@code STARTING AT} are keywords. */
+    void beginEndlessQuery() {
+        endless = true;
+    }
+
+    /** Takes the {@code STREAM} of a {@code SELECT STREAM}, unless it can only be a column. */
+    void skipStream() {
+        if (endless && atStream(peek(0))) {
+            next();
+        }
+    }
+
+    /** Whether anything that is left could be a {@code SELECT STREAM}. */
+    boolean maySelectStream() {
+        for (Token token = peek(0); !token.image.isEmpty(); token = token.next) {
+            if (token.kind == GrammarConstants.SELECT && atStream(token.next)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean atStream(Token token) {
+        return token.image.equalsIgnoreCase("stream") && !token.next.image.matches("(?i)[,.);]|from|as|");
+    }
+
+    /** The rest of the statement, without its comments. */
+    String rest() {
+        StringBuilder text = new StringBuilder();
+        for (Token token = peek(0); !token.image.isEmpty() && !token.image.equals(";"); token = token.next) {
+            boolean sameLine = token.next.beginLine == token.endLine;
+            text.append(token.image).append(!sameLine ? "\n" : token.next.beginColumn > token.endColumn + 1 ? " " : "");
+        }
+        return text.toString().strip();
     }
 
     void speak(Dialect dialect) {
@@ -217,7 +267,9 @@ final class Tokens {
 
     /** An alias with or without {@code AS}. Without, it cannot be what begins a placement clause. */
     Optional<String> alias() {
-        boolean placement = at("fragment", "by") || (at("at") && peek(1).kind == GrammarConstants.IDENTIFIER);
+        boolean placement = at("fragment", "by")
+                || (endless && at("starting", "at"))
+                || (at("at") && peek(1).kind == GrammarConstants.IDENTIFIER);
         return after(this::label, "as").or(() -> atName() && !placement ? Optional.of(name()) : Optional.empty());
     }
 

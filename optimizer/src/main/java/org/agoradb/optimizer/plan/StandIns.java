@@ -71,7 +71,7 @@ record StandIns(Binding binding, Estimator estimator) {
                 }
             }
         }
-        return found;
+        return found.stream().filter(view -> view.materialization().isPresent()).toList();
     }
 
     /** Its query is not folded at this statement's time, so one that reads the clock matches nothing. */

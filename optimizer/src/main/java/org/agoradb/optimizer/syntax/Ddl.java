@@ -32,6 +32,25 @@ public sealed interface Ddl extends Statement {
 
     record CreateMaterializedView(CreateTableAs table, Optional<Duration> refresh) implements Ddl {}
 
+    record CreateStream(
+            CreateTable table,
+            Expr.Name time,
+            Duration slack,
+            Optional<Duration> timeout,
+            Optional<Duration> retention,
+            Optional<Expr.Name> standby)
+            implements Ddl {}
+
+    /** {@code target} is the table that it fills, as that would be created if it is missing. */
+    record CreateContinuousQuery(
+            Expr.Name name,
+            boolean ifNotExists,
+            CreateTableAs target,
+            String text,
+            Optional<Expr> startingAt,
+            Optional<Expr> budget)
+            implements Ddl {}
+
     /** With no {@code site}, the source is the home site's. */
     record Import(String schema, Command.Import.Choice choice, String source, Optional<Expr.Name> site, String into)
             implements Ddl {}
@@ -73,6 +92,8 @@ public sealed interface Ddl extends Statement {
         TABLE,
         VIEW,
         MATERIALIZED_VIEW,
+        STREAM,
+        CONTINUOUS_QUERY,
         INDEX,
         FUNCTION,
         SCHEMA
@@ -125,6 +146,8 @@ public sealed interface Ddl extends Statement {
     record Entrust(Expr.Name trustClass) implements Alteration {}
 
     record Rename(String to) implements Alteration {}
+
+    record Pause(boolean paused) implements Alteration {}
 
     record Transfer(String owner) implements Alteration {}
 

@@ -14,6 +14,8 @@ public enum Limit {
     COMBINED(1000, "queries in one set operation"),
     GROUPING_SETS(4096, "grouping sets"),
     FRAGMENTS(1024, "fragments"),
+    HOPS(3600, "slides in a hopping window"),
+    PATTERN(1000, "steps in a pattern, with its counts spelled out"),
     PLAN_DEPTH(600, "levels in its plan"),
     PLAN_SIZE(4_000_000, "terms, with its views and shorthand spelled out");
 

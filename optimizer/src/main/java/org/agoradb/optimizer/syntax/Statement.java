@@ -6,9 +6,18 @@ import org.agoradb.core.command.Command;
 
 /** A statement as written. */
 public sealed interface Statement
-        permits Selection, Ddl, Statement.Write, Statement.Explain, Statement.Analyze, Statement.Ready {
+        permits Selection,
+                Ddl,
+                Statement.Write,
+                Statement.Watch,
+                Statement.Explain,
+                Statement.Analyze,
+                Statement.Ready {
     /** One that needs no catalog to become a command. */
     record Ready(Command command) implements Statement {}
+
+    /** {@code SELECT STREAM}. {@code plain} is what the same words mean if {@code stream} is a column. */
+    record Watch(Selection query, Optional<Expr> startingAt, Optional<Statement> plain) implements Statement {}
 
     record Explain(Command.Explain.Mode mode, Statement subject) implements Statement {}
 

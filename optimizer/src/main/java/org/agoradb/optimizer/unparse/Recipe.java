@@ -27,6 +27,7 @@ import org.agoradb.core.schema.Fragment;
 import org.agoradb.core.schema.IndexDefinition;
 import org.agoradb.core.schema.Materialization;
 import org.agoradb.core.schema.Relation;
+import org.agoradb.core.schema.Streaming;
 import org.agoradb.core.schema.SystemTable;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.schema.ViewDefinition;
@@ -38,7 +39,7 @@ public final class Recipe {
     /**
      * One statement.
      *
-     * @param kind {@code schema}, {@code table}, {@code foreign table}, {@code index}, {@code view}, {@code materialized view}, {@code role} or {@code grant}
+     * @param kind {@code schema}, {@code table}, {@code foreign table}, {@code index}, {@code view}, {@code materialized view}, {@code stream}, {@code continuous query}, {@code setting}, {@code role} or {@code grant}
      * @param sites the owners of a table's fragments, as its {@code AT} would list them
      * @param permitted the sites that a table is restricted to, if it is
      * @param fingerprint changes when the object is altered or made anew, but not with its rows, counter or placement
@@ -73,12 +74,13 @@ public final class Recipe {
         List<TableDefinition> tables = recipe.relations.values().stream()
                 .filter(TableDefinition.class::isInstance)
                 .map(TableDefinition.class::cast)
-                .filter(table -> table.materialization().isEmpty())
+                .filter(table -> table.asView().isEmpty())
                 .toList();
         tables.forEach(table -> table.foreign()
                 .ifPresentOrElse(origin -> recipe.addImport(table, origin), () -> recipe.addTable(table, counters)));
         tables.forEach(recipe::addIndexes);
         recipe.relations.keySet().forEach(recipe::addView);
+        recipe.relations.values().forEach(recipe::addContinuousQuery);
         return recipe.steps;
     }
 
@@ -98,7 +100,7 @@ public final class Recipe {
         String identity = table.id() + " " + Lists.map(table.columns(), ColumnDefinition::id)
                 + (taken.isPresent() ? "" : " uncounted");
         steps.add(new Step(
-                "table",
+                table.kind(),
                 table.name(),
                 text.create(taken.orElse(0)),
                 Lists.map(table.placement().fragments(), Fragment::owner),
@@ -164,6 +166,33 @@ public final class Recipe {
                 new TreeSet<>(table.placement().permitted()),
                 fingerprint(sql)));
         addIndexes(table);
+    }
+
+    /** It starts afresh, as its streams do. */
+    private void addContinuousQuery(Relation relation) {
+        if (relation instanceof TableDefinition table && table.standing().isPresent()) {
+            Streaming.Standing query = table.standing().get();
+            String name = "CONTINUOUS QUERY " + Spelled.name(table.name());
+            add(
+                    "setting",
+                    table.name(),
+                    "SET schema = " + Spelled.quoted(query.wording().schema()));
+            add(
+                    table.kind(),
+                    table.name(),
+                    "CREATE " + name + " INTO "
+                            + Spelled.name(definitions
+                                    .table(query.target())
+                                    .orElseThrow(() -> Problem.NO_SUCH_TABLE.with(query.target()))
+                                    .name())
+                            + query.budget()
+                                    .map(most -> " BUDGET " + most.credits().toPlainString() + " PER HOUR")
+                                    .orElse("")
+                            + " AS " + query.wording().text());
+            if (query.paused()) {
+                add("setting", table.name(), "ALTER " + name + " PAUSE");
+            }
+        }
     }
 
     /** A system table has no id. */

@@ -6,6 +6,7 @@ import com.google.common.math.LongMath;
 import java.util.ArrayList;
 import java.util.List;
 import org.agoradb.core.id.Words;
+import org.agoradb.core.market.Durations;
 import org.agoradb.core.plan.Expression;
 import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.schema.ColumnDefinition;
@@ -41,7 +42,14 @@ final class TableText {
         table.checks()
                 .forEach(check -> elements.add("CONSTRAINT " + Words.quoted(check.name()) + " CHECK ("
                         + expressions.of(check.condition()) + ")"));
-        return "CREATE TABLE " + Spelled.name(table.name()) + " (" + String.join(", ", elements) + ")";
+        String described = Spelled.name(table.name()) + " (" + String.join(", ", elements) + ")";
+        return table.events()
+                .map(events -> "CREATE STREAM " + described + " ORDERED BY " + name(events.timeColumn()) + " SLACK '"
+                        + Durations.format(events.slack())
+                        + events.timeout()
+                                .map(timeout -> "' TIMEOUT '" + Durations.format(timeout))
+                                .orElse("") + "' RETENTION '" + Durations.format(events.retention()) + "'")
+                .orElse("CREATE TABLE " + described);
     }
 
     String create(IndexDefinition index) {

@@ -149,7 +149,7 @@ public final class Upkeep {
     }
 
     private void measure(Layout layout) {
-        if (layout.table().foreign().isPresent()) {
+        if (layout.table().isFetched()) {
             holdings.measured(layout.fragment(), sources.of(layout.table()).measure(layout.table()));
             return;
         }

@@ -55,7 +55,7 @@ public final class Fetcher {
     /** What a fetcher needs of its site. */
     public record Supplies(Sources sources, Holdings holdings) {
         public boolean isForeign(Scan scan) {
-            return holdings.check(scan).foreign().isPresent();
+            return holdings.check(scan).isFetched();
         }
     }
 
@@ -140,10 +140,7 @@ public final class Fetcher {
                 .toList();
         List<Optional<String>> names = leaves.stream()
                 .map(leaf -> leaf instanceof Scan scan && !landed.containsKey(scan.table())
-                        ? table(scan)
-                                .foreign()
-                                .filter(origin -> origin.parameters().isEmpty())
-                                .map(Foreign::source)
+                        ? sourceName(table(scan))
                         : Optional.<String>empty())
                 .distinct()
                 .toList();
@@ -154,6 +151,15 @@ public final class Fetcher {
                         .toList()
                         .get(0))
                 : Optional.empty();
+    }
+
+    /** Each stream is a source of its own. */
+    private static Optional<String> sourceName(TableDefinition table) {
+        return table.events().isPresent()
+                ? Optional.of(table.id().toString())
+                : table.foreign()
+                        .filter(origin -> origin.parameters().isEmpty())
+                        .map(Foreign::source);
     }
 
     /** A join whose right side is called with the keys of its left. That is computed once, as it might differ a second time. */

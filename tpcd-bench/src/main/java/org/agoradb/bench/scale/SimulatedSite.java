@@ -169,7 +169,12 @@ final class SimulatedSite implements Shopfront {
                 1,
                 Optional.empty());
         try (Writer session = new Writer(
-                "user", transactions, catalog, (table, change, check) -> Optional.empty(), storage.scratch())) {
+                "user",
+                transactions,
+                catalog,
+                (table, change, check) -> Optional.empty(),
+                new NoStreams(),
+                storage.scratch())) {
             return buyer.get()
                     .buy(query, Duration.ZERO, terms, session, new Cancellation())
                     .finish();

@@ -26,7 +26,7 @@ record Manifest(int format, String taken, List<String> sites, List<Item> items) 
         }
 
         boolean isObject() {
-            return !kind.equals("role") && !kind.equals("grant");
+            return !kind.equals("role") && !kind.equals("grant") && !kind.equals("setting");
         }
 
         long countRows() {

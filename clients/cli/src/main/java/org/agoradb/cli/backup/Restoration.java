@@ -66,8 +66,8 @@ public final class Restoration {
             if (item.isObject()) {
                 made.push(item);
             }
-            if (item.holdsRows() && !permitted.isEmpty()) {
-                run("ALTER TABLE " + item.quotedName() + " RESTRICT TO " + listed(permitted));
+            if ((item.holdsRows() || item.kind().equals("stream")) && !permitted.isEmpty()) {
+                run("ALTER " + item.kind() + " " + item.quotedName() + " RESTRICT TO " + listed(permitted));
             }
             if (item.holdsRows()) {
                 fill(item, parquet);

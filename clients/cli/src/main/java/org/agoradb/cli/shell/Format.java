@@ -54,7 +54,7 @@ public enum Format {
         }
     },
 
-    /** One array of objects for each query. */
+    /** One array of objects for each query. Those of a result that does not end have a line each. */
     JSON {
         @Override
         public void print(ResultSet rows, Writer out, boolean escapesFormulas) throws IOException, SQLException {
@@ -68,6 +68,10 @@ public enum Format {
                     writeJson(rows.getObject(column), rows.getString(column), json);
                 }
                 json.writeEndObject();
+                if (out instanceof LiveWriter) {
+                    json.writeRaw('\n');
+                    json.flush();
+                }
             }
             json.writeEndArray();
             json.writeRaw('\n');

@@ -2,6 +2,7 @@ package org.agoradb.cli.shell;
 
 import com.google.common.base.Stopwatch;
 import java.io.IOException;
+import java.io.Writer;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -37,7 +38,7 @@ final class Printer {
         Optional<Receipt> earlier = receipt();
         Stopwatch clock = Stopwatch.createStarted();
         try (Statement statement = connection.createStatement()) {
-            if (!print(statement, () -> statement.execute(sql)) && format == Format.TABLE) {
+            if (!print(statement, LiveWriter.suits(sql), () -> statement.execute(sql)) && format == Format.TABLE) {
                 long changed = statement.getLargeUpdateCount();
                 screen.say(changed == 0 ? "OK" : "OK, " + TextTable.rows(changed));
             }
@@ -56,7 +57,7 @@ final class Printer {
     /** A query of the shell's own. */
     void query(String sql, String... parameters) throws IOException, SQLException {
         try (PreparedStatement query = Catalog.prepare(connection, sql, parameters)) {
-            print(query, query::execute);
+            print(query, false, query::execute);
         }
     }
 
@@ -65,16 +66,17 @@ final class Printer {
     }
 
     /** Whether there were rows. */
-    private boolean print(Statement statement, Execution execution) throws IOException, SQLException {
-        try (Screen.Turn turn = screen.begin(statement, paged)) {
+    private boolean print(Statement statement, boolean endless, Execution execution) throws IOException, SQLException {
+        try (Screen.Turn turn = screen.begin(statement, paged && !endless)) {
             if (!execution.givesRows()) {
                 return false;
             }
             ResultSet rows = statement.getResultSet();
+            Writer out = endless ? new LiveWriter(turn.show(rows), () -> warnMeanwhile(statement)) : turn.show(rows);
             if (expanded && format == Format.TABLE) {
-                new TextTable(rows, turn.show(rows)).printExpanded();
+                new TextTable(rows, out).printExpanded();
             } else {
-                format.print(rows, turn.show(rows), escapesFormulas);
+                format.print(rows, out, escapesFormulas);
             }
         } catch (Screen.Dismissed e) {
             screen.say("(stopped before the last row)");
@@ -99,6 +101,15 @@ final class Printer {
         } catch (SQLException e) {
             // A failed transaction shows nothing, and a lost site is reported by the user's own statement.
             return Optional.empty();
+        }
+    }
+
+    private void warnMeanwhile(Statement statement) {
+        try {
+            warn(statement.getWarnings());
+            statement.clearWarnings();
+        } catch (SQLException e) {
+            // Reading the next row reports it.
         }
     }
 

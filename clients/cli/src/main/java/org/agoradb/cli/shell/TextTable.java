@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jline.utils.AttributedString;
 
-/** Rows in aligned columns, for people. The first thousand rows decide the widths. */
+/** Rows in aligned columns, for people. The first thousand rows decide the widths, or the first one of a result that does not end. */
 public final class TextTable {
     private static final int MEASURED_ROWS = 1000;
     private static final int WIDEST_PADDING = 200;
@@ -49,7 +49,8 @@ public final class TextTable {
         List<String> header =
                 Format.names(rows).stream().map(TextTable::visible).toList();
         List<List<String>> measured = new ArrayList<>();
-        while (measured.size() < MEASURED_ROWS && rows.next()) {
+        int sample = out instanceof LiveWriter ? 1 : MEASURED_ROWS;
+        while (measured.size() < sample && rows.next()) {
             measured.add(cells());
         }
         widen(header);
@@ -62,7 +63,7 @@ public final class TextTable {
             printLine(cells);
         }
         long count = measured.size();
-        for (; count >= MEASURED_ROWS && rows.next(); count++) {
+        for (; count >= sample && rows.next(); count++) {
             printLine(cells());
         }
         out.append('(').append(rows(count)).append(")\n");

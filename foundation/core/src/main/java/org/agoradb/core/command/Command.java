@@ -1,10 +1,13 @@
 package org.agoradb.core.command;
 
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongFunction;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TableId;
 import org.agoradb.core.plan.Column;
+import org.agoradb.core.plan.Operator;
 import org.agoradb.core.schema.TableDefinition;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +18,8 @@ public sealed interface Command
                 Definition,
                 Administration,
                 Command.Listing,
+                Command.Watch,
+                Command.Stand,
                 Command.Import,
                 Command.Explain,
                 Command.Numbered,
@@ -31,6 +36,12 @@ public sealed interface Command
 
     /** A query's answer, which the home site had at hand. */
     record Listing(List<Column> columns, List<List<@Nullable Object>> rows) implements Command {}
+
+    /** {@code SELECT STREAM}, which gives at most {@code limit} rows. */
+    record Watch(Operator plan, List<Column> columns, Optional<Instant> startingAt, long limit) implements Command {}
+
+    /** Creates a continuous query, whose start has yet to be found, and its target if that is new. */
+    record Stand(TableDefinition query, Optional<TableDefinition> target) implements Command {}
 
     record Explain(Mode mode, Query query) implements Command {
         public enum Mode {

@@ -108,6 +108,13 @@ public enum Problem {
     SOURCE_CHANGED("HV021", "source %s has changed since \"%s\" was imported: %s"),
     SOURCE_MISFIT("HV024", "source %s has a value that Agora cannot hold: %s"),
 
+    // Streams.
+    NOT_A_TABLE("0A000", "\"%s\" is a %s, and cannot be %s"),
+    NOT_CONTINUOUS("0A000", "%s is not supported in a query that does not end"),
+    LATE_EVENTS("01A03", "the result leaves out %s that came too late"),
+    EVENTS_GONE("72000", "stream \"%s\" no longer has %s"),
+    FLINK_FAILED("58000", "Flink failed: %s"),
+
     // Users and sites' identities.
     DENIED("42501", "permission denied: %s"),
     BAD_ROLE("0LP01", "%s"),

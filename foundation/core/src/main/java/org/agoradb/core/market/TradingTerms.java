@@ -71,10 +71,11 @@ public record TradingTerms(
                         gbSent));
     }
 
-    /** A materialized view stays where it was put, since its holder bids with it, and a foreign table with its source. */
+    /** A materialized view stays where it was put, since its holder bids with it, a foreign table with its source, and a stream with its log. */
     public boolean covers(TableDefinition table) {
         return table.materialization().isEmpty()
                 && table.foreign().isEmpty()
+                && table.streaming().isEmpty()
                 && tables.map(names -> names.contains(
                                 table.name().schema() + "." + table.name().name()))
                         .orElse(true);

@@ -75,7 +75,7 @@ public sealed interface Operator {
      * The rows of some fragments of a table, at the query's snapshot.
      *
      * @param version the version of the definition that it was planned for
-     * @param columnIds for each column, which of the table's it is, or {@link #ROW_ID} or {@link #FRAGMENT}
+     * @param columnIds for each column, which of the table's it is, or {@link #ROW_ID}, {@link #FRAGMENT} or {@link #LATE}
      * @param asOf an earlier time at which to read instead
      */
     record Scan(
@@ -93,6 +93,9 @@ public sealed interface Operator {
 
         /** The number of the row's fragment, an INTEGER. */
         public static final int FRAGMENT = -2;
+
+        /** Whether a stream's event came later than its slack allows, a BOOLEAN. */
+        public static final int LATE = -3;
 
         /** Only the rows whose leading columns in this index equal one of the keys are needed. No key holds a NULL. */
         public record Lookup(int index, List<List<Object>> keys) {}
@@ -313,6 +316,83 @@ public sealed interface Operator {
                     SortKey.map(order, mapping),
                     frame,
                     Measure.map(measures, mapping));
+        }
+    }
+
+    /**
+     * Cuts each partition of a stream into windows whose bounds depend on its events. Only a query that does not end has it.
+     *
+     * @param by the gap, the count, or the value whose change ends a window
+     * @param added the window's start and end and, but for a session, its number within the partition
+     */
+    record Segmentation(
+            Segmentation.Kind kind,
+            Operator input,
+            List<Column> partition,
+            Column time,
+            Expression by,
+            List<Column> added)
+            implements Operator {
+        public enum Kind {
+            SESSION,
+            COUNTED,
+            BREAK
+        }
+
+        @Override
+        public List<Column> columns() {
+            return concat(input.columns(), added);
+        }
+
+        @Override
+        public List<Operator> inputs() {
+            return List.of(input);
+        }
+
+        @Override
+        public Operator map(Mapping mapping) {
+            return new Segmentation(
+                    kind,
+                    mapping.input(input),
+                    mapping.columns(partition),
+                    mapping.column(time),
+                    mapping.expression(by),
+                    mapping.columns(added));
+        }
+    }
+
+    /**
+     * One row for each match of a pattern in a partition of a stream. Only a query that does not end has it.
+     *
+     * @param values those of the results, over the pattern's measures and the partition
+     */
+    record Match(
+            Operator input,
+            List<Column> partition,
+            List<SortKey> order,
+            RowPattern pattern,
+            List<Column> results,
+            List<Expression> values)
+            implements Operator {
+        @Override
+        public List<Column> columns() {
+            return concat(partition, results);
+        }
+
+        @Override
+        public List<Operator> inputs() {
+            return List.of(input);
+        }
+
+        @Override
+        public Operator map(Mapping mapping) {
+            return new Match(
+                    mapping.input(input),
+                    mapping.columns(partition),
+                    SortKey.map(order, mapping),
+                    pattern.map(mapping),
+                    mapping.columns(results),
+                    mapping.expressions(values));
         }
     }
 

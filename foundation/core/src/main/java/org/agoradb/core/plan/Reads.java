@@ -38,6 +38,9 @@ public final class Reads implements Mapping {
         if (!(input instanceof Join || input instanceof Filter)) {
             defined.addAll(input.columns());
         }
+        if (input instanceof Operator.Match match) {
+            match.pattern().measures().forEach(measure -> defined.add(measure.column()));
+        }
         input.map(this);
         return input;
     }

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param nextId the least id that none of its columns or indexes has ever had
  * @param materialization present if it is a materialized view
  * @param foreign present if its rows lie in an attached source
+ * @param streaming present if it is a stream or a continuous query
  */
 public record TableDefinition(
         TableId id,
@@ -30,6 +31,7 @@ public record TableDefinition(
         int nextId,
         Optional<Materialization> materialization,
         Optional<Foreign> foreign,
+        Optional<Streaming> streaming,
         Access access)
         implements Relation {
 
@@ -51,6 +53,7 @@ public record TableDefinition(
                 checks,
                 placement,
                 nextId,
+                Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),
                 Access.UNOWNED);
@@ -83,12 +86,34 @@ public record TableDefinition(
 
     public TableDefinition with(Placement where) {
         return new TableDefinition(
-                id, version, name, columns, indexes, checks, where, nextId, materialization, foreign, access);
+                id,
+                version,
+                name,
+                columns,
+                indexes,
+                checks,
+                where,
+                nextId,
+                materialization,
+                foreign,
+                streaming,
+                access);
     }
 
     public TableDefinition with(Access other) {
         return new TableDefinition(
-                id, version, name, columns, indexes, checks, placement, nextId, materialization, foreign, other);
+                id,
+                version,
+                name,
+                columns,
+                indexes,
+                checks,
+                placement,
+                nextId,
+                materialization,
+                foreign,
+                streaming,
+                other);
     }
 
     /** Whether a site may ask about its rows, as a query's home or in any other way. */
@@ -98,7 +123,57 @@ public record TableDefinition(
 
     public TableDefinition with(Materialization view) {
         return new TableDefinition(
-                id, version, name, columns, indexes, checks, placement, nextId, Optional.of(view), foreign, access);
+                id,
+                version,
+                name,
+                columns,
+                indexes,
+                checks,
+                placement,
+                nextId,
+                Optional.of(view),
+                foreign,
+                streaming,
+                access);
+    }
+
+    public TableDefinition with(Streaming kind) {
+        return new TableDefinition(
+                id,
+                version,
+                name,
+                columns,
+                indexes,
+                checks,
+                placement,
+                nextId,
+                materialization,
+                foreign,
+                Optional.of(kind),
+                access);
+    }
+
+    /** Present for a stream. */
+    public Optional<Streaming.Events> events() {
+        return streaming.filter(Streaming.Events.class::isInstance).map(Streaming.Events.class::cast);
+    }
+
+    /** Present for a continuous query. */
+    public Optional<Streaming.Standing> standing() {
+        return streaming.filter(Streaming.Standing.class::isInstance).map(Streaming.Standing.class::cast);
+    }
+
+    /** What it is, as SQL and messages call it. */
+    public String kind() {
+        if (streaming.isPresent()) {
+            return events().isPresent() ? "stream" : "continuous query";
+        }
+        return materialization.isPresent() ? "materialized view" : "table";
+    }
+
+    /** Whether its rows lie outside its holder's storage, in a source or a log. */
+    public boolean isFetched() {
+        return foreign.isPresent() || events().isPresent();
     }
 
     /** Refuses what only a table with rows of its own allows. */
@@ -106,6 +181,9 @@ public record TableDefinition(
         foreign.ifPresent(origin -> {
             throw Problem.FOREIGN.with(name.name(), origin.source(), action);
         });
+        if (events().isPresent()) {
+            throw Problem.NOT_A_TABLE.with(name.name(), kind(), action);
+        }
     }
 
     /** The error for a site that it does not trust. */
@@ -128,13 +206,17 @@ public record TableDefinition(
                 nextId,
                 Optional.of(new Materialization(old.plan(), old.dependencies(), old.refresh(), asOf)),
                 foreign,
+                streaming,
                 access);
     }
 
-    /** A materialized view as the view that it also is. */
+    /** A materialized view or a continuous query as the view that it also is. */
     public Optional<ViewDefinition> asView() {
-        return materialization.map(
-                view -> new ViewDefinition(id, version, name, view.plan(), view.dependencies(), access));
+        return materialization
+                .map(view -> new ViewDefinition(id, version, name, view.plan(), view.dependencies(), access))
+                .or(() -> standing()
+                        .map(query ->
+                                new ViewDefinition(id, version, name, query.plan(), query.dependencies(), access)));
     }
 
     /** Refuses a row from another site that could not be one of this table's. Once stored, it would spoil every scan. */

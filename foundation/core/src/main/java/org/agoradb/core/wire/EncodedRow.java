@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.RandomAccess;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.type.Micros;
 import org.agoradb.proto.DecimalValue;
 import org.agoradb.proto.Row;
 import org.agoradb.proto.Value;
@@ -29,6 +30,7 @@ public final class EncodedRow extends AbstractList<@Nullable Object> implements 
     private static final int VALUE = tag(Row.VALUES_FIELD_NUMBER, WireFormat.WIRETYPE_LENGTH_DELIMITED);
     private static final int INTEGER = tag(Value.INTEGER_FIELD_NUMBER, WireFormat.WIRETYPE_VARINT);
     private static final int DATE = tag(Value.DATE_FIELD_NUMBER, WireFormat.WIRETYPE_VARINT);
+    private static final int TIMESTAMP = tag(Value.TIMESTAMP_FIELD_NUMBER, WireFormat.WIRETYPE_VARINT);
     private static final int TEXT = tag(Value.TEXT_FIELD_NUMBER, WireFormat.WIRETYPE_LENGTH_DELIMITED);
     private static final int DECIMAL = tag(Value.DECIMAL_FIELD_NUMBER, WireFormat.WIRETYPE_LENGTH_DELIMITED);
     private static final int UNSCALED = tag(DecimalValue.UNSCALED_FIELD_NUMBER, WireFormat.WIRETYPE_LENGTH_DELIMITED);
@@ -97,6 +99,10 @@ public final class EncodedRow extends AbstractList<@Nullable Object> implements 
         }
     }
 
+    public boolean isNull(int position) {
+        return spans[2 * Objects.checkIndex(position, size) + 1] == 0;
+    }
+
     /** Reads the commonest kinds of value without making a message of them, and gives null for any other. */
     private static @Nullable Object readCommon(CodedInputStream in) throws IOException {
         int tag = in.readTag();
@@ -104,6 +110,8 @@ public final class EncodedRow extends AbstractList<@Nullable Object> implements 
             return in.readSInt64();
         } else if (tag == TEXT) {
             return in.readStringRequireUtf8();
+        } else if (tag == TIMESTAMP) {
+            return Micros.toTimestamp(in.readSInt64());
         } else if (tag == DATE) {
             return LocalDate.ofEpochDay(in.readSInt64());
         } else if (tag == DECIMAL && in.readRawVarint32() > 0 && in.readTag() == UNSCALED) {

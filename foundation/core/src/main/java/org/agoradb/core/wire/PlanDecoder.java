@@ -35,6 +35,7 @@ import org.agoradb.core.plan.Operator.SetOperation;
 import org.agoradb.core.plan.Operator.Sort;
 import org.agoradb.core.plan.Operator.Window;
 import org.agoradb.core.plan.Operator.With;
+import org.agoradb.core.plan.RowPattern;
 import org.agoradb.core.plan.ScalarFunction;
 import org.agoradb.core.plan.SetFunction;
 import org.agoradb.core.plan.SortKey;
@@ -92,9 +93,10 @@ final class PlanDecoder {
 
     private static Iterable<Integer> parts(Node node) {
         List<Integer> measured = new ArrayList<>();
-        for (Plan.Measure measure : node.hasWindow()
-                ? node.getWindow().getMeasuresList()
-                : node.getAggregate().getMeasuresList()) {
+        for (Plan.Measure measure : Iterables.concat(
+                node.getWindow().getMeasuresList(),
+                node.getAggregate().getMeasuresList(),
+                node.getMatch().getMeasuresList())) {
             measured.addAll(measure.getArgumentsList());
             if (measure.hasFilter()) {
                 measured.add(measure.getFilter());
@@ -135,6 +137,16 @@ final class PlanDecoder {
                         lists(node.getAggregate().getGroupingSetsList()),
                         measures(node.getAggregate().getMeasuresList(), own));
             case WINDOW -> window(node.getWindow(), inputs.get(0), own);
+            case SEGMENTATION ->
+                new Operator.Segmentation(
+                        Operator.Segmentation.Kind.valueOf(
+                                node.getSegmentation().getKind()),
+                        inputs.get(0),
+                        columns(node.getSegmentation().getPartitionList()),
+                        column(node.getSegmentation().getTime()),
+                        expressions.get(0),
+                        own);
+            case MATCH -> match(node.getMatch(), inputs.get(0), own, expressions);
             case SORT ->
                 new Sort(
                         inputs.get(0),
@@ -214,6 +226,27 @@ final class PlanDecoder {
                 keys(window.getOrderList()),
                 frame,
                 measures(window.getMeasuresList(), own));
+    }
+
+    private Operator match(Plan.Match match, Operator input, List<Column> own, List<Expression> expressions) {
+        List<Column> results = own.subList(match.getMeasuresCount(), own.size());
+        int variables = expressions.size() - results.size();
+        RowPattern pattern = new RowPattern(
+                match.getStepsList().stream()
+                        .map(step -> new RowPattern.Step(step.getVariable(), step.getNext(), step.getOther()))
+                        .toList(),
+                expressions.subList(0, variables),
+                measures(match.getMeasuresList(), own),
+                match.getMeasuredList(),
+                match.getOverlapping(),
+                match.hasWithinMicros() ? OptionalLong.of(match.getWithinMicros()) : OptionalLong.empty());
+        return new Operator.Match(
+                input,
+                columns(match.getPartitionList()),
+                keys(match.getOrderList()),
+                pattern,
+                results,
+                expressions.subList(variables, expressions.size()));
     }
 
     private Frame.Bound bound(Plan.Bound bound) {

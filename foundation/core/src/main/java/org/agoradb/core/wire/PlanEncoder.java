@@ -26,6 +26,7 @@ import org.agoradb.core.plan.Operator.SetOperation;
 import org.agoradb.core.plan.Operator.Sort;
 import org.agoradb.core.plan.Operator.Window;
 import org.agoradb.core.plan.Operator.With;
+import org.agoradb.core.plan.RowPattern;
 import org.agoradb.core.plan.SortKey;
 import org.agoradb.core.type.Micros;
 import org.agoradb.proto.Plan;
@@ -88,6 +89,15 @@ final class PlanEncoder {
                     .addAllMeasures(measures(aggregate.measures(), node)));
         } else if (operator instanceof Window window) {
             node.setWindow(window(window).addAllMeasures(measures(window.measures(), node)));
+        } else if (operator instanceof Operator.Segmentation cut) {
+            node.addAllColumns(ids(cut.added()))
+                    .addExpressions(add(cut.by()))
+                    .setSegmentation(Plan.Segmentation.newBuilder()
+                            .setKind(cut.kind().name())
+                            .addAllPartition(ids(cut.partition()))
+                            .setTime(id(cut.time())));
+        } else if (operator instanceof Operator.Match match) {
+            node.setMatch(match(match, node));
         } else if (operator instanceof Sort sort) {
             Plan.Sort.Builder order =
                     node.getSortBuilder().addAllKeys(keys(sort.keys())).setOffset(sort.offset());
@@ -166,6 +176,26 @@ final class PlanEncoder {
                 .setStart(bound(window.frame().start()))
                 .setEnd(bound(window.frame().end()))
                 .setExclusion(window.frame().exclusion().name());
+    }
+
+    private Plan.Match.Builder match(Operator.Match match, Node.Builder node) {
+        RowPattern pattern = match.pattern();
+        Plan.Match.Builder encoded = Plan.Match.newBuilder()
+                .addAllPartition(ids(match.partition()))
+                .addAllOrder(keys(match.order()))
+                .addAllMeasures(measures(pattern.measures(), node))
+                .addAllMeasured(pattern.measured())
+                .setOverlapping(pattern.overlapping());
+        pattern.steps()
+                .forEach(step -> encoded.addStepsBuilder()
+                        .setVariable(step.variable())
+                        .setNext(step.next())
+                        .setOther(step.other()));
+        pattern.withinMicros().ifPresent(encoded::setWithinMicros);
+        node.addAllColumns(ids(match.results()))
+                .addAllExpressions(addAll(pattern.conditions()))
+                .addAllExpressions(addAll(match.values()));
+        return encoded;
     }
 
     private Plan.Bound.Builder bound(Frame.Bound bound) {

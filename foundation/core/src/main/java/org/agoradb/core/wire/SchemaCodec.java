@@ -31,6 +31,7 @@ import org.agoradb.core.schema.ViewDefinition;
 import org.agoradb.core.search.Language;
 import org.agoradb.core.time.Timestamp;
 import org.agoradb.core.type.PartitionHash;
+import org.agoradb.proto.Plan;
 import org.agoradb.proto.RelationSpec;
 import org.agoradb.proto.StatisticsSpec;
 import org.agoradb.proto.TableSpec;
@@ -115,17 +116,26 @@ public final class SchemaCodec {
                         .filter(present -> table.hasForeign())
                         .map(origin -> new Foreign(
                                 origin.getSource(), origin.getSchema(), origin.getTable(), origin.getParametersList())),
+                StreamingCodec.decode(table),
                 AccessCodec.decode(spec.getAccess()));
     }
 
-    private static ViewSpec.Builder query(Operator plan, Set<TableId> dependencies) {
+    public static Operator decode(Plan plan) {
+        return PlanDecoder.decode(plan, Operator.class);
+    }
+
+    public static Plan encode(Operator plan) {
+        return PlanEncoder.encode(plan);
+    }
+
+    static ViewSpec.Builder query(Operator plan, Set<TableId> dependencies) {
         return ViewSpec.newBuilder()
                 .setPlan(PlanEncoder.encode(plan))
                 .addAllDependencies(
                         dependencies.stream().map(TableId::toString).sorted().toList());
     }
 
-    private static Set<TableId> dependencies(ViewSpec query) {
+    static Set<TableId> dependencies(ViewSpec query) {
         return query.getDependenciesList().stream().map(TableId::parse).collect(Collectors.toSet());
     }
 
@@ -200,6 +210,7 @@ public final class SchemaCodec {
                         .setSchema(origin.schema())
                         .setTable(origin.table())
                         .addAllParameters(origin.parameters()));
+        table.streaming().ifPresent(streaming -> StreamingCodec.encode(streaming, spec));
         return spec;
     }
 
