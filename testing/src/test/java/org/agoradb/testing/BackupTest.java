@@ -282,6 +282,22 @@ class BackupTest {
     }
 
     @Test
+    void streamsAndContinuousQueriesComeBackWithTheirResultsButNoEvents() throws Exception {
+        source.run(
+                "CREATE SCHEMA s",
+                "CREATE STREAM s.e (ts TIMESTAMP, n INT NOT NULL) ORDERED BY ts SLACK '2s' TIMEOUT '5s' RETENTION '1h'",
+                "CREATE CONTINUOUS QUERY s.q INTO s.seen BUDGET 900 PER HOUR AS SELECT n FROM s.e",
+                "INSERT INTO s.e VALUES ('2026-01-01', 1)");
+        Eventually.holds(() -> assertThat(source.rows("TABLE s.seen")).containsExactly("1"));
+        assertThat(backUp()).isEqualTo("1 row of 1 table");
+        restore(target);
+        assertThat(target.rows("SELECT slack, timeout, retention, events FROM agora.streams"))
+                .containsExactly("2s|5s|3600s|0");
+        target.run("INSERT INTO s.e VALUES ('2026-01-02', 2)");
+        Eventually.holds(() -> assertThat(target.rows("TABLE s.seen")).containsExactlyInAnyOrder("1", "2"));
+    }
+
+    @Test
     void aModuleThatIsWithheldStopsABackup() throws Exception {
         source.run("CREATE SCHEMA s", Wat.times("s.f", 2) + " RESTRICT TO (site2)");
         assertThatThrownBy(this::backUp).hasMessageContaining("the module of function s.f is withheld");

@@ -13,6 +13,8 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
@@ -152,6 +154,23 @@ class ShellTest {
         awaitShown("ERROR 57014");
         federation.awaitIdle();
         assertThat(enter("SELECT 6 * 7 AS n;")).contains("42");
+    }
+
+    @Test
+    void aStreamsRowsShowAsTheyComeUntilCtrlC() throws Exception {
+        try (Client producer = federation.connect(2)) {
+            producer.run("CREATE STREAM news (ts TIMESTAMP, line TEXT) ORDERED BY ts");
+            shown.reset();
+            type("SELECT STREAM upper(line) FROM news STARTING AT '2026-01-01';\r");
+            for (String line : List.of("first", "second")) {
+                producer.run("INSERT INTO news VALUES ('2026-01-01', '" + line + "')");
+                awaitShown(line.toUpperCase(Locale.ROOT));
+            }
+            type(CTRL_C);
+            awaitShown("ERROR 57014");
+            assertThat(enter("\\d news")).contains("Stream public.news");
+            producer.run("DROP STREAM news");
+        }
     }
 
     @Test

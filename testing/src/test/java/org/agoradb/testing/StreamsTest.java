@@ -3,6 +3,8 @@ package org.agoradb.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -11,6 +13,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -68,6 +71,19 @@ class StreamsTest {
 
     private static String status(String columns) {
         return "SELECT " + columns + " FROM agora.continuous_queries WHERE schema_name = current_schema";
+    }
+
+    @Test
+    void theManualsExampleGivesWhatItShows() throws Exception {
+        String[] blocks = Files.readString(Path.of("../docs/streams.md")).split("```(sql)?\n");
+        client.run(blocks[1].replace("site3", "site2").split(";\n"));
+        awaitRows(
+                "SELECT * FROM minute_prices",
+                blocks[3]
+                        .lines()
+                        .skip(2)
+                        .map(row -> row.strip().replaceAll(" *\\| *", "|"))
+                        .toArray(String[]::new));
     }
 
     @Test
@@ -264,6 +280,17 @@ class StreamsTest {
         assertThat(client.failure("INSERT INTO t VALUES (1)")).startsWith("0A000: writing to a stream and");
         client.run("ROLLBACK");
         assertThat(client.rows("SELECT price FROM ticks ORDER BY 1")).containsExactly("2.00", "3.00");
+    }
+
+    @Test
+    void loadsAFileWhollyOrNotAtAll(@TempDir Path folder) throws Exception {
+        client.run(TICKS);
+        Loads loads = new Loads(federation, folder);
+        String stream = "s" + schemas + ".ticks";
+        assertThat(loads.failure(stream, "", loads.file("bad.csv", "ts,symbol,price\n2026-01-01 09:00,A,1\n,B,2\n")))
+                .contains("bad.csv", "line 3");
+        loads.load(stream, "", loads.file("good.csv", "Symbol;Price;TS\r\nA;1,50;2026-01-01 09:00\r\n"));
+        assertThat(client.rows("SELECT * FROM ticks")).containsExactly("2026-01-01 09:00:00|A|1.50");
     }
 
     @Test

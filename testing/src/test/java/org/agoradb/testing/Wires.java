@@ -34,6 +34,7 @@ final class Wires {
     private record Trap(Moment moment, Predicate<Object> request, SiteId victim, Runnable then) {}
 
     private final Set<SiteId> cut = ConcurrentHashMap.newKeySet();
+    private final Set<SiteId> isolated = ConcurrentHashMap.newKeySet();
     private final Set<SiteId> unlisted = ConcurrentHashMap.newKeySet();
     private final Map<SiteId, UnaryOperator<Object>> forgeries = new ConcurrentHashMap<>();
     private final Map<SiteId, UnaryOperator<Object>> forgedAnswers = new ConcurrentHashMap<>();
@@ -63,6 +64,11 @@ final class Wires {
         cut.add(id(site));
     }
 
+    /** Cuts all but its calls to itself, so that it goes on serving its own clients. */
+    void isolate(int site) {
+        isolated.add(id(site));
+    }
+
     boolean isCut(int site) {
         return cut.contains(id(site));
     }
@@ -74,6 +80,7 @@ final class Wires {
 
     void mend(int site) {
         cut.remove(id(site));
+        isolated.remove(id(site));
         unlisted.remove(id(site));
     }
 
@@ -195,7 +202,7 @@ final class Wires {
             if (awaited) {
                 spring(moment, request, from, to);
             }
-            if (cut.contains(from) || cut.contains(to)) {
+            if (cut.contains(from) || cut.contains(to) || isolated.contains(from) != isolated.contains(to)) {
                 lost = true;
                 if (!oneRequest) {
                     // It would never be half closed, and a real connection does not outlive a cut.

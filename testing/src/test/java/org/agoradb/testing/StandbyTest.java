@@ -1,0 +1,81 @@
+package org.agoradb.testing;
+
+import static org.agoradb.testing.StreamsTest.insert;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.concurrent.Future;
+import org.agoradb.proto.AppendRequest;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** A stream at site2 with a standby at site3, when one of them is cut off or lost. */
+class StandbyTest {
+    private Federation federation;
+    private Client client;
+
+    @BeforeEach
+    void start() throws Exception {
+        federation = Federation.of(3);
+        client = federation.connect(1);
+        client.run(
+                "CREATE STREAM s (ts TIMESTAMP, n INT) ORDERED BY ts AT site2 STANDBY site3",
+                insert("s", "1, 1", "2, 2"));
+    }
+
+    @AfterEach
+    void stop() throws Exception {
+        client.close();
+        federation.close();
+    }
+
+    private void awaitRows(String sql, String... rows) {
+        Eventually.holds(() -> assertThat(client.rows(sql)).containsExactlyInAnyOrder(rows));
+    }
+
+    @Test
+    void theStandbyTakesOverAndTheOldLeaderIsFencedUntilItFollows() throws Exception {
+        client.run(
+                "CREATE CONTINUOUS QUERY q INTO sums STARTING AT '2026-01-01' AS SELECT n, sum(n) OVER (ORDER BY ts ROWS UNBOUNDED PRECEDING) AS total FROM s");
+        awaitRows("SELECT * FROM sums", "1|1", "2|3");
+        assertThat(client.rows("SELECT host, steward FROM agora.continuous_queries"))
+                .containsExactly("site2|site3");
+        try (Client stranded = federation.connect(2)) {
+            assertThat(stranded.rows("SELECT count(*) FROM s")).containsExactly("2");
+            federation.wires.isolate(2);
+            Future<String> unacknowledged = Eventually.started(() -> stranded.failure(insert("s", "3, 1000")));
+            client.run(insert("s", "4, 4"));
+            awaitRows("SELECT * FROM sums", "1|1", "2|3", "4|7");
+            federation.stop(2);
+            assertThat(unacknowledged.get()).matches("(08|57).*");
+        }
+        federation.start(2);
+        awaitRows(
+                "SELECT site, role, in_step, events FROM agora.streams", "site2|standby|true|3", "site3|leader|true|3");
+
+        client.run(insert("s", "5, 5"));
+        awaitRows("SELECT * FROM sums", "1|1", "2|3", "4|7", "5|12");
+        federation.stop(3);
+        assertThat(client.rows("SELECT n FROM s ORDER BY ts")).containsExactly("1", "2", "4", "5");
+    }
+
+    @Test
+    void anAppendWhoseAnswerIsLostIsLoggedOnce() throws Exception {
+        federation.wires.cutAt(Wires.Moment.AFTER, AppendRequest.class::isInstance, 2, () -> {});
+        client.run(insert("s", "3, 3"));
+        assertThat(federation.wires.isCut(2)).isTrue();
+        assertThat(client.rows("SELECT n FROM s ORDER BY ts")).containsExactly("1", "2", "3");
+    }
+
+    @Test
+    void aLostStandbyIsReplacedAndTheNewOneGetsTheHistory() throws Exception {
+        federation.stop(3);
+        client.run(
+                "ALTER STREAM s DROP COPY OF FRAGMENT 1 AT site3",
+                insert("s", "3, 3"),
+                "ALTER STREAM s COPY FRAGMENT 1 TO site1");
+        federation.stop(2);
+        client.run("ALTER STREAM s PROMOTE COPY OF FRAGMENT 1 AT site1", insert("s", "4, 4"));
+        assertThat(client.rows("SELECT n FROM s ORDER BY ts")).containsExactly("1", "2", "3", "4");
+    }
+}
