@@ -75,7 +75,7 @@ class StreamsTest {
 
     @Test
     void theManualsExampleGivesWhatItShows() throws Exception {
-        String[] blocks = Files.readString(Path.of("../docs/streams.md")).split("```(sql)?\n");
+        String[] blocks = Files.readString(Path.of("../docs/streams.md")).split("```(sql)?\n", -1);
         client.run(blocks[1].replace("site3", "site2").split(";\n"));
         awaitRows(
                 "SELECT * FROM minute_prices",

@@ -23,7 +23,8 @@ import picocli.CommandLine.Spec;
             LookupBenchCommand.class,
             MarketBenchCommand.class,
             ScaleBenchCommand.class,
-            SourceBenchCommand.class
+            SourceBenchCommand.class,
+            StreamsBenchCommand.class
         },
         description = "Runs a benchmark, on three temporary sites or in simulation.",
         footer = "  agora bench tpch --scale 0.1")
