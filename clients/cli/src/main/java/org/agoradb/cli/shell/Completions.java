@@ -19,14 +19,15 @@ import org.jline.reader.ParsedLine;
 final class Completions implements Completer {
     private static final List<String> KEYWORDS = List.of("""
             add all alter analyze and as asc at begin between bids bigint boolean by bytea cascade case cast char check \
-            coalesce column commit conflict constraint copy count create cross current_date current_timestamp date decimal \
-            default delete desc distinct double drop else end every except exists explain false fetch filter first for \
-            fragment fragments from frontier full generated grant group hash having identity ilike in index inner insert \
-            integer intersect interval into is join key lateral left like limit materialized move natural not null nulls \
-            offset on or order outer over partition precision primary promote range real recursive refresh rename replace \
-            reset restrict returning revoke right role rollback rows schema select set show smallint split table text then \
-            time timestamp to true truncate union unique update user using uuid values varchar view when where window \
-            with""".split(" "));
+                    coalesce column commit conflict constraint continuous copy count create cross current_date \
+                    current_timestamp date decimal default delete desc descriptor distinct double drop else end every except \
+                    exists explain false fetch filter first for fragment fragments from frontier full generated grant group \
+                    hash having identity ilike in index inner insert integer intersect interval into is join key lateral left \
+                    like limit match_recognize materialized move natural not null nulls offset on or order ordered outer over \
+                    partition pause precision primary promote query range real recursive refresh rename replace reset restrict \
+                    resume retention returning revoke right role rollback rows schema select set show slack smallint split \
+                    standby starting stream table text then time timeout timestamp to true truncate tumble union unique update \
+                    user using uuid values varchar view when where window with""".split(" "));
     private static final Set<String> BEFORE_TABLES =
             Set.of("from", "join", "into", "update", "table", "view", "truncate", "\\d", "\\dt", "\\dv");
 
