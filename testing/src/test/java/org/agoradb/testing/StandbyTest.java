@@ -47,7 +47,7 @@ class StandbyTest {
             client.run(insert("s", "4, 4"));
             awaitRows("SELECT * FROM sums", "1|1", "2|3", "4|7");
             federation.stop(2);
-            assertThat(unacknowledged.get()).matches("(08|57).*");
+            assertThat(unacknowledged.get()).matches("(?s)(08|57).*");
         }
         federation.start(2);
         awaitRows(
