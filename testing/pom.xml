@@ -19,7 +19,8 @@
     <without.servers>servers</without.servers>
     <without.namespaces>namespaces</without.namespaces>
     <without.browser>browser</without.browser>
-    <excludedGroups>${without.servers},${without.namespaces},${without.browser}</excludedGroups>
+    <without.thorough>thorough</without.thorough>
+    <excludedGroups>${without.thorough},${without.servers},${without.namespaces},${without.browser}</excludedGroups>
   </properties>
 
   <dependencies>
@@ -113,6 +114,13 @@
   </build>
 
   <profiles>
+    <!-- Also runs the slow tests: those that kill sites or wait out time-outs, and further layouts of the scripts. -->
+    <profile>
+      <id>thorough</id>
+      <properties>
+        <without.thorough>nothing</without.thorough>
+      </properties>
+    </profile>
     <!-- Also runs the tests that need PostgreSQL, MariaDB and Trino, which .ci/with-servers starts. -->
     <profile>
       <id>servers</id>

@@ -21,10 +21,12 @@ import org.agoradb.daemon.SiteConfig;
 import org.agoradb.daemon.SiteFolder;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The distribution's command, with each site a process of its own. */
+@Tag("thorough")
 class CommandLineIT {
     private static final int PORT = Federation.freePorts(3);
     private static final String URL = "jdbc:agora://127.0.0.1:" + (PORT + 1);

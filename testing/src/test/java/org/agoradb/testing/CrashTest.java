@@ -12,11 +12,13 @@ import org.agoradb.proto.StepSpec;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Real sites, lost at each step of a commit or a hand-over and started again. Site 1 is the home, and holds no rows. */
+@Tag("thorough")
 class CrashTest {
     private static final String BALANCES = "SELECT balance FROM account WHERE id IN (1, 11) ORDER BY id";
     private static final String TRANSFER = "UPDATE account SET balance = balance + 1 WHERE id IN (1, 11)";

@@ -17,10 +17,12 @@ import org.agoradb.daemon.SiteConfig;
 import org.agoradb.daemon.SiteFolder;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A site whose queries run on a standalone Flink cluster, which has none of Agora's libraries. */
+@Tag("thorough")
 class FlinkClusterIT {
     @TempDir
     static Path folder;

@@ -12,9 +12,11 @@ import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A function that misbehaves fails its own statement, and the site goes on. */
+@Tag("thorough")
 class FunctionLimitsTest {
     private static final String FOREVER = "(loop $again (br $again)) (local.get $x)";
 

@@ -9,9 +9,11 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Who hosts a continuous query, at what price, and with whose leave. */
+@Tag("thorough")
 class HostingTest {
     private static final String STATUS = "SELECT state, host, price_per_hour FROM agora.continuous_queries";
     private static final String RUNNING_TOTAL =

@@ -19,11 +19,13 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Queries whose sites die or stall, with TLS and users. Site 2 is the cheap one, so under a budget it wins whatever it bids for. */
+@Tag("thorough")
 class ReauctionTest {
     private static final String SUMS = "SELECT count(*), sum(k), count(DISTINCT k) FROM t";
     private static final String RIGHT = "3000|4501500|3000";

@@ -15,9 +15,11 @@ import org.agoradb.proto.BrowseRequest;
 import org.agoradb.proto.Listing;
 import org.agoradb.proto.Listings;
 import org.agoradb.proto.YellowPagesGrpc;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A site that joins by gossip alone, as an earlier release does, and then takes connections but never answers. */
+@Tag("thorough")
 class SilentSiteTest {
     @Test
     void isNoticedAndHoldsUpOnlyWhatNeedsIt() throws Exception {

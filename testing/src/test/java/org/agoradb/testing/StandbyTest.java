@@ -7,9 +7,11 @@ import java.util.concurrent.Future;
 import org.agoradb.proto.AppendRequest;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A stream at site2 with a standby at site3, when one of them is cut off or lost. */
+@Tag("thorough")
 class StandbyTest {
     private Federation federation;
     private Client client;

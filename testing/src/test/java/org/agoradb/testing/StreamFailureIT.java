@@ -15,10 +15,12 @@ import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
 import org.agoradb.daemon.SiteFolder;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Real processes, killed while a producer is at work. */
+@Tag("thorough")
 class StreamFailureIT {
     private static final int BATCH = 100;
 

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.agoradb.testing.Client;
 import org.agoradb.testing.Federation;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("thorough")
 class RandomQueryTest {
     @Test
     void placementAndPricesNeverChangeAnAnswer() throws Exception {

@@ -10,6 +10,7 @@ import org.agoradb.testing.Client;
 import org.agoradb.testing.Federation;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -42,6 +43,7 @@ class ScriptTest {
 
     @ParameterizedTest
     @MethodSource(SCRIPTS)
+    @Tag("thorough")
     void passesOnThreeSitesAsWritten(Script script) throws SQLException {
         try (Client client = market.federation().connect(1)) {
             assertThat(ScriptRun.faults(script, client, UnaryOperator.identity()))
@@ -62,6 +64,7 @@ class ScriptTest {
     /** A backup relies on this: a view is kept as a plan, and its SQL is written from that. */
     @ParameterizedTest
     @MethodSource(SCRIPTS)
+    @Tag("thorough")
     void passesWithEachQueryAsAViewMadeAgainFromItsDefinition(Script script) throws SQLException {
         try (Client client = single.connect(1)) {
             Remade views = new Remade(client, script);
