@@ -98,8 +98,8 @@ interface Dialect {
         return true;
     }
 
-    /** Whether it uses only one core for a query whose rows are fetched in parts. */
-    default boolean streamsSlowly() {
+    /** Whether it expects at most so many rows, and would use only one core if they were fetched in parts. */
+    default boolean isQuickerAtOnce(Question question, int rows, Asker source) {
         return false;
     }
 

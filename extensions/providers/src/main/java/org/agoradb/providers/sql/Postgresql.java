@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.agoradb.core.schema.Foreign;
@@ -96,14 +97,11 @@ record Postgresql() implements Dialect {
     /** Its planner's estimate holds for views too, and for tables that have grown since they were analysed. */
     @Override
     public Optional<Figures> figures(Foreign table, Asker source) {
-        Matcher estimate = Pattern.compile(" rows=(\\d+) width=\\d+\\)$")
-                .matcher(String.valueOf(source.ask("EXPLAIN SELECT 1 FROM " + table(table))
-                        .get(0)
-                        .get(0)));
-        if (!estimate.find()) {
+        OptionalLong estimate = estimate(new Question("SELECT 1 FROM " + table(table), List.of()), source);
+        if (estimate.isEmpty()) {
             return Optional.empty();
         }
-        long rows = (long) Double.parseDouble(estimate.group(1));
+        long rows = estimate.getAsLong();
         Map<String, Long> distinct = new HashMap<>();
         Map<String, Long> nulls = new HashMap<>();
         for (List<@Nullable String> column : source.ask(
@@ -118,6 +116,16 @@ record Postgresql() implements Dialect {
                     Math.round(Double.parseDouble(String.valueOf(column.get(2))) * (double) rows));
         }
         return Optional.of(new Figures(rows, distinct, nulls));
+    }
+
+    private static OptionalLong estimate(Question question, Asker source) {
+        Matcher rows = Pattern.compile(" rows=(\\d+) width=\\d+\\)$")
+                .matcher(String.valueOf(source.ask(
+                                "EXPLAIN " + question.sql(),
+                                question.parameters().toArray(String[]::new))
+                        .get(0)
+                        .get(0)));
+        return rows.find() ? OptionalLong.of((long) Double.parseDouble(rows.group(1))) : OptionalLong.empty();
     }
 
     @Override
@@ -151,8 +159,8 @@ record Postgresql() implements Dialect {
     }
 
     @Override
-    public boolean streamsSlowly() {
-        return true;
+    public boolean isQuickerAtOnce(Question question, int rows, Asker source) {
+        return estimate(question, source).orElse(Long.MAX_VALUE) <= rows;
     }
 
     @Override

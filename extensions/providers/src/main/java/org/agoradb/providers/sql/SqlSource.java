@@ -10,6 +10,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
+import org.agoradb.core.plan.Column;
 import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Aggregate;
 import org.agoradb.core.plan.Operator.Filter;
@@ -31,6 +33,7 @@ import org.agoradb.core.plan.Operator.Scan;
 import org.agoradb.core.schema.FragmentStatistics;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.thread.Chores;
+import org.agoradb.core.type.SqlType;
 import org.agoradb.sitemanager.source.Source;
 import org.jspecify.annotations.Nullable;
 
@@ -112,22 +115,38 @@ final class SqlSource implements Source {
 
     /** Gives false, and no rows, unless the source groups faster this way and the groups turn out to be few. */
     private boolean readAtOnce(Request request, Consumer<List<@Nullable Object>> rows) {
-        if (!dialect.streamsSlowly()
-                || request.expectedRows() > FEW_GROUPS
-                || request.plan().all(Aggregate.class).isEmpty()) {
+        if (request.plan().all(Aggregate.class).isEmpty()) {
             return false;
         }
-        Question question = question(request.plan(), request.tables()).limitedTo(FEW_GROUPS + 1);
-        List<List<@Nullable Object>> groups = new ArrayList<>();
-        try (Reading reading =
-                new Reading(name, connections, threads, request.plan().columns())) {
-            reading.start(connections.take(request.check()), question, false);
-            reading.drain(request.check(), groups::add);
+        Question question = question(request.plan(), request.tables());
+        if (!dialect.isQuickerAtOnce(
+                question,
+                FEW_GROUPS,
+                (sql, parameters) -> lines(new Question(sql, List.of(parameters)), request.check()))) {
+            return false;
         }
+        List<List<@Nullable Object>> groups =
+                fetch(question.limitedTo(FEW_GROUPS + 1), request.plan().columns(), request.check());
         if (groups.size() <= FEW_GROUPS) {
             groups.forEach(rows);
         }
         return groups.size() <= FEW_GROUPS;
+    }
+
+    /** A plan, which may have to wait for a lock, and so must be cancelled with its task. */
+    private List<List<@Nullable String>> lines(Question question, Runnable check) {
+        return fetch(question, List.of(new Column(1, "plan", SqlType.TEXT)), check).stream()
+                .map(line -> Collections.<@Nullable String>singletonList((String) line.get(0)))
+                .toList();
+    }
+
+    private List<List<@Nullable Object>> fetch(Question question, List<Column> columns, Runnable check) {
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        try (Reading reading = new Reading(name, connections, threads, columns)) {
+            reading.start(connections.take(check), question, false);
+            reading.drain(check, rows::add);
+        }
+        return rows;
     }
 
     private void stream(Request request, Consumer<List<@Nullable Object>> rows) {
