@@ -2,8 +2,10 @@ package org.agoradb.testing;
 
 import static org.agoradb.testing.StreamsTest.insert;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.concurrent.Future;
+import org.agoradb.cli.Drain;
 import org.agoradb.proto.AppendRequest;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -79,5 +81,27 @@ class StandbyTest {
         federation.stop(2);
         client.run("ALTER STREAM s PROMOTE COPY OF FRAGMENT 1 AT site1", insert("s", "4, 4"));
         assertThat(client.rows("SELECT n FROM s ORDER BY ts")).containsExactly("1", "2", "3", "4");
+    }
+
+    @Test
+    void aDrainedSiteHandsOverItsStreamsAndNamesTheQueriesThatStay() throws Exception {
+        client.run(
+                "CREATE STREAM alone (ts TIMESTAMP, n INT) ORDERED BY ts AT site2",
+                insert("alone", "1, 10"),
+                "CREATE STREAM mirrored (ts TIMESTAMP, n INT) ORDERED BY ts AT site1 STANDBY site2",
+                insert("mirrored", "1, 20"),
+                "CREATE CONTINUOUS QUERY q INTO seen AT site2 BUDGET 0 PER HOUR AS SELECT n FROM s");
+        assertThatThrownBy(() -> new Drain(client.connection(), "site2", statement -> {}).run())
+                .hasMessageStartingWith("site2 is still the steward of public.q.");
+        client.run("DROP CONTINUOUS QUERY q");
+        new Drain(client.connection(), "site2", statement -> {}).run();
+        federation.stop(2);
+
+        client.run(insert("s", "3, 3"), insert("alone", "2, 11"), insert("mirrored", "2, 21"));
+        assertThat(client.rows(
+                        "SELECT n FROM (TABLE s UNION ALL TABLE alone UNION ALL TABLE mirrored) AS events ORDER BY n"))
+                .containsExactly("1", "2", "3", "10", "11", "20", "21");
+        assertThat(client.rows("SELECT table_name FROM agora.fragments WHERE role = 'copy'"))
+                .containsExactlyInAnyOrder("s", "mirrored");
     }
 }

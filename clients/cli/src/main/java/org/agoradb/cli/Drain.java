@@ -11,6 +11,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -27,9 +28,10 @@ public final class Drain {
 
     /** With each, the sites that hold the same fragment. */
     private static final String HELD = """
-            SELECT f.table_schema, f.table_name, f.fragment_id, f.role, f.refresh_every, string_agg(g.site, ' ')
+            SELECT f.table_schema, f.table_name, f.fragment_id, f.role, f.refresh_every, string_agg(g.site, ' '), t.table_type
             FROM agora.fragments f JOIN agora.fragments g USING (table_schema, table_name, fragment_id)
-            WHERE f.site = ? GROUP BY 1, 2, 3, 4, 5 ORDER BY 1, 2, 3""";
+              LEFT JOIN information_schema.tables t USING (table_schema, table_name)
+            WHERE f.site = ? GROUP BY 1, 2, 3, 4, 5, 7 ORDER BY 1, 2, 3""";
 
     private record Held(String table, String fragment, boolean owned, boolean lags, List<String> holders) {}
 
@@ -37,6 +39,9 @@ public final class Drain {
     private final String site;
     private final Consumer<String> progress;
     private final Set<String> restricted = new TreeSet<>();
+
+    /** A continuous query stays with its checkpoints. */
+    private final Set<String> queries = new TreeSet<>();
 
     /** {@code progress} hears each statement that has been run. */
     public Drain(Connection connection, String site, Consumer<String> progress) {
@@ -57,12 +62,17 @@ public final class Drain {
         // Fragments may split or arrive meanwhile.
         for (List<List<String>> held = movable(); !held.isEmpty(); held = movable()) {
             for (List<String> row : held) {
-                release(new Held(
+                Held part = new Held(
                         table(row),
                         "FRAGMENT " + row.get(2),
                         row.get(3).equals("owner"),
                         !row.get(4).isEmpty(),
-                        Splitter.on(' ').splitToList(row.get(5))));
+                        Splitter.on(' ').splitToList(row.get(5)));
+                switch (row.get(6)) {
+                    case "STREAM" -> releaseStream(part);
+                    case "CONTINUOUS QUERY" -> queries.add(part.table());
+                    default -> release(part);
+                }
             }
         }
         for (List<String> schema : rows("SELECT schema_name FROM agora.schemas WHERE authority = ?")) {
@@ -73,12 +83,15 @@ public final class Drain {
             throw new CommandFailure(
                     site + " still holds " + String.join(", ", restricted)
                             + ", which RESTRICT TO keeps from every other site that is up. Widen that, or drop the table, and drain again");
+        } else if (!queries.isEmpty()) {
+            throw new CommandFailure(site + " is still the steward of " + String.join(", ", queries)
+                    + ". A continuous query cannot move: drop it, create it again with STARTING AT, and drain again");
         }
     }
 
     private List<List<String>> movable() throws SQLException {
         return rows(HELD).stream()
-                .filter(row -> !restricted.contains(table(row)))
+                .filter(row -> !restricted.contains(table(row)) && !queries.contains(table(row)))
                 .toList();
     }
 
@@ -92,30 +105,56 @@ public final class Drain {
         List<String> sites = otherSites();
         if (held.owned()) {
             sites.sort(Comparator.comparing(held.holders()::contains));
-            if (!atFirstPermitted(alter + " MOVE " + held.fragment() + " TO ", sites)) {
+            if (atFirstPermitted(alter + " MOVE " + held.fragment() + " TO ", sites)
+                    .isEmpty()) {
                 restricted.add(held.table());
             }
             return;
         }
         sites.removeAll(held.holders());
-        if (!held.lags() && !atFirstPermitted(alter + " COPY " + held.fragment() + " TO ", sites)) {
+        if (!held.lags()
+                && atFirstPermitted(alter + " COPY " + held.fragment() + " TO ", sites)
+                        .isEmpty()) {
             progress.accept("No other site can take over this copy:");
         }
         execute(alter + " DROP COPY OF " + held.fragment() + " AT " + Words.quoted(site));
     }
 
-    private boolean atFirstPermitted(String statement, List<String> sites) throws SQLException {
+    /** A stream has one standby at most, so the site's place is given up before another takes it. */
+    private void releaseStream(Held held) throws SQLException {
+        String alter = "ALTER STREAM " + held.table();
+        String copy = alter + " COPY " + held.fragment() + " TO ";
+        List<String> sites = otherSites();
+        sites.removeAll(held.holders());
+        Optional<String> partner =
+                held.holders().stream().filter(holder -> !holder.equals(site)).findFirst();
+        Optional<String> heir = partner.isPresent() ? partner : atFirstPermitted(copy, sites);
+        if (heir.isEmpty()) {
+            restricted.add(held.table());
+            return;
+        }
+        execute(
+                held.owned()
+                        ? alter + " PROMOTE COPY OF " + held.fragment() + " AT " + Words.quoted(heir.get())
+                        : alter + " DROP COPY OF " + held.fragment() + " AT " + Words.quoted(site));
+        if (partner.isPresent() && atFirstPermitted(copy, sites).isEmpty()) {
+            progress.accept("No other site can be the standby of " + held.table() + ".");
+        }
+    }
+
+    /** Gives the site at which it succeeded. */
+    private Optional<String> atFirstPermitted(String statement, List<String> sites) throws SQLException {
         for (String candidate : sites) {
             try {
                 execute(statement + Words.quoted(candidate));
-                return true;
+                return Optional.of(candidate);
             } catch (SQLException e) {
                 if (!RESTRICTED.equals(e.getSQLState())) {
                     throw e;
                 }
             }
         }
-        return false;
+        return Optional.empty();
     }
 
     private List<String> otherSites() throws SQLException {
