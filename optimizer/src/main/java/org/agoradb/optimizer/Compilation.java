@@ -141,9 +141,9 @@ final class Compilation {
         Binding endless = binding.forContinuing();
         BoundQuery bound = BoundQuery.of(query, endless);
         return new Command.Watch(
-                EndlessPlan.of(bound.plan(), endless),
+                binding.isDescribing() ? bound.plan() : EndlessPlan.of(bound.plan(), endless),
                 bound.columns(),
-                watch.startingAt().filter(time -> !binding.isDescribing()).map(constants::startingAt),
+                watch.startingAt().map(constants::startingAt),
                 limit);
     }
 

@@ -54,6 +54,10 @@ public record Signature(List<SqlType> parameters, List<Column> columns) {
                     .flatMap(task -> task.plan().all(Operator.class).stream())
                     .flatMap(operator -> operator.expressions().stream())
                     .forEach(expression -> note(expression, types));
+        } else if (whole instanceof Command.Watch watch) {
+            watch.plan().all(Operator.class).stream()
+                    .flatMap(operator -> operator.expressions().stream())
+                    .forEach(expression -> note(expression, types));
         }
         return new Signature(
                 IntStream.range(0, count)

@@ -5,7 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Types;
+import java.time.OffsetDateTime;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -318,6 +322,26 @@ class StreamsTest {
         });
         assertThat(client.failure("SELECT STREAM * FROM ticks STARTING AT '2026-01-01'"))
                 .startsWith("72000: stream \"ticks\" no longer has");
+    }
+
+    @Test
+    void describesAndRunsAPreparedQuery() throws SQLException {
+        client.run(TICKS);
+        ticks("1, 'A', 1", "2, 'B', 2", "3, 'B', 4", "4, 'B', 8", "5, 'B', 16");
+        try (PreparedStatement query = client.connection()
+                .prepareStatement(
+                        "SELECT STREAM sum(price) AS total FROM TABLE(COUNTED((SELECT * FROM ticks WHERE symbol = ?), DESCRIPTOR(ts), ?)) GROUP BY window_end LIMIT ? STARTING AT ?")) {
+            assertThat(query.getMetaData().getColumnLabel(1)).isEqualTo("total");
+            assertThat(query.getParameterMetaData().getParameterType(1)).isEqualTo(Types.VARCHAR);
+            assertThat(query.getParameterMetaData().getParameterType(4)).isEqualTo(Types.TIMESTAMP_WITH_TIMEZONE);
+            query.setString(1, "B");
+            query.setInt(2, 2);
+            query.setInt(3, 1);
+            query.setObject(4, OffsetDateTime.parse("2026-01-01T00:00:03Z"));
+            ResultSet rows = query.executeQuery();
+            assertThat(rows.next()).isTrue();
+            assertThat(rows.getString(1)).isEqualTo("12.00");
+        }
     }
 
     @Test

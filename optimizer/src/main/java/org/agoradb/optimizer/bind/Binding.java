@@ -41,6 +41,7 @@ public final class Binding {
     private final Map<Integer, SqlType> constantParameters = new HashMap<>();
     private boolean readsSystemTable;
     private boolean namesUser;
+    private boolean continuous;
     private int terms;
 
     /** What is to become of the plan. */
@@ -51,8 +52,6 @@ public final class Binding {
         PREPARE,
         /** It goes into the catalog, so its time and its views are left to each use. */
         STORE,
-        /** It runs for as long as events come, so it has no time of its own. */
-        CONTINUE,
         /** It is only looked at, to see what each parameter is converted to. */
         DESCRIBE
     }
@@ -77,13 +76,16 @@ public final class Binding {
         return new Binding(definitions, schema, List.of(), Folding.TIMELESS, ids, Purpose.STORE);
     }
 
-    /** For a query that does not end. */
+    /** For a query that does not end, and so has no time of its own. */
     public Binding forContinuing() {
-        return new Binding(definitions, schema, parameters, Folding.TIMELESS, ids, Purpose.CONTINUE);
+        Binding endless = new Binding(
+                definitions, schema, parameters, Folding.TIMELESS, ids, isDescribing() ? purpose : Purpose.RUN);
+        endless.continuous = true;
+        return endless;
     }
 
     boolean isContinuous() {
-        return purpose == Purpose.CONTINUE;
+        return continuous;
     }
 
     boolean isStored() {

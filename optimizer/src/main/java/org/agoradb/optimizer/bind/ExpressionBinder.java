@@ -81,6 +81,8 @@ public final class ExpressionBinder {
     public Instant startingAt(Expr expr) {
         if (in("STARTING AT").constant(expr, "STARTING AT", SqlType.TIMESTAMPTZ) instanceof Instant time) {
             return time;
+        } else if (binding.isDescribing()) {
+            return Instant.EPOCH;
         }
         throw expr.place().mark(Problem.BAD_ARGUMENT.with("STARTING AT needs a time, not NULL"));
     }

@@ -156,7 +156,9 @@ final class WindowBinder {
     }
 
     private Expression count(Expr written) {
-        if (constants.constant(written, "rows", SqlType.BIGINT) instanceof Long rows && rows > 0) {
+        if (binding.isDescribing()) {
+            return new Literal(SqlType.BIGINT, 1L);
+        } else if (constants.constant(written, "rows", SqlType.BIGINT) instanceof Long rows && rows > 0) {
             return new Literal(SqlType.BIGINT, rows);
         }
         throw written.place().mark(Problem.BAD_ARGUMENT.with("a window must have at least one row"));
@@ -175,8 +177,11 @@ final class WindowBinder {
         return micros;
     }
 
+    /** It may hold a parameter, and bears on no type, so a description makes do with any value. */
     private static long micros(Binding binding, Expr written, String clause) {
-        if (new ExpressionBinder(binding, Scope.root()).in(clause).constant(written, clause, SqlType.INTERVAL)
+        if (binding.isDescribing()) {
+            return 1;
+        } else if (new ExpressionBinder(binding, Scope.root()).in(clause).constant(written, clause, SqlType.INTERVAL)
                         instanceof Interval span
                 && span.months() == 0
                 && span.nominalMicros().abs().compareTo(LONGEST_SPAN) <= 0) {
