@@ -161,7 +161,7 @@ class ShellTest {
         try (Client producer = federation.connect(2)) {
             producer.run("CREATE STREAM news (ts TIMESTAMP, line TEXT) ORDERED BY ts");
             shown.reset();
-            type("SELECT STREAM upper(line) FROM news STARTING AT '2026-01-01';\r");
+            type("SELECT /* live */ STREAM upper(line) FROM news STARTING AT '2026-01-01';\r");
             for (String line : List.of("first", "second")) {
                 producer.run("INSERT INTO news VALUES ('2026-01-01', '" + line + "')");
                 awaitShown(line.toUpperCase(Locale.ROOT));

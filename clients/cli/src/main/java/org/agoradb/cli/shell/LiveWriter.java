@@ -6,7 +6,8 @@ import java.util.regex.Pattern;
 
 /** Passes on each line as soon as it ends, for a result whose next row may be long in coming. */
 final class LiveWriter extends Writer {
-    private static final Pattern ENDLESS = Pattern.compile("(?i)\\bselect\\s+stream\\b(?!\\s*(?:[,.)]|from\\b|as\\b))");
+    private static final Pattern ENDLESS =
+            Pattern.compile("(?is)\\bselect(?:\\s+|--[^\\n]*|/\\*.*?\\*/)++stream\\b(?!\\s*(?:[,.)]|from\\b|as\\b))");
 
     private final Writer out;
     private final Runnable afterLine;
