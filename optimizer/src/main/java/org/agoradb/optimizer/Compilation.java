@@ -182,6 +182,8 @@ final class Compilation {
                 && subject instanceof Change change
                 && change.source() instanceof Query query) {
             return new Command.Explain(mode, query);
+        } else if (subject instanceof Command.Watch) {
+            throw Problem.NOT_CONTINUOUS.with("EXPLAIN");
         }
         throw Problem.NOT_SUPPORTED
                 .with("explaining this statement")

@@ -167,7 +167,9 @@ class StreamsTest {
         client.run("ALTER CONTINUOUS QUERY q RESUME");
         awaitRows("SELECT price FROM seen", "2", "5", "9", "14");
         assertThat(client.failure("DROP TABLE seen")).startsWith("2BP01");
-        assertThat(client.failure("ALTER TABLE seen DROP COLUMN note")).startsWith("2BP01");
+        assertThat(client.failure("ALTER TABLE seen DROP COLUMN note"))
+                .startsWith("2BP01")
+                .contains("cannot change the name or the columns of");
         assertThat(client.failure("DELETE FROM q"))
                 .isEqualTo("0A000: \"q\" is a continuous query, and cannot be written");
         client.run("DROP CONTINUOUS QUERY q", "DROP TABLE seen");
@@ -349,6 +351,10 @@ class StreamsTest {
         client.run("CREATE TABLE t (stream INT)", "INSERT INTO t VALUES (3)");
         assertThat(client.rows("SELECT stream x FROM t")).containsExactly("3");
         assertThat(client.rows("SELECT stream * 2, stream - 1 FROM t")).containsExactly("6|2");
+        assertThat(client.rows("EXPLAIN SELECT stream x FROM t"))
+                .last()
+                .asString()
+                .contains("(stream)");
     }
 
     @ParameterizedTest
@@ -378,12 +384,17 @@ class StreamsTest {
         UPDATE ticks SET price = 1 | 0A000: "ticks" is a stream
         TRUNCATE ticks | 0A000: "ticks" is a stream
         CREATE INDEX ON ticks (symbol) | 0A000: "ticks" is a stream
-        ALTER STREAM ticks ADD COLUMN n INT | 0A000: "ticks" is a stream
+        ALTER STREAM ticks ADD COLUMN n INT | 0A000: changing a stream's columns or clauses
+        ALTER STREAM ticks SET TIMEOUT '1s' | 0A000: changing a stream's columns or clauses
+        EXPLAIN SELECT STREAM * FROM ticks | 0A000: EXPLAIN
+        EXPLAIN ANALYZE SELECT STREAM price FROM ticks | 0A000: EXPLAIN
+        CREATE VIEW v AS SELECT STREAM * FROM ticks | 0A000: SELECT STREAM within another statement
+        CREATE CONTINUOUS QUERY q INTO t AS SELECT price, 1 FROM ticks | 428C9: column "id"
         ALTER STREAM ticks MOVE FRAGMENT 1 TO site2 | 0A000: "ticks" is a stream
         DROP TABLE ticks | 42809: "ticks" is not a table
         """)
     void refusesByName(String sql, String failure) throws SQLException {
-        client.run(TICKS, "CREATE TABLE t (n INT)");
+        client.run(TICKS, "CREATE TABLE t (n INT, id INT GENERATED ALWAYS AS IDENTITY)");
         assertThat(client.failure(sql)).startsWith(failure);
     }
 }

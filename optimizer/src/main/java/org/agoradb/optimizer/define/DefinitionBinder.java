@@ -324,7 +324,7 @@ public final class DefinitionBinder {
                         || each instanceof Ddl.RenameColumn
                         || each instanceof Ddl.DropColumn)) {
             StreamDefinitions.requireUnused(
-                    binding, Relations.id(relation), "a name or a column of " + relation.name());
+                    binding, Relations.id(relation), "the name or the columns of " + relation.name());
         }
         if (relation instanceof TableDefinition table && table.streaming().isPresent()) {
             return new Definition.AlterTable(

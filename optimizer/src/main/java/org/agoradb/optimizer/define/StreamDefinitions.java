@@ -145,6 +145,13 @@ record StreamDefinitions(Context context, Binding binding, Planner planner, Defi
             throw Problem.SYNTAX.with(
                     "the query has more columns than table \"" + table.name().name() + "\"");
         }
+        for (ColumnDefinition column : table.columns().subList(0, width)) {
+            if (column.identity().filter(ColumnDefinition.Identity::always).isPresent()) {
+                throw Problem.GENERATED_ALWAYS
+                        .with(column.name())
+                        .hint("A query fills its table's first columns, so put this one after them.");
+            }
+        }
         binding.rights()
                 .require(Privilege.INSERT, table, Lists.map(table.columns().subList(0, width), ColumnDefinition::id));
         return table;
@@ -163,11 +170,8 @@ record StreamDefinitions(Context context, Binding binding, Planner planner, Defi
         TableEditor editor = new TableEditor(binding, table);
         if (alterations.get(0) instanceof Ddl.Pause pause) {
             return editor.table().with(table.standing().orElseThrow().paused(pause.paused()));
-        } else if (!(alterations.get(0) instanceof Ddl.Rename rename)) {
-            throw Problem.NOT_A_TABLE.with(table.name().name(), table.kind(), "altered so");
-        } else {
-            editor.apply(rename);
         }
+        alterations.forEach(editor::apply);
         return editor.table();
     }
 
@@ -176,8 +180,8 @@ record StreamDefinitions(Context context, Binding binding, Planner planner, Defi
         for (ViewDefinition dependent : binding.definitions().dependents(id)) {
             Optional<TableDefinition> table = binding.definitions().table(dependent.id());
             if (table.flatMap(TableDefinition::standing).isPresent()) {
-                throw Problem.DEPENDENT_OBJECTS
-                        .with(what, "continuous query " + dependent.name())
+                throw Problem.USED_CONTINUOUSLY
+                        .with(what, dependent.name())
                         .hint("Drop that first, and create it again afterwards with STARTING AT.");
             } else if (table.isEmpty()) {
                 requireUnused(binding, dependent.id(), what);

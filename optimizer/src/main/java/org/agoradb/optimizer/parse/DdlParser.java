@@ -267,6 +267,12 @@ final class DdlParser {
                     tokens.accept("all") ? List.of() : tokens.parenthesized(() -> tokens.list(tokens::simpleName));
             return new Ddl.Alter(kind, name, ifExists, List.of(new Ddl.Restrict(sites)));
         }
+        if (kind == Ddl.Kind.STREAM) {
+            return new ReshapeParser(tokens, expressions)
+                    .after(name, ifExists)
+                    .orElseThrow(() -> tokens.unsupported("changing a stream's columns or clauses")
+                            .hint("Create another stream, and fill it with INSERT ... SELECT."));
+        }
         return new ReshapeParser(tokens, expressions)
                 .after(name, ifExists)
                 .orElseGet(() -> new Ddl.Alter(

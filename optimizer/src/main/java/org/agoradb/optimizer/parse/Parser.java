@@ -40,17 +40,29 @@ public final class Parser {
 
     /** {@code stream} is no reserved word, so {@code SELECT STREAM x} is read both ways. */
     public Statement parse() {
-        if (!(tokens.at("select") || tokens.at("with") || tokens.at("(")) || !tokens.maySelectStream()) {
+        if (!tokens.word().matches("select|with|explain|\\(") || !tokens.maySelectStream()) {
             return plain();
         }
         Optional<Statement> plain = new Parser(sql).attempt();
         try {
             tokens.beginEndlessQuery();
-            return ended(new Statement.Watch(
-                    queries.query(), tokens.after(expressions::expression, "starting", "at"), plain));
+            return ended(
+                    tokens.accept("explain")
+                            ? new Statement.Explain(
+                                    mode(), watch(plain.map(whole -> ((Statement.Explain) whole).subject())))
+                            : watch(plain));
         } catch (AgoraException e) {
             return plain.orElseThrow(() -> e);
         }
+    }
+
+    private Statement watch(Optional<Statement> plain) {
+        Statement watch =
+                new Statement.Watch(queries.query(), tokens.after(expressions::expression, "starting", "at"), plain);
+        if (tokens.at("limit")) {
+            throw tokens.unexpected().hint("STARTING AT comes last.");
+        }
+        return watch;
     }
 
     private Optional<Statement> attempt() {
@@ -128,6 +140,10 @@ public final class Parser {
     }
 
     private Statement explain() {
+        return new Statement.Explain(mode(), statement());
+    }
+
+    private Command.Explain.Mode mode() {
         Command.Explain.Mode mode = Command.Explain.Mode.PLAN;
         if (tokens.accept("bids")) {
             mode = Command.Explain.Mode.BIDS;
@@ -139,7 +155,7 @@ public final class Parser {
         if (tokens.at("explain")) {
             throw tokens.unexpected();
         }
-        return new Statement.Explain(mode, statement());
+        return mode;
     }
 
     private Command set() {

@@ -113,6 +113,9 @@ final class Tokens {
     void skipStream() {
         if (endless && atStream(peek(0))) {
             next();
+        } else if (at("stream", "*", "from")) {
+            throw unsupported("SELECT STREAM within another statement")
+                    .hint("Leave STREAM out. To go on filling a table, use CREATE CONTINUOUS QUERY.");
         }
     }
 

@@ -111,6 +111,7 @@ public enum Problem {
     // Streams.
     NOT_A_TABLE("0A000", "\"%s\" is a %s, and cannot be %s"),
     NOT_CONTINUOUS("0A000", "%s is not supported in a query that does not end"),
+    USED_CONTINUOUSLY("2BP01", "cannot change %s because continuous query %s depends on it"),
     LATE_EVENTS("01A03", "the result leaves out %s that came too late"),
     EVENTS_GONE("72000", "stream \"%s\" no longer has %s"),
     FLINK_FAILED("58000", "Flink failed: %s"),
