@@ -32,7 +32,7 @@ import org.agoradb.streams.steward.Desk;
 import org.agoradb.streams.steward.Stewards;
 import org.agoradb.streams.steward.Till;
 
-/** A site's streams, wired together: the logs that it keeps, and the queries that it hosts or is steward of. Until it has any, they take no thread, port or process. */
+/** A site's streams, wired together: the logs that it keeps, and the queries that it hosts or is steward of. Until it has any, they take no port or process. */
 final class Waterworks implements AutoCloseable {
     /** The CPU seconds for which an hour of hosting is priced: a tenth of a core. */
     private static final double CPU_SECONDS_AN_HOUR = 360;

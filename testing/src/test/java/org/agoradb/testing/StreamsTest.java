@@ -153,6 +153,19 @@ class StreamsTest {
     }
 
     @Test
+    void beginsANewSessionAfterATimeOut() throws SQLException {
+        client.run(TICKS + "SLACK '5s' TIMEOUT '200ms'");
+        try (Watcher watcher = new Watcher(
+                url,
+                "SELECT STREAM window_end::TIME, sum(price) FROM TABLE(SESSION(TABLE ticks, DESCRIPTOR(ts), INTERVAL '10' SECOND)) GROUP BY window_end")) {
+            ticks("1, 'A', 1", "3, 'A', 2");
+            assertThat(watcher.take(1)).containsExactly("00:00:13|3.00");
+            ticks("2, 'A', 4", "5, 'A', 8");
+            assertThat(watcher.take(1)).containsExactly("00:00:15|8.00");
+        }
+    }
+
+    @Test
     void startsInThePastAndGoesOnLiveThroughAPause() throws SQLException {
         client.run(TICKS, "CREATE TABLE seen (price INT, note TEXT DEFAULT 'new') AT site2");
         ticks("1, 'A', 1", "2, 'A', 2", "3, 'A', 3");
