@@ -130,9 +130,9 @@ class MemoryTest {
                                 .executeQuery("SELECT n, k FROM t, generate_series(1, 200) AS s(n)")))
                         .isEqualTo(200_000);
             }
-            Eventually.holds(
-                    () -> assertThat(client.rows("SELECT 1 FROM agora.queries WHERE sqlstate = '53200' AND statement = '" + ENDLESS + "'"))
-                            .hasSize(4));
+            Eventually.holds(() -> assertThat(client.rows(
+                            "SELECT 1 FROM agora.queries WHERE sqlstate = '53200' AND statement = '" + ENDLESS + "'"))
+                    .hasSize(4));
             assertThat(Client.failureOf(() -> Client.drain(unread.get(0)))).startsWith("53200");
             for (int row = 0; row < 300_000; row++) {
                 assertThat(unread.get(5).next()).isTrue();
