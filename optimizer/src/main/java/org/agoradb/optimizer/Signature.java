@@ -50,14 +50,9 @@ public record Signature(List<SqlType> parameters, List<Column> columns) {
                 : command;
         Map<Integer, SqlType> types = new HashMap<>(compilation.binding().constantParameters());
         if ((whole instanceof Change change ? change.source() : whole) instanceof Query query) {
-            query.pushed().tasks().stream()
-                    .flatMap(task -> task.plan().all(Operator.class).stream())
-                    .flatMap(operator -> operator.expressions().stream())
-                    .forEach(expression -> note(expression, types));
+            query.pushed().tasks().forEach(task -> note(task.plan(), types));
         } else if (whole instanceof Command.Watch watch) {
-            watch.plan().all(Operator.class).stream()
-                    .flatMap(operator -> operator.expressions().stream())
-                    .forEach(expression -> note(expression, types));
+            note(watch.plan(), types);
         }
         return new Signature(
                 IntStream.range(0, count)
@@ -66,6 +61,12 @@ public record Signature(List<SqlType> parameters, List<Column> columns) {
                 whole instanceof Change change
                         ? change.returning()
                         : whole instanceof Command.Watch watch ? watch.columns() : ((Query) whole).columns());
+    }
+
+    private static void note(Operator plan, Map<Integer, SqlType> types) {
+        plan.all(Operator.class).stream()
+                .flatMap(operator -> operator.expressions().stream())
+                .forEach(expression -> note(expression, types));
     }
 
     private static void note(Expression expression, Map<Integer, SqlType> types) {

@@ -5,7 +5,6 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.agoradb.core.error.AgoraException;
-import org.agoradb.core.error.Problem;
 import org.agoradb.sitemanager.exchange.Batch;
 import org.jspecify.annotations.Nullable;
 
@@ -96,8 +95,7 @@ final class Backlog implements Output {
                 TimeUnit.NANOSECONDS.timedWait(this, left);
             }
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Problem.CANCELLED.with("an interrupt");
+            throw AgoraException.interrupted();
         }
         nanosHeldBack += System.nanoTime() - start;
         if (failure != null) {

@@ -1,5 +1,7 @@
 package org.agoradb.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -10,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 
 /** A connection with the few verbs that tests need. */
 public record Client(Connection connection) implements AutoCloseable {
@@ -32,6 +35,11 @@ public record Client(Connection connection) implements AutoCloseable {
             rows.add(String.join("|", row.values()));
         }
         return rows;
+    }
+
+    /** Waits until a query gives just these rows, in any order. */
+    public void awaitRows(String sql, String... rows) {
+        Eventually.holds(() -> assertThat(rows(sql)).containsExactlyInAnyOrder(rows));
     }
 
     /** Each row as its values' text, by column name. */
@@ -57,11 +65,7 @@ public record Client(Connection connection) implements AutoCloseable {
         try (Statement statement = connection.createStatement();
                 ResultSet result = statement.executeQuery(sql)) {
             while (result.next()) {
-                List<String> values = new ArrayList<>();
-                for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
-                    values.add(result.getString(column));
-                }
-                lines.add(String.join("|", values));
+                lines.add(line(result));
             }
             for (SQLWarning warning = statement.getWarnings(); warning != null; warning = warning.getNextWarning()) {
                 lines.add(warning.getSQLState() + ": " + warning.getMessage());
@@ -98,6 +102,15 @@ public record Client(Connection connection) implements AutoCloseable {
             throw new AssertionError("failed, but not with an SQLException", e);
         }
         throw new AssertionError("succeeded, but must fail");
+    }
+
+    /** The present row's values, joined by {@code |}. */
+    static String line(ResultSet rows) throws SQLException {
+        StringJoiner line = new StringJoiner("|");
+        for (int column = 1; column <= rows.getMetaData().getColumnCount(); column++) {
+            line.add(rows.getString(column));
+        }
+        return line.toString();
     }
 
     /** Reads to the end, since an error may come with any row. */

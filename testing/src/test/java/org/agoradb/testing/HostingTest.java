@@ -51,25 +51,21 @@ class HostingTest {
         client.run("RESET schema", "DROP SCHEMA h CASCADE");
     }
 
-    private static void awaitRows(String sql, String... rows) {
-        Eventually.holds(() -> assertThat(client.rows(sql)).containsExactlyInAnyOrder(rows));
-    }
-
     @Test
     void theCheapestHostIsPaidAndPassesTheQueryOnWhenItHasNoRoom() throws Exception {
         client.run("CREATE CONTINUOUS QUERY q INTO totals AS " + RUNNING_TOTAL, insert("s", "1, 1, ''", "2, 2, ''"));
-        awaitRows("SELECT * FROM totals", "1", "3");
-        awaitRows(STATUS, "running|site3|360.000000");
+        client.awaitRows("SELECT * FROM totals", "1", "3");
+        client.awaitRows(STATUS, "running|site3|360.000000");
 
         federation.configure(3, text -> text.replace("capacity = 4", "capacity = 0"));
         try {
-            awaitRows(STATUS, "running|site2|720.000000");
+            client.awaitRows(STATUS, "running|site2|720.000000");
         } finally {
             federation.configure(3, text -> text.replace("capacity = 0", "capacity = 4"));
         }
         client.run(insert("s", "3, 3, ''"));
-        awaitRows("SELECT * FROM totals", "1", "3", "6");
-        awaitRows(
+        client.awaitRows("SELECT * FROM totals", "1", "3", "6");
+        client.awaitRows(
                 "SELECT DISTINCT payer, payee FROM agora.ledger WHERE site = 'site1' AND payee = 'site3' AND reason = 'hosting h.q' AND amount > 0",
                 "site1|site3");
     }
@@ -87,7 +83,7 @@ class HostingTest {
     @Test
     void aRestrictedStreamIsHostedOnlyWhereItMayBe() throws SQLException {
         client.run("ALTER STREAM s RESTRICT TO (site1)", "CREATE CONTINUOUS QUERY q INTO totals AS " + RUNNING_TOTAL);
-        awaitRows("SELECT state, host FROM agora.continuous_queries", "running|site1");
+        client.awaitRows("SELECT state, host FROM agora.continuous_queries", "running|site1");
         assertThat(Client.failureOf(() -> new Watcher(federation.url(2), "SELECT STREAM n FROM h.s").close()))
                 .startsWith("42501");
     }
@@ -114,7 +110,7 @@ class HostingTest {
 
             client.run("REVOKE SELECT ON s FROM ann");
             assertThat(Client.failureOf(() -> watcher.take(1))).startsWith("42501");
-            awaitRows("SELECT state, left(message, 5) FROM agora.continuous_queries", "failed|42501");
+            client.awaitRows("SELECT state, left(message, 5) FROM agora.continuous_queries", "failed|42501");
         }
     }
 }

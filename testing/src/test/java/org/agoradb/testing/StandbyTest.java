@@ -33,15 +33,11 @@ class StandbyTest {
         federation.close();
     }
 
-    private void awaitRows(String sql, String... rows) {
-        Eventually.holds(() -> assertThat(client.rows(sql)).containsExactlyInAnyOrder(rows));
-    }
-
     @Test
     void theStandbyTakesOverAndTheOldLeaderIsFencedUntilItFollows() throws Exception {
         client.run(
                 "CREATE CONTINUOUS QUERY q INTO sums STARTING AT '2026-01-01' AS SELECT n, sum(n) OVER (ORDER BY ts ROWS UNBOUNDED PRECEDING) AS total FROM s");
-        awaitRows("SELECT * FROM sums", "1|1", "2|3");
+        client.awaitRows("SELECT * FROM sums", "1|1", "2|3");
         assertThat(client.rows("SELECT host, steward FROM agora.continuous_queries"))
                 .containsExactly("site2|site3");
         try (Client stranded = federation.connect(2)) {
@@ -49,16 +45,16 @@ class StandbyTest {
             federation.wires.isolate(2);
             Future<String> unacknowledged = Eventually.started(() -> stranded.failure(insert("s", "3, 1000")));
             client.run(insert("s", "4, 4"));
-            awaitRows("SELECT * FROM sums", "1|1", "2|3", "4|7");
+            client.awaitRows("SELECT * FROM sums", "1|1", "2|3", "4|7");
             federation.stop(2);
             assertThat(unacknowledged.get()).matches("(?s)(08|57).*");
         }
         federation.start(2);
-        awaitRows(
+        client.awaitRows(
                 "SELECT site, role, in_step, events FROM agora.streams", "site2|standby|true|3", "site3|leader|true|3");
 
         client.run(insert("s", "5, 5"));
-        awaitRows("SELECT * FROM sums", "1|1", "2|3", "4|7", "5|12");
+        client.awaitRows("SELECT * FROM sums", "1|1", "2|3", "4|7", "5|12");
         federation.stop(3);
         assertThat(client.rows("SELECT n FROM s ORDER BY ts")).containsExactly("1", "2", "4", "5");
     }

@@ -69,10 +69,6 @@ class StreamsTest {
         client.run(insert("ticks", events));
     }
 
-    private void awaitRows(String sql, String... rows) {
-        Eventually.holds(() -> assertThat(client.rows(sql)).containsExactlyInAnyOrder(rows));
-    }
-
     private static String status(String columns) {
         return "SELECT " + columns + " FROM agora.continuous_queries WHERE schema_name = current_schema";
     }
@@ -81,7 +77,7 @@ class StreamsTest {
     void theManualsExampleGivesWhatItShows() throws Exception {
         String[] blocks = Files.readString(Path.of("../docs/streams.md")).split("```(sql)?\n", -1);
         client.run(blocks[1].replace("site3", "site2").split(";\n"));
-        awaitRows(
+        client.awaitRows(
                 "SELECT * FROM minute_prices",
                 blocks[3]
                         .lines()
@@ -130,20 +126,20 @@ class StreamsTest {
         client.run(TICKS + "SLACK '2s'", "CREATE CONTINUOUS QUERY q INTO totals AS " + PER_MINUTE);
         ticks("10, 'A', 1", "61, 'A', 2", "59, 'A', 4");
         ticks("62, 'B', 8", "59.5, 'A', 16");
-        awaitRows("SELECT * FROM totals", "00:00:00|A|5.00");
-        awaitRows(
+        client.awaitRows("SELECT * FROM totals", "00:00:00|A|5.00");
+        client.awaitRows(
                 "SELECT event FROM TABLE(LATE(TABLE q))",
                 "ts = '2026-01-01 00:00:59.5', symbol = 'A', price = '16.00'");
-        awaitRows(status("state, host, events, results, late_events"), "running|site1|5|1|1");
+        client.awaitRows(status("state, host, events, results, late_events"), "running|site1|5|1|1");
     }
 
     @Test
     void closesWindowsAtATimeOutAndReplaysThatAlike() throws SQLException {
         client.run(TICKS + "SLACK '2s' TIMEOUT '200ms'", "CREATE CONTINUOUS QUERY q INTO totals AS " + PER_MINUTE);
         ticks("10, 'A', 1", "11, 'A', 2");
-        awaitRows("SELECT * FROM totals", "00:00:00|A|3.00");
+        client.awaitRows("SELECT * FROM totals", "00:00:00|A|3.00");
         ticks("12, 'A', 4", "70, 'A', 8");
-        awaitRows("SELECT * FROM totals", "00:00:00|A|3.00", "00:01:00|A|8.00");
+        client.awaitRows("SELECT * FROM totals", "00:00:00|A|3.00", "00:01:00|A|8.00");
         try (Watcher replay =
                 new Watcher(url, PER_MINUTE.replace("SELECT", "SELECT STREAM") + " LIMIT 2 STARTING AT '2026-01-01'")) {
             assertThat(replay.take(3)).containsExactly("00:00:00|A|3.00", "00:01:00|A|8.00");
@@ -172,13 +168,13 @@ class StreamsTest {
         client.run(
                 "CREATE CONTINUOUS QUERY q INTO seen STARTING AT '2026-01-01 00:00:02' AS SELECT STREAM sum(price) OVER (ORDER BY ts ROWS UNBOUNDED PRECEDING) FROM ticks");
         ticks("4, 'A', 4");
-        awaitRows("SELECT * FROM seen", "2|new", "5|new", "9|new");
+        client.awaitRows("SELECT * FROM seen", "2|new", "5|new", "9|new");
         client.run("ALTER CONTINUOUS QUERY q PAUSE");
         ticks("5, 'A', 5");
-        awaitRows(status("state, host, steward"), "paused|null|site2");
+        client.awaitRows(status("state, host, steward"), "paused|null|site2");
         assertThat(client.rows("SELECT count(*) FROM seen")).containsExactly("3");
         client.run("ALTER CONTINUOUS QUERY q RESUME");
-        awaitRows("SELECT price FROM seen", "2", "5", "9", "14");
+        client.awaitRows("SELECT price FROM seen", "2", "5", "9", "14");
         assertThat(client.failure("DROP TABLE seen")).startsWith("2BP01");
         assertThat(client.failure("ALTER TABLE seen DROP COLUMN note"))
                 .startsWith("2BP01")
@@ -260,7 +256,7 @@ class StreamsTest {
             ticks("1, 'A', 1", "2, 'A', 5");
             assertThat(watcher.take(3)).containsExactly("3", "15");
         }
-        awaitRows(
+        client.awaitRows(
                 "SELECT DISTINCT payee, amount FROM agora.ledger WHERE reason LIKE 'function %triple'",
                 "site2|2.000000");
     }
@@ -273,9 +269,9 @@ class StreamsTest {
                 "INSERT INTO seen VALUES (2)",
                 "CREATE CONTINUOUS QUERY q INTO seen AS SELECT price FROM ticks");
         ticks("1, 'A', 1", "2, 'A', 2");
-        awaitRows(status("state, left(message, 5)"), "failed|23505");
+        client.awaitRows(status("state, left(message, 5)"), "failed|23505");
         client.run("DELETE FROM seen", "ALTER CONTINUOUS QUERY q RESUME");
-        awaitRows("SELECT * FROM seen", "1", "2");
+        client.awaitRows("SELECT * FROM seen", "1", "2");
         try (Watcher watcher = new Watcher(url, "SELECT STREAM 1 / (price - 2) FROM ticks STARTING AT '2026-01-01'")) {
             assertThat(Client.failureOf(() -> watcher.take(2))).isEqualTo("22012: division by zero");
         }

@@ -7,7 +7,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 
 /** A client that reads a {@code SELECT STREAM}, on a connection of its own. */
 final class Watcher implements AutoCloseable {
@@ -33,11 +32,7 @@ final class Watcher implements AutoCloseable {
     List<String> take(int count) throws SQLException {
         List<String> taken = new ArrayList<>();
         while (taken.size() < count && rows.next()) {
-            StringJoiner row = new StringJoiner("|");
-            for (int column = 1; column <= rows.getMetaData().getColumnCount(); column++) {
-                row.add(rows.getString(column));
-            }
-            taken.add(row.toString());
+            taken.add(Client.line(rows));
         }
         return taken;
     }

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import org.agoradb.core.error.Problem;
+import org.agoradb.core.error.AgoraException;
 import org.agoradb.proto.Row;
 import org.jspecify.annotations.Nullable;
 
@@ -70,8 +70,7 @@ final class Inbox {
         try {
             return arrivals.poll(patience.toNanos(), TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Problem.CANCELLED.with("an interrupt");
+            throw AgoraException.interrupted();
         }
     }
 }

@@ -56,17 +56,12 @@ public final class Scribe implements AutoCloseable {
                     .map(column -> Words.quoted(column.name()))
                     .toList();
             session.executeBatch(
-                    "INSERT INTO " + name(table) + " (" + String.join(", ", columns) + ") VALUES ("
+                    "INSERT INTO " + table.name().quoted() + " (" + String.join(", ", columns) + ") VALUES ("
                             + String.join(", ", Collections.nCopies(columns.size(), "?")) + ")",
                     rows,
                     cancellation,
                     count -> {});
         }
-    }
-
-    public static String name(TableDefinition table) {
-        return Words.quoted(table.name().schema()) + "."
-                + Words.quoted(table.name().name());
     }
 
     /** Cancels what is running, and rolls back. Any thread may call it. */

@@ -66,8 +66,7 @@ public final class TrustFollower {
 
     private void follow(TableDefinition table, TrustClass trust) {
         try {
-            String name = Words.quoted(table.name().schema()) + "."
-                    + Words.quoted(table.name().name());
+            String name = table.name().quoted();
             new Session(home, trust.site().asRequester(), new Settings(Map.of()))
                     .execute(
                             "ALTER " + table.kind() + " " + name + " RESTRICT TO CLASS " + Words.quoted(trust.name()),

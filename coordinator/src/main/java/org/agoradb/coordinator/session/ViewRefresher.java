@@ -12,7 +12,6 @@ import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.id.TableId;
-import org.agoradb.core.id.Words;
 import org.agoradb.core.schema.Materialization;
 import org.agoradb.core.schema.TableDefinition;
 import org.slf4j.Logger;
@@ -76,8 +75,7 @@ public final class ViewRefresher {
         Cancellation cancellation = new Cancellation();
         session.begin(cancellation);
         try {
-            String name = Words.quoted(view.name().schema()) + "."
-                    + Words.quoted(view.name().name());
+            String name = view.name().quoted();
             session.execute("REFRESH MATERIALIZED VIEW " + name, List.of(), cancellation);
         } catch (AgoraException e) {
             LOG.warn("Materialized view {} goes on ageing: {}", view.name(), e.getMessage());

@@ -86,10 +86,7 @@ public final class AccessTables {
                         "")))
                 .map(function -> function.routine().name())
                 .forEach(name -> steps.add(Recipe.Step.plain(
-                        "grant",
-                        name,
-                        "REVOKE EXECUTE ON FUNCTION " + Words.quoted(name.schema()) + "." + Words.quoted(name.name())
-                                + " FROM public")));
+                        "grant", name, "REVOKE EXECUTE ON FUNCTION " + name.quoted() + " FROM public")));
         permits.forEach(permit -> steps.add(Recipe.Step.plain(
                 "grant",
                 new QualifiedName(permit.schema, permit.relation.isEmpty() ? permit.schema : permit.relation),

@@ -13,6 +13,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 import org.agoradb.catalog.Reservations;
 import org.agoradb.catalog.WayOut;
@@ -217,8 +218,12 @@ final class Dispatcher {
     }
 
     private static void requirePresent(TableDefinition table, List<@Nullable Object> values) {
-        for (int i = 0; i < values.size(); i++) {
-            if (table.columns().get(i).notNull() && values.get(i) == null) {
+        requirePresent(table, values.size(), i -> values.get(i) == null);
+    }
+
+    static void requirePresent(TableDefinition table, int columns, IntPredicate isNull) {
+        for (int i = 0; i < columns; i++) {
+            if (table.columns().get(i).notNull() && isNull.test(i)) {
                 throw Problem.NULL_VIOLATION.with(
                         table.columns().get(i).name(), table.name().name());
             }

@@ -53,12 +53,7 @@ final class Outbox {
     }
 
     private static int checkedSize(TableDefinition table, EncodedRow event) {
-        for (int i = 0; i < event.size(); i++) {
-            if (table.columns().get(i).notNull() && event.isNull(i)) {
-                throw Problem.NULL_VIOLATION.with(
-                        table.columns().get(i).name(), table.name().name());
-            }
-        }
+        Dispatcher.requirePresent(table, event.size(), event::isNull);
         int size = event.bytes().size();
 
         if (size > StreamDesk.LARGEST_EVENT) {

@@ -60,8 +60,7 @@ public final class Answers {
             } catch (ExecutionException e) {
                 throw AgoraException.of(e);
             } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw Problem.CANCELLED.with("an interrupt");
+                throw AgoraException.interrupted();
             }
         }
     }

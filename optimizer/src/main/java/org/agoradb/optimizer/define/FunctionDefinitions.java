@@ -128,7 +128,7 @@ record FunctionDefinitions(Context context, Binding binding) {
 
     private Money price(QualifiedName name, Expr price) {
         if (constant(price, "PRICE", SqlType.decimal(18, 6)) instanceof BigDecimal credits && credits.signum() >= 0) {
-            return new Money(credits.movePointRight(6).longValueExact());
+            return Money.ofCredits(credits);
         }
         throw Problem.BAD_FUNCTION.with(name, "its price must be 0 or more");
     }

@@ -160,7 +160,7 @@ record StreamDefinitions(Context context, Binding binding, Planner planner, Defi
     private static Money budget(ExpressionBinder constants, Expr written) {
         if (constants.in("BUDGET").constant(written, "BUDGET", SqlType.decimal(18, 6)) instanceof BigDecimal credits
                 && credits.signum() >= 0) {
-            return new Money(credits.movePointRight(6).longValueExact());
+            return Money.ofCredits(credits);
         }
         throw written.place().mark(Problem.BAD_ARGUMENT.with("a budget must be 0 or more"));
     }

@@ -45,7 +45,7 @@ record ExpressionText(Function<Column, String> columns, Function<Subquery, Strin
     String of(Measure measure) {
         boolean invokes = measure.function().invokes();
         String name = invokes
-                ? Spelled.name(Routine.leading(measure.arguments()).name())
+                ? Routine.leading(measure.arguments()).name().quoted()
                 : measure.function().name().toLowerCase(Locale.ROOT);
         String arguments = list(invokes ? Routine.arguments(measure.arguments()) : measure.arguments());
         if (measure.function() == SetFunction.COUNT && measure.arguments().size() != 1) {
@@ -61,7 +61,7 @@ record ExpressionText(Function<Column, String> columns, Function<Subquery, Strin
 
     /** A call of a user's function. */
     String invoked(List<Expression> operands) {
-        return Spelled.name(Routine.leading(operands).name()) + "(" + list(Routine.arguments(operands)) + ")";
+        return Routine.leading(operands).name().quoted() + "(" + list(Routine.arguments(operands)) + ")";
     }
 
     String over(Window window) {

@@ -26,7 +26,7 @@ public final class FunctionText {
         Routine.Shape shape = routine.shape();
         Routine.Licence licence = routine.licence();
         return "CREATE " + (shape.kind() == Routine.Kind.AGGREGATE ? "AGGREGATE " : "FUNCTION ")
-                + Spelled.name(routine.name()) + shape
+                + routine.name().quoted() + shape
                 + shape.state().map(type -> " STATE " + type).orElse("")
                 + (shape.merges() ? " PARALLEL SAFE" : "")
                 + (shape.strict() ? "" : " CALLED ON NULL INPUT")

@@ -119,7 +119,7 @@ final class QueryText {
         String time = scan.asOf()
                 .map(instant -> " FOR SYSTEM_TIME AS OF " + Spelled.constant(instant, SqlType.TIMESTAMPTZ))
                 .orElse("");
-        return new Block(Spelled.name(relation.name()) + time + " AS " + alias, columns);
+        return new Block(relation.name().quoted() + time + " AS " + alias, columns);
     }
 
     private static String columnName(Relation relation, int id) {

@@ -139,7 +139,7 @@ public final class Recipe {
             add(
                     "view",
                     view.name(),
-                    "CREATE VIEW " + Spelled.name(view.name()) + " (" + columns + ") AS "
+                    "CREATE VIEW " + view.name().quoted() + " (" + columns + ") AS "
                             + QueryText.of(view.plan(), this::read));
         } else if (relations.get(id) instanceof TableDefinition table
                 && table.materialization().isPresent()
@@ -150,7 +150,7 @@ public final class Recipe {
 
     private void addMaterializedView(TableDefinition table, Materialization view) {
         relations.keySet().stream().filter(view.dependencies()::contains).forEach(this::addView);
-        String sql = "CREATE MATERIALIZED VIEW " + Spelled.name(table.name())
+        String sql = "CREATE MATERIALIZED VIEW " + table.name().quoted()
                 + table.columns().stream()
                         .map(column -> Words.quoted(column.name()))
                         .collect(joining(", ", " (", ")"))
@@ -172,7 +172,7 @@ public final class Recipe {
     private void addContinuousQuery(Relation relation) {
         if (relation instanceof TableDefinition table && table.standing().isPresent()) {
             Streaming.Standing query = table.standing().get();
-            String name = "CONTINUOUS QUERY " + Spelled.name(table.name());
+            String name = "CONTINUOUS QUERY " + table.name().quoted();
             add(
                     "setting",
                     table.name(),
@@ -181,10 +181,11 @@ public final class Recipe {
                     table.kind(),
                     table.name(),
                     "CREATE " + name + " INTO "
-                            + Spelled.name(definitions
+                            + definitions
                                     .table(query.target())
                                     .orElseThrow(() -> Problem.NO_SUCH_TABLE.with(query.target()))
-                                    .name())
+                                    .name()
+                                    .quoted()
                             + query.budget()
                                     .map(most -> " BUDGET " + most.credits().toPlainString() + " PER HOUR")
                                     .orElse("")

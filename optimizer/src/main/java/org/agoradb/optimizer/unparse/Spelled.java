@@ -2,20 +2,14 @@ package org.agoradb.optimizer.unparse;
 
 import java.math.BigDecimal;
 import java.util.List;
-import org.agoradb.core.id.QualifiedName;
-import org.agoradb.core.id.Words;
 import org.agoradb.core.type.SqlType;
 import org.agoradb.core.type.ValueText;
 import org.agoradb.core.type.Values;
 import org.jspecify.annotations.Nullable;
 
-/** Names, types and constants as they must be written to be read back the same. */
+/** Types and constants as they must be written to be read back the same. */
 final class Spelled {
     private Spelled() {}
-
-    static String name(QualifiedName name) {
-        return Words.quoted(name.schema()) + "." + Words.quoted(name.name());
-    }
 
     static String type(SqlType type) {
         if (type.is(SqlType.Kind.CHAR) && type.precision() == 0) {

@@ -42,7 +42,7 @@ final class TableText {
         table.checks()
                 .forEach(check -> elements.add("CONSTRAINT " + Words.quoted(check.name()) + " CHECK ("
                         + expressions.of(check.condition()) + ")"));
-        String described = Spelled.name(table.name()) + " (" + String.join(", ", elements) + ")";
+        String described = table.name().quoted() + " (" + String.join(", ", elements) + ")";
         return table.events()
                 .map(events -> "CREATE STREAM " + described + " ORDERED BY " + name(events.timeColumn()) + " SLACK '"
                         + Durations.format(events.slack())
@@ -54,7 +54,7 @@ final class TableText {
 
     String create(IndexDefinition index) {
         return "CREATE " + (index.isUnique() ? "UNIQUE " : "") + "INDEX " + Words.quoted(index.name()) + " ON "
-                + Spelled.name(table.name())
+                + table.name().quoted()
                 + index.language()
                         .map(language -> " USING text " + columns(index) + " WITH (language = '" + language + "')")
                         .orElse(" " + columns(index));

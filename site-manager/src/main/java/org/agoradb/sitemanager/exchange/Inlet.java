@@ -88,8 +88,7 @@ public final class Inlet implements AutoCloseable {
                 wait();
             }
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Problem.CANCELLED.with("an interrupt");
+            throw AgoraException.interrupted();
         }
         if (failure != null) {
             throw failure;

@@ -7,7 +7,6 @@ import java.util.Objects;
 import java.util.Queue;
 import java.util.function.Predicate;
 import org.agoradb.core.error.AgoraException;
-import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
 import org.jspecify.annotations.Nullable;
 
@@ -121,8 +120,7 @@ public final class Outlet {
                 wait();
             }
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Problem.CANCELLED.with("an interrupt");
+            throw AgoraException.interrupted();
         }
         nanosHeldBack += System.nanoTime() - start;
         return closed ? null : sink;

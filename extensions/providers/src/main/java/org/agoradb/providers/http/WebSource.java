@@ -121,8 +121,7 @@ final class WebSource implements Source {
         } catch (RejectedExecutionException e) {
             throw Problem.SOURCE_DOWN.with(name, "it has been detached");
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Problem.CANCELLED.with("an interrupt");
+            throw AgoraException.interrupted();
         } finally {
             open.values().forEach(call -> call.cancel(true));
         }

@@ -178,8 +178,7 @@ final class Reading implements AutoCloseable {
         try {
             return deliveries.poll(LOOK.toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Problem.CANCELLED.with("an interrupt");
+            throw AgoraException.interrupted();
         }
     }
 }

@@ -60,7 +60,7 @@ public final class Hall implements AutoCloseable {
         return tariff.hourly(
                 origin,
                 plan.all(Scan.class).stream()
-                        .map(scan -> scan.name().schema() + "." + scan.name().name())
+                        .map(scan -> scan.name().toString())
                         .distinct()
                         .toList(),
                 RoutineUse.in(plan).stream().map(RoutineUse::routine).toList(),

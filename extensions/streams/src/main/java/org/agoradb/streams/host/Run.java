@@ -81,8 +81,7 @@ public final class Run implements AutoCloseable {
                 check();
             }
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Problem.CANCELLED.with("an interrupt");
+            throw AgoraException.interrupted();
         }
         requireNonNull(line).send(round);
     }

@@ -141,8 +141,7 @@ final class TableFeed {
         } catch (StatusException e) {
             throw Failures.fromAwaitedCall(e, holder);
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Problem.CANCELLED.with("an interrupt");
+            throw AgoraException.interrupted();
         } finally {
             feed.cancel("it has been read", null);
         }

@@ -37,6 +37,11 @@ public record Venue(
         Leaders leaders,
         Inspector inspector,
         FunctionHost functions) {
+    /** That of what this site asks for on a user's behalf. */
+    public Origin origin(String requester) {
+        return Origin.newBuilder().setHome(self.name()).setRequester(requester).build();
+    }
+
     /** Today's definition of what a scan reads. */
     public TableDefinition table(Scan scan) {
         TableDefinition table = catalog.table(scan.table())

@@ -9,7 +9,6 @@ import java.util.Queue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.agoradb.core.error.AgoraException;
-import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.wire.Failures;
@@ -85,8 +84,7 @@ public final class Tailer implements AutoCloseable {
         } catch (TimeoutException e) {
             return false;
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Problem.CANCELLED.with("an interrupt");
+            throw AgoraException.interrupted();
         }
         if (stretch == null) {
             throw Status.UNAVAILABLE.asException();

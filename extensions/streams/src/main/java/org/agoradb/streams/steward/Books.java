@@ -46,7 +46,7 @@ final class Books {
 
     /** The last checkpoint that has committed. */
     FlowCheckpoint open() {
-        number = scribe.run("SELECT max(checkpoint) FROM " + Scribe.name(query))
+        number = scribe.run("SELECT max(checkpoint) FROM " + query.name().quoted())
                                 .get(0)
                                 .get(0)
                         instanceof Long last
@@ -98,7 +98,7 @@ final class Books {
                             .toList());
             scribe.insert(query, entries);
             if (number % KEPT_NUMBERS == KEPT_NUMBERS - 1) {
-                scribe.run("DELETE FROM " + Scribe.name(query) + " WHERE checkpoint < ?", number);
+                scribe.run("DELETE FROM " + query.name().quoted() + " WHERE checkpoint < ?", number);
             }
             scribe.run("COMMIT");
             return true;

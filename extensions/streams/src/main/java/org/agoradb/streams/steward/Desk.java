@@ -18,7 +18,6 @@ import org.agoradb.core.schema.Fragment;
 import org.agoradb.core.schema.Streaming;
 import org.agoradb.core.schema.TableDefinition;
 import org.agoradb.core.wire.EncodedRow;
-import org.agoradb.proto.Origin;
 import org.agoradb.streams.host.Hall;
 import org.agoradb.streams.host.Order;
 import org.agoradb.streams.host.Run;
@@ -30,16 +29,16 @@ public record Desk(Venue site, Hall hall, Till till) implements StreamDesk {
 
     @Override
     public void append(TableDefinition stream, List<EncodedRow> events, String requester, Runnable check) {
-        site.leaders().append(stream, events, origin(requester), check);
+        site.leaders().append(stream, events, site.origin(requester), check);
     }
 
     @Override
     public Rows watch(Command.Watch query, String requester, Runnable check) {
         Streaming.Start start = site.start(query.plan(), query.startingAt(), check);
-        Auction.Award terms = new Auction.Award(site.self(), hall.quote(query.plan(), origin(requester)));
+        Auction.Award terms = new Auction.Award(site.self(), hall.quote(query.plan(), site.origin(requester)));
         Meter.checkCredit(till, terms, requester);
         Run run = hall.start(
-                new Order("SELECT STREAM", query.plan(), origin(requester), start, Order.beginning(start), false),
+                new Order("SELECT STREAM", query.plan(), site.origin(requester), start, Order.beginning(start), false),
                 check);
         return new Watch(run, new Meter(till, terms, requester, "SELECT STREAM", query.plan()), query.limit());
     }
@@ -71,12 +70,5 @@ public record Desk(Venue site, Hall hall, Till till) implements StreamDesk {
             Uninterruptibles.sleepUninterruptibly(PAUSE);
         }
         return written;
-    }
-
-    private Origin origin(String requester) {
-        return Origin.newBuilder()
-                .setHome(site.self().name())
-                .setRequester(requester)
-                .build();
     }
 }

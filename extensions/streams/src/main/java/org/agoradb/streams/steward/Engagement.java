@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.wire.Failures;
@@ -89,8 +90,7 @@ final class Engagement implements AutoCloseable {
             }
             throw Failures.fromAwaitedCall(e, host);
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Problem.CANCELLED.with("an interrupt");
+            throw AgoraException.interrupted();
         }
     }
 

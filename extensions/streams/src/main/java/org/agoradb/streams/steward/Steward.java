@@ -22,7 +22,6 @@ import org.agoradb.core.wire.SchemaCodec;
 import org.agoradb.proto.FlowCheckpoint;
 import org.agoradb.proto.HostReport;
 import org.agoradb.proto.HostingRequest;
-import org.agoradb.proto.Origin;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -134,8 +133,7 @@ final class Steward {
         status.reached(from);
         HostingRequest request = HostingRequest.newBuilder()
                 .setQuery(SchemaCodec.encode(query))
-                .setOrigin(
-                        Origin.newBuilder().setHome(office.site().self().name()).setRequester(requester))
+                .setOrigin(office.site().origin(requester))
                 .build();
         Auction auction = new Auction(office.site(), request, standing);
         Auction.Award award = auction.hold(shunned);

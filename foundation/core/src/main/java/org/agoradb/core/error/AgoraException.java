@@ -88,4 +88,10 @@ public final class AgoraException extends RuntimeException {
         Throwable cause = getCause();
         return cause == null ? copy : copy.causedBy(cause);
     }
+
+    /** For a wait that was interrupted. It marks the thread as interrupted again. */
+    public static AgoraException interrupted() {
+        Thread.currentThread().interrupt();
+        return Problem.CANCELLED.with("an interrupt");
+    }
 }

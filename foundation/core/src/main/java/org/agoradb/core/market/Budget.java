@@ -79,8 +79,7 @@ public record Budget(List<Point> points) {
             throw invalid(
                     "'" + text.strip() + "' is not credits@delay, with up to 12 digits of credits and a year's delay");
         }
-        return new Point(
-                new Money(new BigDecimal(parts.group(1)).movePointRight(6).longValueExact()), delay.get());
+        return new Point(Money.ofCredits(new BigDecimal(parts.group(1))), delay.get());
     }
 
     private static void checkOrder(Point earlier, Point later) {

@@ -13,6 +13,11 @@ public record Money(long micros) implements Comparable<Money> {
         return new Money(Math.round(credits * 1e6));
     }
 
+    /** Throws unless it is a whole number of millionths. */
+    public static Money ofCredits(BigDecimal credits) {
+        return new Money(credits.movePointRight(DIGITS).longValueExact());
+    }
+
     public Money plus(Money other) {
         return new Money(LongMath.saturatedAdd(micros, other.micros));
     }

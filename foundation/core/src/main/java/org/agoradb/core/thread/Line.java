@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import org.agoradb.core.error.Problem;
+import org.agoradb.core.error.AgoraException;
 
 /** Threads that wait their turn for room in something. Its monitor guards the line, and is notified when room is freed. */
 public final class Line<T> {
@@ -31,8 +31,7 @@ public final class Line<T> {
                 monitor.wait(LOOK_EVERY.toMillis());
             }
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Problem.CANCELLED.with("an interrupt");
+            throw AgoraException.interrupted();
         } finally {
             waiting.remove(waiter);
             monitor.notifyAll();
