@@ -21,6 +21,8 @@ import org.agoradb.daemon.Site;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class HttpTest {
     private static Federation federation;
@@ -132,6 +134,51 @@ class HttpTest {
         assertThat(tab.get("/pages/main.js").statusCode()).isEqualTo(404);
     }
 
+    /** An answer that came before its request's body would cost the connection, and with it the next request. */
+    @ParameterizedTest
+    @ValueSource(strings = {"/console/logout", "/console/nothing"})
+    void aBodyThatIsNotNeededIsStillReadAndItsConnectionGoesOn(String path) throws IOException {
+        try (Socket socket = connect()) {
+            send(
+                    socket,
+                    "POST " + path
+                            + " HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\nContent-Length: 2\r\n\r\n");
+            assertThat(status(socket)).isEqualTo("HTTP/1.1 100");
+
+            send(socket, "{}GET /ready HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n");
+
+            assertThat(socket.getInputStream())
+                    .asString(StandardCharsets.US_ASCII)
+                    .endsWith("ready\n");
+        }
+    }
+
+    @Test
+    void theRefusalOfALargeBodySaysThatItsConnectionEnds() throws IOException {
+        try (Socket socket = connect()) {
+            send(socket, "POST /console/sql HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2000000\r\n\r\n");
+            send(socket, "-".repeat((1 << 20) + 1));
+
+            assertThat(socket.getInputStream())
+                    .asString(StandardCharsets.US_ASCII)
+                    .startsWith("HTTP/1.1 413")
+                    .contains("Connection: close", "54000");
+        }
+    }
+
+    @Test
+    void aBodyThatBreaksOffIsTheClientsMistake() throws IOException {
+        try (Socket socket = connect()) {
+            send(socket, "POST /console/sql HTTP/1.1\r\nHost: localhost\r\nContent-Length: 20\r\n\r\n{");
+            socket.shutdownOutput();
+
+            assertThat(socket.getInputStream())
+                    .asString(StandardCharsets.US_ASCII)
+                    .startsWith("HTTP/1.1 400")
+                    .contains("08P01");
+        }
+    }
+
     @Test
     void statementsRunInOneSessionUpToTheFirstMistake() throws Exception {
         JsonNode transcript = tab.run(
@@ -223,12 +270,22 @@ class HttpTest {
 
     /** Java's HTTP client will not send a host other than the one that it calls. */
     private static String statusWithHost(String host, String path) throws IOException {
-        try (Socket socket = new Socket(
-                InetAddress.getLoopbackAddress(), federation.console(1).getPort())) {
-            socket.getOutputStream()
-                    .write(("GET " + path + " HTTP/1.1\r\nHost: " + host + "\r\n\r\n")
-                            .getBytes(StandardCharsets.US_ASCII));
-            return new String(socket.getInputStream().readNBytes("HTTP/1.1 200".length()), StandardCharsets.US_ASCII);
+        try (Socket socket = connect()) {
+            send(socket, "GET " + path + " HTTP/1.1\r\nHost: " + host + "\r\n\r\n");
+            return status(socket);
         }
+    }
+
+    private static Socket connect() throws IOException {
+        return new Socket(
+                InetAddress.getLoopbackAddress(), federation.console(1).getPort());
+    }
+
+    private static void send(Socket socket, String text) throws IOException {
+        socket.getOutputStream().write(text.getBytes(StandardCharsets.US_ASCII));
+    }
+
+    private static String status(Socket socket) throws IOException {
+        return new String(socket.getInputStream().readNBytes("HTTP/1.1 200".length()), StandardCharsets.US_ASCII);
     }
 }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Strings;
 import com.google.common.base.Suppliers;
 import com.google.common.io.BaseEncoding;
+import com.google.common.io.ByteStreams;
 import com.google.common.net.InetAddresses;
 import com.google.protobuf.ByteString;
 import java.io.IOException;
@@ -21,6 +22,7 @@ import java.util.function.Supplier;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
+import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.io.EndPoint;
@@ -82,7 +84,7 @@ final class Routes extends Handler.Abstract {
         String path = Request.getPathInContext(request);
         Content content;
         try {
-            Optional<Content> found = answer(request, path);
+            Optional<Content> found = answer(request, path, receive(request, response));
             response.setStatus(found.isPresent() ? HttpStatus.OK_200 : HttpStatus.NOT_FOUND_404);
             content = found.orElse(Content.text("not found\n"));
         } catch (RuntimeException e) {
@@ -105,7 +107,26 @@ final class Routes extends Handler.Abstract {
         return true;
     }
 
-    private Optional<Content> answer(Request request, String path) throws IOException {
+    /** Even a body that is not needed: Jetty drops a connection with one unread, under the client's next request. */
+    private static byte[] receive(Request request, Response response) {
+        AgoraException refusal;
+        try {
+            byte[] body = ByteStreams.limit(Request.asInputStream(request), LARGEST_REQUEST + 1)
+                    .readAllBytes();
+            if (body.length <= LARGEST_REQUEST) {
+                return body;
+            }
+            refusal = Problem.PAST_LIMIT
+                    .with("the console takes requests of up to 1 MiB")
+                    .hint("Use agora sql -f.");
+        } catch (IOException e) {
+            refusal = Problem.MALFORMED_MESSAGE.with("the body broke off");
+        }
+        response.getHeaders().put(HttpFields.CONNECTION_CLOSE);
+        throw refusal;
+    }
+
+    private Optional<Content> answer(Request request, String path, byte[] body) throws IOException {
         String method = request.getMethod().equals("HEAD") ? "GET" : request.getMethod();
         // Probes come by whatever address the machine has, and learn nothing that a connection would not tell.
         if (method.equals("GET") && path.equals("/health")) {
@@ -121,25 +142,25 @@ final class Routes extends Handler.Abstract {
                         ? Optional.of(metrics(request))
                         : Content.file(path.equals("/") ? "/index.html" : path);
             case "POST" -> {
-                Object answer = call(request, path);
+                Object answer = call(request, path, body);
                 yield answer == null ? Optional.empty() : Optional.of(json(answer));
             }
             default -> Optional.empty();
         };
     }
 
-    private @Nullable Object call(Request request, String path) throws IOException {
+    private @Nullable Object call(Request request, String path, byte[] body) throws IOException {
         String token = authorization(request, "Bearer ");
         return switch (path) {
             case "/console/login" -> {
-                Login login = body(request, Login.class);
+                Login login = parsed(body, Login.class);
                 Desk.Pass pass = desk().logIn(guest(request), login.user(), login.password());
                 yield new Welcome(site.name(), pass.user(), pass.token());
             }
             case "/console/logout" -> desk().logOut(token);
-            case "/console/sql" -> desk().run(guest(request), token, body(request, Errand.class));
+            case "/console/sql" -> desk().run(guest(request), token, parsed(body, Errand.class));
             case "/console/cancel" ->
-                desk().cancel(token, body(request, Cancel.class).id());
+                desk().cancel(token, parsed(body, Cancel.class).id());
             default -> null;
         };
     }
@@ -168,15 +189,9 @@ final class Routes extends Handler.Abstract {
         return open;
     }
 
-    private <T> T body(Request request, Class<T> type) throws IOException {
-        byte[] bytes = Request.asInputStream(request).readNBytes(LARGEST_REQUEST + 1);
-        if (bytes.length > LARGEST_REQUEST) {
-            throw Problem.PAST_LIMIT
-                    .with("the console takes requests of up to 1 MiB")
-                    .hint("Use agora sql -f.");
-        }
+    private <T> T parsed(byte[] body, Class<T> type) throws IOException {
         try {
-            return Optional.ofNullable(json.get().readValue(bytes, type)).orElseThrow(Routes::malformed);
+            return Optional.ofNullable(json.get().readValue(body, type)).orElseThrow(Routes::malformed);
         } catch (JacksonException e) {
             throw malformed();
         }
