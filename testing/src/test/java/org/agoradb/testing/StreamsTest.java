@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Streams as their users meet them. The events' times are seconds after a midnight. */
 class StreamsTest {
@@ -158,6 +159,67 @@ class StreamsTest {
             assertThat(watcher.take(1)).containsExactly("00:00:13|3.00");
             ticks("2, 'A', 4", "5, 'A', 8");
             assertThat(watcher.take(1)).containsExactly("00:00:15|8.00");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '~', textBlock = """
+        SESSION(TABLE ticks PARTITION BY symbol, DESCRIPTOR(ts), INTERVAL '10' SECOND) ; A|3.00 B|4.00
+        COUNTED(TABLE ticks PARTITION BY symbol, DESCRIPTOR(ts), 2) ; A|3.00 B|12.00
+        BREAK(TABLE ticks, DESCRIPTOR(ts), DESCRIPTOR(symbol)) ; A|3.00 B|12.00
+        """)
+    void aViewOfWindowsIsAStreamAndATableAlike(String windows, String first) throws SQLException {
+        client.run(
+                TICKS,
+                "CREATE VIEW v AS SELECT symbol, sum(price) AS total, window_end FROM TABLE(" + windows
+                        + ") GROUP BY symbol, window_end");
+        ticks(
+                "1, 'A', 1",
+                "2, 'A', 2",
+                "3, 'B', 4",
+                "20, 'B', 8",
+                "21, 'C', 16",
+                "22, 'C', 32",
+                "99, 'D', 64",
+                "100, 'D', 1");
+        String[] expected = first.split(" ");
+
+        try (Watcher watcher = new Watcher(url, "SELECT STREAM symbol, total FROM v STARTING AT '2026-01-01'")) {
+            assertThat(watcher.take(3)).contains(expected);
+        }
+        assertThat(client.rows("SELECT symbol, total FROM v ORDER BY window_end LIMIT 2"))
+                .containsExactly(expected);
+        client.run("CREATE MATERIALIZED VIEW kept AS TABLE v");
+        String text = client.rows(
+                        "SELECT view_definition FROM information_schema.views WHERE table_schema = current_schema")
+                .get(0);
+        assertThat(client.rows(text)).containsExactlyInAnyOrderElementsOf(client.rows("TABLE kept"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "count(*) FROM w GROUP BY window_end",
+                "sum(n) FROM (SELECT symbol, window_end, count(*) AS n FROM w GROUP BY 1, 2) AS each GROUP BY window_end",
+                "rank() OVER (PARTITION BY window_end ORDER BY price) FROM w",
+                "* FROM w ORDER BY window_end"
+            })
+    void countedWindowsThatMayTimeOutAreNotMixedAcrossKeys(String query) throws SQLException {
+        client.run(
+                TICKS + "TIMEOUT '200ms'",
+                "CREATE VIEW w AS SELECT * FROM TABLE(COUNTED(TABLE ticks PARTITION BY symbol, DESCRIPTOR(ts), 2))");
+        assertThat(client.failure("SELECT STREAM " + query))
+                .startsWith("0A000: grouping or ordering COUNTED windows across their partitions");
+    }
+
+    @Test
+    void aTimeOutEndsACountedWindowAtItsLastEvent() throws SQLException {
+        client.run(TICKS + "TIMEOUT '200ms'");
+        try (Watcher watcher = new Watcher(
+                url,
+                "SELECT STREAM symbol, window_end::TIME, count(*) FROM TABLE(COUNTED(TABLE ticks PARTITION BY symbol, DESCRIPTOR(ts), 2)) GROUP BY symbol, window_end")) {
+            ticks("1, 'A', 1", "2, 'A', 1", "2, 'B', 1", "3, 'A', 1", "4, 'A', 1");
+            assertThat(watcher.take(3)).containsExactlyInAnyOrder("A|00:00:02|2", "A|00:00:04|2", "B|00:00:02|1");
         }
     }
 

@@ -16,6 +16,7 @@ import org.agoradb.core.plan.Operator;
 import org.agoradb.core.plan.Operator.Constants;
 import org.agoradb.core.plan.Operator.Project;
 import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.plan.Operator.Segmentation;
 import org.agoradb.core.plan.RoutineUse;
 import org.agoradb.core.schema.ColumnDefinition;
 import org.agoradb.core.schema.Definitions;
@@ -154,7 +155,9 @@ public final class Relations {
     private Operator current(Operator stored) {
         return Rewriting.bottomUp(stored, operator -> {
             if (!(operator instanceof Scan scan)) {
-                return RoutineUse.replaced(operator, new RoutineCalls(binding)::current);
+                return operator instanceof Segmentation windows
+                        ? StoredSegments.unlessEndless(binding, windows)
+                        : RoutineUse.replaced(operator, new RoutineCalls(binding)::current);
             }
             Relation relation = read(scan, binding.definitions());
             return relation instanceof TableDefinition table

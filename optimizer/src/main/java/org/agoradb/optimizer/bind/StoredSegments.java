@@ -27,14 +27,21 @@ final class StoredSegments {
     private final Column time;
     private Operator plan;
 
-    StoredSegments(Ids ids, Segmentation windows) {
+    private StoredSegments(Ids ids, Segmentation windows) {
         this.ids = ids;
         this.windows = windows;
         this.time = windows.time();
         this.plan = windows.input();
     }
 
-    Operator plan() {
+    /** A view leaves the choice to each query that reads it. */
+    static Operator unlessEndless(Binding binding, Segmentation windows) {
+        return binding.isContinuous() || binding.isStored()
+                ? windows
+                : new StoredSegments(binding.ids(), windows).plan();
+    }
+
+    private Operator plan() {
         Column place = ids.column("place", SqlType.BIGINT);
         Column compared = windows.by() instanceof Column value ? value : time;
         Column before = ids.like(compared);

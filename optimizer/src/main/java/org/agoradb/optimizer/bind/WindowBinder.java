@@ -134,7 +134,7 @@ final class WindowBinder {
     private Operator segmented(Segmentation.Kind kind, Column time, Expression by, List<Column> added) {
         Segmentation windows =
                 new Segmentation(kind, input.plan(), Lists.map(call.partition(), this::column), time, by, added);
-        return binding.isContinuous() ? windows : new StoredSegments(binding.ids(), windows).plan();
+        return StoredSegments.unlessEndless(binding, windows);
     }
 
     private List<Expr> arguments(int least, int most) {

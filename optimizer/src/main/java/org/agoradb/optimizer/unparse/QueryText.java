@@ -25,6 +25,7 @@ import org.agoradb.core.plan.Operator.Project;
 import org.agoradb.core.plan.Operator.Recursion;
 import org.agoradb.core.plan.Operator.Reference;
 import org.agoradb.core.plan.Operator.Scan;
+import org.agoradb.core.plan.Operator.Segmentation;
 import org.agoradb.core.plan.Operator.Series;
 import org.agoradb.core.plan.Operator.SetOperation;
 import org.agoradb.core.plan.Operator.Sort;
@@ -83,6 +84,8 @@ final class QueryText {
                     .forEach(measure -> block.columns.put(measure.column(), text.of(measure) + text.over(window)));
             block.stage = Block.Stage.COMPUTED;
             return block;
+        } else if (operator instanceof Segmentation windows) {
+            return segmentation(windows, outer);
         } else if (operator instanceof Sort sort) {
             Block block = within(Block.Stage.GROUPED, sort.input(), outer);
             block.ordering = Spelled.clause(" ORDER BY ", text(outer, block).order(sort.keys()))
@@ -204,6 +207,27 @@ final class QueryText {
                 Lists.join(text.each(aggregate.keys()), Lists.map(aggregate.measures(), text::of)));
         block.stage = Block.Stage.GROUPED;
         return block;
+    }
+
+    /** Its arguments are bare names, so its input gets names that no added column has. */
+    private Block segmentation(Segmentation windows, Map<Column, String> outer) {
+        List<Column> columns = windows.input().columns();
+        List<String> names =
+                IntStream.rangeClosed(1, columns.size()).mapToObj(i -> "c" + i).toList();
+        ExpressionText text = text(paired(columns, names));
+        String rows = block(windows.input(), outer).select(columns);
+        String by = text.of(windows.by());
+        return item(
+                "TABLE(%s((SELECT * FROM (%s) AS t%d (%s))%s, DESCRIPTOR(%s), %s))"
+                        .formatted(
+                                windows.kind(),
+                                rows,
+                                ++aliases,
+                                String.join(", ", names),
+                                Spelled.clause(" PARTITION BY ", text.each(windows.partition())),
+                                text.of(windows.time()),
+                                windows.kind() == Segmentation.Kind.BREAK ? "DESCRIPTOR(" + by + ")" : by),
+                windows.columns());
     }
 
     private String combined(
