@@ -186,6 +186,17 @@ class SavedFilesTest {
                         "line 2: the last row looks like a row of totals",
                         "--skip-last 0",
                         "Total|2.50"),
+                Arguments.of(
+                        "id,price\n,$\n1,2.50\n",
+                        "line 2: the first row looks like a row of units",
+                        "--skip-first 1",
+                        "1|2.50"),
+                Arguments.of("id;price\n-;[EUR]\n1;2,50\n", "a row of units", "--skip-first 1", "1|2.50"),
+                Arguments.of(
+                        "name\nSmith, John\n",
+                        "\"name\" may be a title, or the name of the only column",
+                        "--separator \\t",
+                        "Smith, John"),
                 Arguments.of("1,Ann\n", "\"1\"", "--no-header", "1|Ann"));
     }
 
@@ -200,6 +211,12 @@ class SavedFilesTest {
         }
         loads.load("made", option, file);
         assertThat(client.rows("TABLE made")).containsExactly(row);
+    }
+
+    @Test
+    void aFirstRowThatOnlyHoldsAUnitIsData() throws Exception {
+        loads.load("made", "", loads.file("a.csv", "size,stock\nM,-\nL,5\n"));
+        assertThat(client.rows("TABLE made")).containsExactlyInAnyOrder("M|-", "L|5");
     }
 
     @Test

@@ -4,21 +4,16 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.agoradb.core.error.Problem;
 import org.jspecify.annotations.Nullable;
 
 /** CSV, TSV or {@code .tbl}: the rows between the header and any footer, without what spreadsheets leave among them. */
 final class DelimitedSource implements Source {
-    private static final Pattern TOTAL =
-            Pattern.compile("(?iu)((grand )?totals?|sum|summe|gesamt|totale|totaal|total général) ?:?");
-
     private final Connection duck;
     private final Staging.Copy file;
     private final ReadOptions options;
@@ -41,7 +36,7 @@ final class DelimitedSource implements Source {
                 : header.texts().stream().map(this::unescaped).toList();
         takesNullRows =
                 columns.stream().flatMap(name -> table.find(name).stream()).allMatch(Target.Column::nullable);
-        trims = options.trim() || (header != null && isSpaced(header));
+        trims = options.trim() || (header != null && header.isSpaced());
         if (header != null && header.line() > 1 && options.headerLine() == null) {
             notes.add(place(header.line()), "took this for the header, and left out what is above it (--header-line)");
         }
@@ -74,6 +69,7 @@ final class DelimitedSource implements Source {
         int footer = Objects.requireNonNullElse(options.skipLast(), 0);
         Deque<Row> held = new ArrayDeque<>();
         Row last = null;
+        long seen = 0;
         // A title may be wider than the table.
         int most = header == null || header.line() == 1
                 ? layout.width()
@@ -87,6 +83,9 @@ final class DelimitedSource implements Source {
                     gap.add(row);
                     continue;
                 }
+                if (++seen <= Objects.requireNonNullElse(options.skipFirst(), 0)) {
+                    continue;
+                }
                 gap.close(false);
                 if (header != null
                         && layout.width() > 1
@@ -97,13 +96,22 @@ final class DelimitedSource implements Source {
                 }
                 held.add(row);
                 if (held.size() > footer) {
-                    last = held.remove();
+                    Row next = held.remove();
+                    if (last != null
+                            && seen == footer + 2
+                            && options.skipFirst() == null
+                            && Margins.isUnits(last, next)) {
+                        throw Problem.BAD_FILE
+                                .with(place(last.line()) + ": the first row looks like a row of units")
+                                .hint("Set --skip-first 1 to leave it out, or --skip-first 0 to load it.");
+                    }
+                    last = next;
                     sink.accept(cleaned(last));
                 }
             }
             gap.close(true);
         }
-        if (last != null && options.skipLast() == null && isTotal(last)) {
+        if (last != null && options.skipLast() == null && Margins.isTotals(last)) {
             throw Problem.BAD_FILE
                     .with(place(last.line()) + ": the last row looks like a row of totals")
                     .hint("Set --skip-last 1 to leave it out, or --skip-last 0 to load it.");
@@ -200,26 +208,5 @@ final class DelimitedSource implements Source {
             }
         }
         return true;
-    }
-
-    /** As in {@code a, b, c}. */
-    private static boolean isSpaced(Row header) {
-        return header.fields().size() > 1
-                && header.fields().stream()
-                        .skip(1)
-                        .allMatch(name -> name != null
-                                && name.form() == Field.Form.BARE
-                                && name.text().startsWith(" "));
-    }
-
-    private static boolean isTotal(Row row) {
-        List<String> values =
-                row.texts().stream().filter(text -> !text.isEmpty()).toList();
-        return values.size() > 1
-                && TOTAL.matcher(values.get(0)).matches()
-                && values.stream()
-                        .skip(1)
-                        .allMatch(value -> Survey.AMOUNT.matcher(value).matches()
-                                || Arrays.stream(DecimalMark.values()).anyMatch(mark -> mark.read(value) != null));
     }
 }

@@ -76,8 +76,23 @@ record Layout(Records.Dialect dialect, @Nullable Row header, int width) {
                                 .hint("Set --no-header, or name the header's line, as in --header-line " + header.line()
                                         + ".");
                     });
+            checkNotOneColumn(file, sample, header, options);
         }
         return new Layout(sample.dialect, header, header.fields().size());
+    }
+
+    /** Under {@code name}, the line {@code Smith, John} may be a header below a title, or the first value. */
+    private static void checkNotOneColumn(Staging.Copy file, Sample sample, Row header, ReadOptions options) {
+        Row first = sample.rows.get(0);
+        if (options.separator() == null
+                && first.fields().size() == 1
+                && header.line() == first.line() + 1
+                && header.isSpaced()) {
+            throw Problem.BAD_FILE
+                    .with(file.name() + ": " + Field.shown(first.text(0))
+                            + " may be a title, or the name of the only column")
+                    .hint("Set --header-line " + header.line() + " for a title, or --separator '\\t' for one column.");
+        }
     }
 
     /** With no header to tell, {@code 1,a;b} may be cut at either. Values hardly hold tabs. */

@@ -12,6 +12,7 @@ public record ReadOptions(
         boolean noQuotes,
         @Nullable Integer headerLine,
         boolean noHeader,
+        @Nullable Integer skipFirst,
         @Nullable Integer skipLast,
         @Nullable EmptyRows emptyRows,
         List<String> nulls,

@@ -20,4 +20,14 @@ public record Row(long line, List<@Nullable Field> fields) {
     List<String> texts() {
         return IntStream.range(0, fields.size()).mapToObj(this::text).toList();
     }
+
+    /** As in {@code a, b, c}. */
+    boolean isSpaced() {
+        return fields.size() > 1
+                && fields.stream()
+                        .skip(1)
+                        .allMatch(field -> field != null
+                                && field.form() == Field.Form.BARE
+                                && field.text().startsWith(" "));
+    }
 }

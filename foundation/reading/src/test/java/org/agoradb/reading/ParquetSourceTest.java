@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ParquetSourceTest {
     private static final int ROWS = 400_000;
     private static final ReadOptions USUAL = new ReadOptions(
-            null, UTF_8, null, false, null, false, null, null, List.of(), false, null, null, false, false);
+            null, UTF_8, null, false, null, false, null, null, null, List.of(), false, null, null, false, false);
 
     @TempDir
     Path folder;

@@ -38,7 +38,8 @@ class RecordsTest {
         List<Row> read = new ArrayList<>();
         try (Staging staging = new Staging(
                 new ReadOptions(
-                        null, UTF_8, null, false, null, false, null, null, List.of(), false, null, null, false, false),
+                        null, UTF_8, null, false, null, false, null, null, null, List.of(), false, null, null, false,
+                        false),
                 new Room(folder, 1 << 28, longest))) {
             Staging.Copy file = staging.copy(
                     "a.csv", new ByteArrayInputStream(text.toString().getBytes(UTF_8)));

@@ -6,6 +6,7 @@ import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.agoradb.reading.DateOrder;
 import org.agoradb.reading.DecimalMark;
 import org.agoradb.reading.ReadOptions;
@@ -77,6 +78,13 @@ public final class LoadOptions {
     boolean noHeader;
 
     @Option(
+            names = "--skip-first",
+            paramLabel = "N",
+            description = "Leaves out each file's first N rows under its header, such as units.")
+    @Nullable
+    Integer skipFirst;
+
+    @Option(
             names = "--skip-last",
             paramLabel = "N",
             description = "Leaves out each file's last N rows, such as totals.")
@@ -120,8 +128,9 @@ public final class LoadOptions {
     public Optional<String> mistake() {
         if (headerLine != null && (headerLine < 1 || noHeader)) {
             return Optional.of("--header-line counts from 1, and cannot go with --no-header");
-        } else if (skipLast != null && (skipLast < 0 || skipLast > ReadOptions.MOST_SKIPPED)) {
-            return Optional.of("--skip-last must be from 0 to " + ReadOptions.MOST_SKIPPED);
+        } else if (Stream.of(skipFirst, skipLast)
+                .anyMatch(rows -> rows != null && (rows < 0 || rows > ReadOptions.MOST_SKIPPED))) {
+            return Optional.of("--skip-first and --skip-last must be from 0 to " + ReadOptions.MOST_SKIPPED);
         }
         return Optional.empty();
     }
@@ -134,6 +143,7 @@ public final class LoadOptions {
                 noQuotes,
                 headerLine,
                 noHeader,
+                skipFirst,
                 skipLast,
                 emptyRows,
                 nulls,

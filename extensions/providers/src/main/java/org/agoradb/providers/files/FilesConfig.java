@@ -36,6 +36,7 @@ public record FilesConfig(Path folder, Path scratch, ReadOptions usual, Map<Stri
             "no_quotes",
             "header_line",
             "no_header",
+            "skip_first",
             "skip_last",
             "empty_rows",
             "null",
@@ -92,6 +93,7 @@ public record FilesConfig(Path folder, Path scratch, ReadOptions usual, Map<Stri
                     flag("no_quotes"),
                     headerLine,
                     flag("no_header"),
+                    whole("skip_first", 0, ReadOptions.MOST_SKIPPED),
                     whole("skip_last", 0, ReadOptions.MOST_SKIPPED),
                     choice("empty_rows", ReadOptions.EmptyRows.class),
                     holder("null").value("null").orElse(null) instanceof String one
