@@ -189,6 +189,9 @@ final class Network implements AutoCloseable {
                     .intercept(turnstile)
                     .addTransportFilter(turnstile)
                     .addServices(forOthers);
+            if (credentials.isPresent()) {
+                Vestibule.guard(outer);
+            }
             servers.add(outer.build().start());
         } catch (IOException | IllegalArgumentException e) {
             String reason =

@@ -13,8 +13,11 @@ import io.grpc.ClientInterceptors;
 import io.grpc.ClientTransportFilter;
 import io.grpc.Grpc;
 import io.grpc.ManagedChannel;
+import io.grpc.Metadata;
 import io.grpc.StatusRuntimeException;
 import io.grpc.TlsChannelCredentials;
+import io.grpc.stub.BlockingClientCall;
+import io.grpc.stub.MetadataUtils;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,13 +53,16 @@ import org.agoradb.proto.Course;
 import org.agoradb.proto.ExchangeGrpc;
 import org.agoradb.proto.FeedRequest;
 import org.agoradb.proto.FeedingGrpc;
+import org.agoradb.proto.Instruction;
 import org.agoradb.proto.Link;
 import org.agoradb.proto.Listing;
 import org.agoradb.proto.ListingRequest;
 import org.agoradb.proto.Listings;
 import org.agoradb.proto.MarketGrpc;
 import org.agoradb.proto.OfferClaim;
+import org.agoradb.proto.OpenSession;
 import org.agoradb.proto.Origin;
+import org.agoradb.proto.Outcome;
 import org.agoradb.proto.Plan;
 import org.agoradb.proto.PrepayingGrpc;
 import org.agoradb.proto.ReceivingGrpc;
@@ -68,6 +74,7 @@ import org.agoradb.proto.Replica;
 import org.agoradb.proto.RequestForBids;
 import org.agoradb.proto.Reservation;
 import org.agoradb.proto.Settlement;
+import org.agoradb.proto.SqlGrpc;
 import org.agoradb.proto.SteeringGrpc;
 import org.agoradb.proto.StepSpec;
 import org.agoradb.proto.TransactionRef;
@@ -189,6 +196,31 @@ class IdentityTest {
         assertThat(describe(dial(3, user, scratch.resolve("user")))).startsWith("28000");
         assertThat(describe(dial(3, foreign, scratch.resolve("foreign")))).startsWith("08006");
         assertThat(describe(asSite(2, 3))).isEqualTo("answered");
+    }
+
+    @Test
+    void aStrangerMaySendLittleAndAUserMuch() throws Exception {
+        String large = "x".repeat(1 << 20);
+        Channel stranger = dial(3, null, scratch);
+        OpenSession login = OpenSession.newBuilder().setUser(large).build();
+        assertThat(outcome(() -> SqlGrpc.newBlockingStub(stranger).open(login).next()))
+                .isEqualTo("54000: a connection may send 256 KiB before it logs in");
+        try (Client ann = login(3, "ann", "it's a secret")) {
+            assertThat(ann.rows("SELECT length('" + large + "')")).containsExactly("1048576");
+        }
+    }
+
+    @Test
+    void aStrangerCannotKeepTheRoomForBatches() throws Exception {
+        Metadata headers = new Metadata();
+        headers.put(Metadata.Key.of("agora-batch-bytes", Metadata.ASCII_STRING_MARSHALLER), "2000000000");
+        BlockingClientCall<Instruction, Outcome> call = SqlGrpc.newBlockingV2Stub(dial(3, null, scratch))
+                .withInterceptors(MetadataUtils.newAttachHeadersInterceptor(headers))
+                .execute();
+        assertThatThrownBy(call::read)
+                .satisfies(refusal -> assertThat(Failures.fromStatus(refusal, new SiteId("site3"))
+                                .sqlState())
+                        .isEqualTo("08003"));
     }
 
     @Test

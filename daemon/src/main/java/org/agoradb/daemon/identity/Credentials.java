@@ -176,7 +176,7 @@ public final class Credentials implements Notary {
         return loaded.authorities.identify(chain);
     }
 
-    static Optional<List<X509Certificate>> chain(Attributes connection) {
+    public static Optional<List<X509Certificate>> chain(Attributes connection) {
         try {
             SSLSession session = Objects.requireNonNull(connection.get(Grpc.TRANSPORT_ATTR_SSL_SESSION));
             return Optional.of(Stream.of(session.getPeerCertificates())
