@@ -3,6 +3,7 @@ package org.agoradb.daemon;
 import io.grpc.Attributes;
 import io.grpc.Context;
 import io.grpc.ForwardingServerCall.SimpleForwardingServerCall;
+import io.grpc.ForwardingServerCallListener.SimpleForwardingServerCallListener;
 import io.grpc.Metadata;
 import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;
@@ -33,6 +34,7 @@ final class Vestibule extends ServerTransportFilter implements ServerInterceptor
     /** Only a tracer hears of a message's bytes before it is whole. */
     private static final class Counter extends ServerStreamTracer {
         volatile LongConsumer listener = bytes -> {};
+        volatile boolean refused;
 
         @Override
         public Context filterContext(Context context) {
@@ -41,7 +43,9 @@ final class Vestibule extends ServerTransportFilter implements ServerInterceptor
 
         @Override
         public void inboundWireSize(long bytes) {
-            listener.accept(bytes);
+            if (!refused) {
+                listener.accept(bytes);
+            }
         }
     }
 
@@ -81,7 +85,7 @@ final class Vestibule extends ServerTransportFilter implements ServerInterceptor
         Counter counter = COUNTER.get();
         counter.listener = bytes -> {
             if (!stranger.loggedIn && stranger.bytes.addAndGet(bytes) > MOST_BYTES) {
-                counter.listener = more -> {};
+                counter.refused = true;
                 Failures.close(
                         call,
                         Problem.PAST_LIMIT.with(
@@ -89,7 +93,7 @@ final class Vestibule extends ServerTransportFilter implements ServerInterceptor
             }
         };
         boolean logsIn = method.equals(SqlGrpc.getOpenMethod().getFullMethodName());
-        return next.startCall(
+        ServerCall.Listener<Q> service = next.startCall(
                 new SimpleForwardingServerCall<>(call) {
                     @Override
                     public void sendMessage(A answer) {
@@ -100,5 +104,14 @@ final class Vestibule extends ServerTransportFilter implements ServerInterceptor
                     }
                 },
                 headers);
+        return new SimpleForwardingServerCallListener<>(service) {
+            /** A service starts on its request only now, and would answer a second time. */
+            @Override
+            public void onHalfClose() {
+                if (!counter.refused) {
+                    super.onHalfClose();
+                }
+            }
+        };
     }
 }
