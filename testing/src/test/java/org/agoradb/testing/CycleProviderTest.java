@@ -2,9 +2,13 @@ package org.agoradb.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.net.HostAndPort;
+import java.io.IOException;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.agoradb.bench.DelayedLinks;
 import org.junit.jupiter.api.Test;
 
 /** Site1 and site2 each hold a table and are dear. Site3 and site4 hold nothing. */
@@ -37,10 +41,43 @@ class CycleProviderTest {
         }
     }
 
+    @Test
+    void atOnePriceTheNearerSiteWinsAJoin() throws Exception {
+        Duration far = Duration.ofMillis(200);
+        try (DelayedLinks third = new DelayedLinks(far);
+                DelayedLinks fourth = new DelayedLinks(Duration.ZERO);
+                Federation federation = Federation.of(
+                        4,
+                        site -> site > 2 ? "" : "[[rule]]\nwhen = \"work != 'scan'\"\nrefuse = 'it only sells rows'")) {
+            putBehind(third, federation, 3);
+            putBehind(fourth, federation, 4);
+            try (Client client = federation.connect(1)) {
+                client.run(
+                        "CREATE TABLE a (k INTEGER) AT site1",
+                        "CREATE TABLE b (k INTEGER) AT site2",
+                        "SET budget = '1000@1ms, 0@1min'");
+                Eventually.holds(() -> assertThat(joiner(client)).isEqualTo("site4"));
+
+                third.setRoundTrip(Duration.ZERO);
+                fourth.setRoundTrip(far);
+
+                Eventually.holds(() -> assertThat(joiner(client)).isEqualTo("site3"));
+            }
+        }
+    }
+
+    private static void putBehind(DelayedLinks links, Federation federation, int site) throws IOException {
+        int door = links.doorTo(HostAndPort.fromString(federation.address(site)).getPort());
+        federation.stop(site);
+        federation.configure(site, config -> "address = '" + Federation.HOST + ":" + door + "'\n" + config);
+        federation.start(site);
+    }
+
     private static String joiner(Client client) throws SQLException {
         List<Map<String, String>> won = client.records("EXPLAIN BIDS " + JOIN).stream()
                 .filter(bid -> bid.get("won").equals("true"))
                 .toList();
+        assertThat(won).isNotEmpty();
         return won.get(won.size() - 1).get("site");
     }
 }
