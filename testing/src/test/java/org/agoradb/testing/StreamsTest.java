@@ -10,6 +10,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.time.OffsetDateTime;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -196,30 +197,30 @@ class StreamsTest {
         assertThat(client.rows(text)).containsExactlyInAnyOrderElementsOf(client.rows("TABLE kept"));
     }
 
+    /** Other keys move the time on past the windows of A and B, which only the time-out ends. */
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "count(*) FROM w GROUP BY window_end",
-                "sum(n) FROM (SELECT symbol, window_end, count(*) AS n FROM w GROUP BY 1, 2) AS each GROUP BY window_end",
-                "rank() OVER (PARTITION BY window_end ORDER BY price) FROM w",
-                "* FROM w ORDER BY window_end"
+                "e, count(*) FROM counted GROUP BY e",
+                "e, count(*), sum(n) FROM broken GROUP BY e",
+                "symbol, window_end, sum(n) FROM TABLE(TUMBLE(TABLE counted, DESCRIPTOR(e), INTERVAL '10' SECOND)) GROUP BY 1, 2",
+                "a.symbol, e, price FROM counted a JOIN ticks t ON t.ts BETWEEN e - INTERVAL '1' SECOND AND e",
+                "a.symbol, a.e, b.symbol FROM counted a LEFT JOIN counted b ON a.e = b.e AND a.symbol <> b.symbol"
             })
-    void countedWindowsThatMayTimeOutAreNotMixedAcrossKeys(String query) throws SQLException {
+    void windowsThatATimeOutCutsShortAreInTimeForWhatFollows(String query) throws SQLException {
+        String view =
+                "CREATE VIEW %s AS SELECT symbol, window_end AS e, sum(price) AS n FROM TABLE(%s(TABLE ticks PARTITION BY symbol, DESCRIPTOR(ts), %s)) GROUP BY 1, 2";
         client.run(
-                TICKS + "TIMEOUT '200ms'",
-                "CREATE VIEW w AS SELECT * FROM TABLE(COUNTED(TABLE ticks PARTITION BY symbol, DESCRIPTOR(ts), 2))");
-        assertThat(client.failure("SELECT STREAM " + query))
-                .startsWith("0A000: grouping or ordering COUNTED windows across their partitions");
-    }
+                TICKS + "TIMEOUT '500ms'",
+                view.formatted("counted", "COUNTED", "2"),
+                view.formatted("broken", "BREAK", "DESCRIPTOR(price)"));
+        try (Watcher watcher = new Watcher(url, "SELECT STREAM " + query)) {
+            ticks("0, 'B', 1", "1, 'B', 2", "1, 'A', 4", "2, 'B', 8", "30, 'C', 16", "31, 'C', 32");
 
-    @Test
-    void aTimeOutEndsACountedWindowAtItsLastEvent() throws SQLException {
-        client.run(TICKS + "TIMEOUT '200ms'");
-        try (Watcher watcher = new Watcher(
-                url,
-                "SELECT STREAM symbol, window_end::TIME, count(*) FROM TABLE(COUNTED(TABLE ticks PARTITION BY symbol, DESCRIPTOR(ts), 2)) GROUP BY symbol, window_end")) {
-            ticks("1, 'A', 1", "2, 'A', 1", "2, 'B', 1", "3, 'A', 1", "4, 'A', 1");
-            assertThat(watcher.take(3)).containsExactlyInAnyOrder("A|00:00:02|2", "A|00:00:04|2", "B|00:00:02|1");
+            assertThat(client.rows("SELECT symbol, e::TIME, n FROM counted ORDER BY n"))
+                    .containsExactly("B|00:00:01|3.00", "A|00:00:31|4.00", "B|00:00:31|8.00", "C|00:00:31|48.00");
+            List<String> batch = client.rows("SELECT " + query);
+            assertThat(watcher.take(batch.size())).containsExactlyInAnyOrderElementsOf(batch);
         }
     }
 

@@ -63,8 +63,14 @@ final class StoredSegments {
         Column reach = computed(
                 switch (windows.kind()) {
                     case SESSION -> new Call(ScalarFunction.ADD, moment, time, windows.by());
-                    case COUNTED -> time;
-                    case BREAK -> new Call(ScalarFunction.COALESCE, time.type(), after, time);
+                    case COUNTED ->
+                        new Call(
+                                ScalarFunction.CASE,
+                                time.type(),
+                                Conditions.or(List.of(Conditions.isNotNull(after), isMultiple(place))),
+                                time,
+                                latest());
+                    case BREAK -> new Call(ScalarFunction.COALESCE, time.type(), after, latest());
                 });
         Column start = ids.like(time);
         Column end = ids.like(reach);
@@ -88,13 +94,21 @@ final class StoredSegments {
         return switch (windows.kind()) {
             case SESSION ->
                 Operators.compare(ScalarFunction.GREATER_OR_EQUAL, time, Operators.infix("+", before, windows.by()));
-            case COUNTED ->
-                Operators.compare(
-                        ScalarFunction.EQUAL,
-                        Operators.infix("%", Operators.infix("-", place, Literal.of(1)), windows.by()),
-                        Literal.of(0));
+            case COUNTED -> isMultiple(Operators.infix("-", place, Literal.of(1)));
             case BREAK -> Conditions.not(Conditions.test(ScalarFunction.NOT_DISTINCT, windows.by(), before));
         };
+    }
+
+    private Expression isMultiple(Expression rows) {
+        return Operators.compare(ScalarFunction.EQUAL, Operators.infix("%", rows, windows.by()), Literal.of(0));
+    }
+
+    /** Where an unfinished window ends, as it does when a stream times out. */
+    private Column latest() {
+        Column latest = ids.like(time);
+        plan = new Window(
+                plan, List.of(), List.of(), Frame.DEFAULT, List.of(new Measure(latest, SetFunction.MAX, time)));
+        return latest;
     }
 
     private void over(List<Column> partition, Column order, Measure... measures) {

@@ -45,6 +45,7 @@ final class Segmenter implements Sequencer.Reader {
     private final long gap;
     private final Map<List<@Nullable Object>, Partition> partitions = new LinkedHashMap<>();
     private final Alarms<Partition> sessions = new Alarms<>();
+    private long silentSince;
 
     Segmenter(Segmentation cut, Terms terms, Runnable next) {
         this.cut = cut;
@@ -111,8 +112,14 @@ final class Segmenter implements Sequencer.Reader {
             partitions.remove(key.key());
         });
         if (flush) {
-            partitions.values().forEach(partition -> end(partition, partition.last));
+            partitions.values().forEach(partition -> end(partition, silentSince));
         }
+    }
+
+    /** A window that is cut short cannot end at its own last event: later operators may have passed that time. */
+    @Override
+    public void fallSilent(long latest) {
+        silentSince = latest;
     }
 
     private void end(Partition partition, long end) {

@@ -94,6 +94,11 @@ final class Sequencer implements Stateful {
     }
 
     @Override
+    public void fallSilent(long latest) {
+        reader.fallSilent(progress.highest().applyAsLong(latest));
+    }
+
+    @Override
     public void save(Saver saver) {
         reader.save(saver);
         for (List<@Nullable Object> each : Iterables.concat(waiting.values())) {

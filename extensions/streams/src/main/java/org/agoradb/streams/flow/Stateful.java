@@ -14,6 +14,9 @@ interface Stateful {
     /** Gives what no event from the watermark on could change or, if every stream has timed out, all that waits. */
     void advance(long watermark, boolean flush);
 
+    /** Comes before each flush, with the time of the latest event. */
+    default void fallSilent(long latest) {}
+
     void save(Saver saver);
 
     /** The rows of one route come back in the order in which they were saved. */

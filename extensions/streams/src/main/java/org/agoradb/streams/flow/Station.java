@@ -66,6 +66,7 @@ public final class Station implements AutoCloseable {
                     round.setSender(task)
                             .setWatermark(head.getWatermark())
                             .setFlush(head.getFlush())
+                            .setLatest(head.getLatest())
                             .setSave(head.getSave())
                             .build(),
                     receiver);
@@ -97,6 +98,9 @@ public final class Station implements AutoCloseable {
         for (int number = 0; number < flow.holders.size(); number++) {
             Flow.Holder holder = flow.holders.get(number);
             if (holder.stage() == stage) {
+                if (head.getFlush()) {
+                    holder.operator().fallSilent(head.getLatest());
+                }
                 holder.operator().advance(head.getWatermark(), head.getFlush());
                 if (head.getSave()) {
                     onward.addSaved(saved(number, holder.operator()));

@@ -34,6 +34,10 @@ final class Clock {
         return state.getWatermark();
     }
 
+    long latest() {
+        return state.getHighest();
+    }
+
     /** All but the operators' state and the count of results. */
     FlowCheckpoint.Builder checkpoint() {
         return state.clone();

@@ -136,7 +136,7 @@ final class Feeder {
         hasNews = true;
         saving.fed(entry.getSerializedSize());
         if (verdict.flush() || late.size() >= ROUND_ROWS || saving.isDue()) {
-            round.setFlush(verdict.flush());
+            round.setFlush(verdict.flush()).setLatest(clock.latest());
             send(saving.begins());
         }
     }
