@@ -23,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** One small table, as people, Windows and spreadsheets save it. */
 class SavedFilesTest {
@@ -197,6 +198,11 @@ class SavedFilesTest {
                         "\"name\" may be a title, or the name of the only column",
                         "--separator \\t",
                         "Smith, John"),
+                Arguments.of(
+                        "born,price\nyyyy-mm-dd,EUR\n2026-01-01,3\n",
+                        "a row of units",
+                        "--skip-first 1",
+                        "2026-01-01|3"),
                 Arguments.of("1,Ann\n", "\"1\"", "--no-header", "1|Ann"));
     }
 
@@ -213,10 +219,29 @@ class SavedFilesTest {
         assertThat(client.rows("TABLE made")).containsExactly(row);
     }
 
-    @Test
-    void aFirstRowThatOnlyHoldsAUnitIsData() throws Exception {
-        loads.load("made", "", loads.file("a.csv", "size,stock\nM,-\nL,5\n"));
-        assertThat(client.rows("TABLE made")).containsExactlyInAnyOrder("M|-", "L|5");
+    static Stream<Arguments> margins() {
+        return Stream.of(
+                Arguments.of("size,stock\nM,-\nL,5\n", "", "M|- L|5"),
+                Arguments.of("size,note\nM,\n42,wide\n", "", "M|null 42|wide"),
+                Arguments.of("Sales in March\nname, sold\na, 1\n", "", "a|1"),
+                Arguments.of("a,b\n,\n1,2\n3,4\n", "--skip-first 1", "1|2 3|4"),
+                Arguments.of("a,b\n\nkg,m,a note\n1,2\n", "--skip-first 1", "1|2"),
+                Arguments.of("junk\nmore\n1,2\n3,4\n5,6\n", "--no-header --skip-first 2", "1|2 3|4 5|6"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("margins")
+    void onlyWhatIsNoDataIsLeftOut(String text, String options, String rows) throws Exception {
+        loads.load("made", options, loads.file("a.csv", text));
+        assertThat(client.rows("TABLE made")).containsExactlyInAnyOrder(rows.split(" "));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"name\nMadonna\nSmith, John\nDoe, Jane\nRoe, Jim\n", "name\n\nSmith, John\nDoe, Jane\n"})
+    void aLoneColumnWithCommasNamesItsOption(String text) throws Exception {
+        for (String table : List.of("person", "made")) {
+            assertThat(loads.failure(table, "", loads.file("a.csv", text))).contains("--separator '\\t'");
+        }
     }
 
     @Test

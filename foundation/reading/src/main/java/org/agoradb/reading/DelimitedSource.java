@@ -70,8 +70,9 @@ final class DelimitedSource implements Source {
         Deque<Row> held = new ArrayDeque<>();
         Row last = null;
         long seen = 0;
-        // A title may be wider than the table.
-        int most = header == null || header.line() == 1
+        int unwanted = Objects.requireNonNullElse(options.skipFirst(), 0);
+        // A title, or another row that is left out, may be wider than the table.
+        int most = unwanted == 0 && (header == null || header.line() == 1)
                 ? layout.width()
                 : Math.min(Layout.MOST_COLUMNS, layout.width() + 64);
         try (Records records = new Records(duck, file, layout.dialect(), most)) {
@@ -79,13 +80,14 @@ final class DelimitedSource implements Source {
             for (Row row = records.next(); row != null; row = records.next()) {
                 if (header != null && row.line() <= header.line()) {
                     continue;
+                } else if (unwanted > 0) {
+                    unwanted -= isEmpty(row) && row.fields().size() < layout.width() ? 0 : 1;
+                    continue;
                 } else if (isEmpty(row)) {
                     gap.add(row);
                     continue;
                 }
-                if (++seen <= Objects.requireNonNullElse(options.skipFirst(), 0)) {
-                    continue;
-                }
+                seen++;
                 gap.close(false);
                 if (header != null
                         && layout.width() > 1

@@ -61,8 +61,10 @@ record Layout(Records.Dialect dialect, @Nullable Row header, int width) {
         Row first = sample.rows.get(0);
         if (options.noHeader() || (tbl && options.headerLine() == null)) {
             checkUnrivalled(file, sample, samples, table);
-            int fields = first.fields().size();
-            return new Layout(sample.dialect, null, tbl && first.field(fields - 1) == null ? fields - 1 : fields);
+            Row kept = sample.rows.get(
+                    Math.min(Objects.requireNonNullElse(options.skipFirst(), 0), sample.rows.size() - 1));
+            int fields = kept.fields().size();
+            return new Layout(sample.dialect, null, tbl && kept.field(fields - 1) == null ? fields - 1 : fields);
         }
         Row header = options.headerLine() != null ? first : sample.header(table);
         if (options.headerLine() == null && !table.exists()) {
@@ -84,10 +86,9 @@ record Layout(Records.Dialect dialect, @Nullable Row header, int width) {
     /** Under {@code name}, the line {@code Smith, John} may be a header below a title, or the first value. */
     private static void checkNotOneColumn(Staging.Copy file, Sample sample, Row header, ReadOptions options) {
         Row first = sample.rows.get(0);
-        if (options.separator() == null
-                && first.fields().size() == 1
-                && header.line() == first.line() + 1
-                && header.isSpaced()) {
+        boolean onlyWords =
+                sample.rows.stream().flatMap(row -> row.texts().stream()).noneMatch(LIKE_DATA.asMatchPredicate());
+        if (options.separator() == null && first.fields().size() == 1 && header.isSpaced() && onlyWords) {
             throw Problem.BAD_FILE
                     .with(file.name() + ": " + Field.shown(first.text(0))
                             + " may be a title, or the name of the only column")

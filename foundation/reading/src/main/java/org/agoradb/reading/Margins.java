@@ -9,16 +9,19 @@ import java.util.stream.IntStream;
 final class Margins {
     private static final Pattern TOTAL =
             Pattern.compile("(?iu)((grand )?totals?|sum|summe|gesamt|totale|totaal|total général) ?:?");
-    private static final Pattern UNIT =
-            Pattern.compile("(?iu)[-%\\p{Sc}]|\\[\\D.{0,15}]|\\(\\D.{0,15}\\)|°[cf]|usd|eur|gbp|jpy|cny|chf|pcs|min"
-                    + "|[kmcµ]?([gmslvwjh]|wh|hz|pa)[23²³]?(/[sh])?|[kmgt]b");
+    private static final Pattern UNIT = Pattern.compile(
+            "(?![SML]$)(?iu)(?:[-%\\p{Sc}]|\\[\\D.{0,15}]|\\(\\D.{0,15}\\)|°[cf]|usd|eur|gbp|jpy|cny|chf|pcs|min"
+                    + "|[kmcµ]?([gmslvwjh]|wh|hz|pa)[23²³]?(/[sh])?|[kmgt]b)");
+
+    private static final Pattern DATE_FORM = Pattern.compile("(?i)[ymdh]{2,4}([-/.: ][ymdhs]{2,4})+");
 
     private Margins() {}
 
     /** It has nothing but units, and they stand over numbers. */
     static boolean isUnits(Row row, Row below) {
         List<Integer> filled = IntStream.range(0, row.fields().size())
-                .filter(column -> !row.text(column).isEmpty())
+                .filter(column -> !row.text(column).isEmpty()
+                        && !DATE_FORM.matcher(row.text(column)).matches())
                 .boxed()
                 .toList();
         return row.fields().size() > 1

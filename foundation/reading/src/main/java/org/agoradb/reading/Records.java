@@ -70,8 +70,10 @@ final class Records implements AutoCloseable {
         } else if (fields.size() > width) {
             throw Problem.BAD_FILE
                     .with(name + ", line " + start + ": there are more than " + width + " fields")
-                    .hint(
-                            "A value that holds the separator must be in double quotes. If the header is elsewhere, set --header-line.");
+                    .hint("A value that holds the separator must be in double quotes. "
+                            + (width == 1
+                                    ? "If the file has one column, set --separator '\\t'."
+                                    : "If the header is elsewhere, set --header-line."));
         }
         throw misquoted(start, fields.size());
     }
