@@ -14,6 +14,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -45,6 +46,16 @@ class MemoryTest {
         client.close();
         federation.awaitIdle();
         federation.close();
+    }
+
+    /** A client hears that its query has ended before the tasks have given their memory back. The load in SQL lags. */
+    @AfterEach
+    void awaitNoTasks() {
+        for (int site = 1; site <= federation.size(); site++) {
+            Tab probe = new Tab(federation.console(site));
+            Eventually.holds(
+                    () -> assertThat(probe.get("/metrics").body()).containsPattern("agora_tasks_running\\S* 0.0"));
+        }
     }
 
     @Test
@@ -99,13 +110,14 @@ class MemoryTest {
     }
 
     @Test
-    void whatCannotSpillFailsAloneAsOutOfMemory() throws SQLException {
+    void whatCannotSpillFailsAsOutOfMemoryAndTheSiteGoesOn() throws SQLException {
         assertThat(
                         client.failure(
                                 "SELECT length(string_agg(repeat('x', 1000) || n, '')) FROM generate_series(1, 1000000) AS s(n)"))
                 .startsWith("53200")
                 .contains("site.toml");
         assertThat(client.failure("SELECT repeat('x', 400000) || k FROM t")).startsWith("53200");
+        awaitNoTasks();
         assertThat(client.rows("SELECT count(*) FROM t")).containsExactly("1000");
     }
 
