@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.function.IntSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.agoradb.bidder.Bidder;
@@ -81,6 +82,8 @@ public final class Site implements AutoCloseable {
 
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
 
+    private IntSupplier runningTasks = () -> 0;
+
     private Site() {}
 
     /** Returns once the site is in its federation and takes clients. */
@@ -145,6 +148,7 @@ public final class Site implements AutoCloseable {
                 treasury.counter::capacity,
                 table -> table.events().isPresent() ? new History(self, leaders) : annexes.sources.of(table),
                 arcade.host));
+        runningTasks = manager::runningTasks;
         Depot depot = new Depot(self, storage, holdings, transactions, peers);
         Sentries sentries = new Sentries(defences, depot, catalog, directory::sitesUp, arcade.host);
         FragmentMarket fragments = own(new FragmentMarket(depot, catalog, manager));
@@ -282,6 +286,11 @@ public final class Site implements AutoCloseable {
             LOG.info("The console is at {}", config.console().orElseThrow());
         });
         LOG.info("Site {} is serving at {}", self, config.listen());
+    }
+
+    /** At this moment, whereas the load that it advertises is up to a second old. */
+    public int runningTasks() {
+        return runningTasks.getAsInt();
     }
 
     /** Closes all but the site's claim on its folder, by which others tell that its process is still at work. */

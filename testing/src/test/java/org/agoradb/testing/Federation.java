@@ -198,6 +198,8 @@ public final class Federation implements AutoCloseable {
 
     /** Waits until no site runs a task, so that a leaked one fails the test. */
     public void awaitIdle() throws SQLException {
+        Eventually.holds(() ->
+                assertThat(running.values()).extracting(Site::runningTasks).containsOnly(0));
         try (Client client = connect(running.keySet().iterator().next())) {
             Eventually.holds(
                     () -> assertThat(client.rows("SELECT site FROM agora.sites WHERE state = 'up' AND load > 0"))

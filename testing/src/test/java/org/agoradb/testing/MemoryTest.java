@@ -48,14 +48,10 @@ class MemoryTest {
         federation.close();
     }
 
-    /** A client hears that its query has ended before the tasks have given their memory back. The load in SQL lags. */
+    /** A client hears that its query has ended before the tasks have given their memory back. */
     @AfterEach
-    void awaitNoTasks() {
-        for (int site = 1; site <= federation.size(); site++) {
-            Tab probe = new Tab(federation.console(site));
-            Eventually.holds(
-                    () -> assertThat(probe.get("/metrics").body()).containsPattern("agora_tasks_running\\S* 0.0"));
-        }
+    void awaitIdle() throws SQLException {
+        federation.awaitIdle();
     }
 
     @Test
@@ -117,7 +113,7 @@ class MemoryTest {
                 .startsWith("53200")
                 .contains("site.toml");
         assertThat(client.failure("SELECT repeat('x', 400000) || k FROM t")).startsWith("53200");
-        awaitNoTasks();
+        awaitIdle();
         assertThat(client.rows("SELECT count(*) FROM t")).containsExactly("1000");
     }
 

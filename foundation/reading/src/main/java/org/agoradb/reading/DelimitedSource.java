@@ -1,5 +1,7 @@
 package org.agoradb.reading;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -69,7 +71,7 @@ final class DelimitedSource implements Source {
         int footer = Objects.requireNonNullElse(options.skipLast(), 0);
         Deque<Row> held = new ArrayDeque<>();
         Row last = null;
-        long seen = 0;
+        long given = 0;
         int unwanted = Objects.requireNonNullElse(options.skipFirst(), 0);
         // A title, or another row that is left out, may be wider than the table.
         int most = unwanted == 0 && (header == null || header.line() == 1)
@@ -87,7 +89,6 @@ final class DelimitedSource implements Source {
                     gap.add(row);
                     continue;
                 }
-                seen++;
                 gap.close(false);
                 if (header != null
                         && layout.width() > 1
@@ -99,13 +100,8 @@ final class DelimitedSource implements Source {
                 held.add(row);
                 if (held.size() > footer) {
                     Row next = held.remove();
-                    if (last != null
-                            && seen == footer + 2
-                            && options.skipFirst() == null
-                            && Margins.isUnits(last, next)) {
-                        throw Problem.BAD_FILE
-                                .with(place(last.line()) + ": the first row looks like a row of units")
-                                .hint("Set --skip-first 1 to leave it out, or --skip-first 0 to load it.");
+                    if (++given == 2) {
+                        checkNotUnits(requireNonNull(last), next);
                     }
                     last = next;
                     sink.accept(cleaned(last));
@@ -117,6 +113,14 @@ final class DelimitedSource implements Source {
             throw Problem.BAD_FILE
                     .with(place(last.line()) + ": the last row looks like a row of totals")
                     .hint("Set --skip-last 1 to leave it out, or --skip-last 0 to load it.");
+        }
+    }
+
+    private void checkNotUnits(Row first, Row second) {
+        if (options.skipFirst() == null && Margins.isUnits(first, second)) {
+            throw Problem.BAD_FILE
+                    .with(place(first.line()) + ": the first row looks like a row of units")
+                    .hint("Set --skip-first 1 to leave it out, or --skip-first 0 to load it.");
         }
     }
 

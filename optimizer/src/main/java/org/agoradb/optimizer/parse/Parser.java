@@ -17,6 +17,7 @@ import org.agoradb.optimizer.syntax.Statement;
 /** Reads one statement. */
 public final class Parser {
     private static final Set<String> WRITES = Set.of("insert", "update", "delete");
+    private static final Set<String> MAY_STREAM = Set.of("select", "with", "explain", "(");
     private static final Set<String> NOT_OFFERED =
             Set.of("merge", "copy", "savepoint", "release", "vacuum", "comment", "lock", "prepare", "call", "declare");
 
@@ -40,7 +41,7 @@ public final class Parser {
 
     /** {@code stream} is no reserved word, so {@code SELECT STREAM x} is read both ways. */
     public Statement parse() {
-        if (!tokens.word().matches("select|with|explain|\\(") || !tokens.maySelectStream()) {
+        if (!MAY_STREAM.contains(tokens.word()) || !tokens.maySelectStream()) {
             return plain();
         }
         Optional<Statement> plain = new Parser(sql).attempt();

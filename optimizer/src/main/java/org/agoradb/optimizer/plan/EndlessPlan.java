@@ -57,7 +57,6 @@ public final class EndlessPlan {
                             "a stream, or none of its events can meet the query's conditions")
                     .hint("A query that does not end must read a stream.");
         }
-
         return plan;
     }
 
