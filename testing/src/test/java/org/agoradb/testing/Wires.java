@@ -10,6 +10,7 @@ import io.grpc.ForwardingClientCallListener;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,6 +20,9 @@ import java.util.function.UnaryOperator;
 import org.agoradb.core.error.Problem;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.core.wire.Peers;
+import org.agoradb.proto.Settlement;
+import org.agoradb.proto.StepSpec;
+import org.agoradb.proto.TransactionRef;
 
 /**
  * The calls between a federation's sites, and of each to itself. A site whose wires are cut neither sends nor hears
@@ -31,7 +35,13 @@ final class Wires {
         AFTER
     }
 
-    private record Trap(Moment moment, Predicate<Object> request, SiteId victim, Runnable then) {}
+    private record Trap(
+            Moment moment, Predicate<Object> request, SiteId victim, Runnable then, Set<TransactionRef> witnessed) {
+        /** A home repeats a commit that one party missed to all of them, perhaps long after it was settled. */
+        boolean isEarlierOutcome(Object message) {
+            return message instanceof Settlement settlement && !witnessed.contains(settlement.getTransaction());
+        }
+    }
 
     private final Set<SiteId> cut = ConcurrentHashMap.newKeySet();
     private final Set<SiteId> isolated = ConcurrentHashMap.newKeySet();
@@ -42,7 +52,7 @@ final class Wires {
 
     /** Cuts a site's wires at the first matching request that it sends or is sent, and then runs an action. */
     void cutAt(Moment moment, Predicate<Object> request, int site, Runnable then) {
-        trap.set(new Trap(moment, request, id(site), then));
+        trap.set(new Trap(moment, request, id(site), then, new HashSet<>()));
     }
 
     /** From now on, replaces each request that one site sends to another. */
@@ -126,8 +136,12 @@ final class Wires {
 
     private synchronized void spring(Moment moment, Object request, SiteId from, SiteId to) {
         Trap set = trap.get();
-        if (set != null
-                && set.moment() == moment
+        if (set == null || set.isEarlierOutcome(request)) {
+            return;
+        } else if (request instanceof StepSpec step) {
+            set.witnessed().add(step.getTransaction());
+        }
+        if (set.moment() == moment
                 && (set.victim().equals(from) || set.victim().equals(to))
                 && set.request().test(request)) {
             trap.set(null);
@@ -145,7 +159,7 @@ final class Wires {
         private final SiteId to;
         private final boolean oneRequest;
         private volatile Q request;
-        /** The answer to a request from before a trap was set, such as a late settlement, does not spring it. */
+        /** The answer to a request from before a trap was set does not spring it. */
         private volatile boolean awaited;
 
         private volatile boolean lost;
