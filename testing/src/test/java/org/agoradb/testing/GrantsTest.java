@@ -11,6 +11,7 @@ import org.agoradb.proto.Contract;
 import org.agoradb.proto.RequestForBids;
 import org.agoradb.proto.StepSpec;
 import org.agoradb.proto.TableRef;
+import org.agoradb.proto.TableVersions;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -314,6 +315,22 @@ class GrantsTest {
             assertThat(admin.failure("DROP TABLE staff")).contains("does not own");
             assertThat(log.text()).contains("Denied \"" + name + "\" of site1 from site1: permission denied");
         }
+    }
+
+    @Test
+    void aNewCopyThatAskedForItsLeaseTooSoonAsksAgainWhenItIsNeeded() throws Exception {
+        admin.run("CREATE TABLE early AT site3 AS SELECT 1 AS n");
+        federation.wires.forgeAnswers(
+                2, answer -> answer instanceof TableVersions ? TableVersions.getDefaultInstance() : answer);
+        admin.run("ALTER TABLE early COPY FRAGMENT 1 TO site2");
+        Eventually.holds(() ->
+                assertThat(admin.rows("EXPLAIN BIDS SELECT n FROM early")).anyMatch(bid -> bid.contains("lease")));
+
+        federation.wires.stopForging();
+
+        assertThat(admin.rows("EXPLAIN BIDS SELECT n FROM early"))
+                .anyMatch(bid -> bid.contains("site2"))
+                .noneMatch(bid -> bid.contains("lease"));
     }
 
     @Test

@@ -134,13 +134,15 @@ public final class Leases extends LeasingGrpc.LeasingImplBase {
                         answer -> LeasingGrpc.newStub(peers.channel(owner))
                                 .withDeadlineAfter(DEADLINE)
                                 .confirm(request.build(), answer))
-                .exceptionally(silent -> TableVersions.getDefaultInstance())
-                .thenAccept(confirmed -> lessors.forEach(lessor -> {
-                    if (confirmed.containsVersions(lessor.table().toString())) {
-                        terms.put(lessor, new Term(now, Duration.ofMillis(confirmed.getLeaseMillis())));
-                    } else {
-                        terms.putIfAbsent(lessor, new Term(now, Duration.ZERO));
-                    }
-                }));
+                .thenAccept(confirmed -> lessors.stream()
+                        .filter(lessor ->
+                                confirmed.containsVersions(lessor.table().toString()))
+                        .forEach(lessor ->
+                                terms.put(lessor, new Term(now, Duration.ofMillis(confirmed.getLeaseMillis())))))
+                .exceptionally(silent -> {
+                    // Lest every bid wait for it. An owner that only has yet to commit the copy is asked again.
+                    lessors.forEach(lessor -> terms.putIfAbsent(lessor, new Term(now, Duration.ZERO)));
+                    return null;
+                });
     }
 }
