@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
+import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
@@ -215,8 +216,13 @@ class ConsoleTest {
     }
 
     private static void await(String selector, String... expected) {
-        Eventually.holds(() ->
-                assertThat(String.join("\n", texts(selector))).as(selector).contains(expected));
+        Eventually.holds(() -> {
+            try {
+                assertThat(String.join("\n", texts(selector))).as(selector).contains(expected);
+            } catch (WebDriverException reloading) {
+                throw new AssertionError(selector, reloading);
+            }
+        });
     }
 
     /** In one step, since a page redraws itself. */

@@ -143,6 +143,8 @@ class LargeFederationTest {
             client.run(
                     "CREATE TABLE a FRAGMENT BY HASH (k) INTO 2 AT (site3, site4) AS SELECT k, k + 1 AS v FROM generate_series(1, 100) k",
                     "CREATE TABLE b FRAGMENT BY HASH (k) INTO 2 AT (site5, site3) AS SELECT k FROM generate_series(1, 100) k",
+                    // A party to a change tells the server at once what it follows, so no later push leaves that out.
+                    "CREATE TABLE c (k INTEGER) AT site2",
                     "SELECT * FROM a, b WHERE FALSE");
             federation.stop(1);
 

@@ -38,7 +38,7 @@ class QualityTest {
 
             [[rule]]
             on = "delay"
-            when = "requester == 'squeezed' && sending > 0.5"
+            when = "requester == 'squeezed' && site == 'site2' && sending > 0.5"
             do = "compress"
 
             [[rule]]

@@ -150,8 +150,7 @@ class ShellTest {
         type(
                 "SELECT count(*) FROM generate_series(1, 1000000) a(x), generate_series(1, 1000000) b(y) WHERE x + y = 1;\r");
         awaitShown("no rows yet (Ctrl-C cancels)");
-        type(CTRL_C);
-        awaitShown("ERROR 57014");
+        cancel();
         federation.awaitIdle();
         assertThat(enter("SELECT 6 * 7 AS n;")).contains("42");
     }
@@ -166,8 +165,7 @@ class ShellTest {
                 producer.run("INSERT INTO news VALUES ('2026-01-01', '" + line + "')");
                 awaitShown(line.toUpperCase(Locale.ROOT));
             }
-            type(CTRL_C);
-            awaitShown("ERROR 57014");
+            cancel();
             assertThat(enter("\\d news")).contains("Stream public.news");
             producer.run("DROP STREAM news");
         }
@@ -235,6 +233,13 @@ class ShellTest {
         assertThat(messages)
                 .hasToString("Expanded display is on.\nERROR 22012: division by zero\nIn the statement at " + included
                         + ":2\n");
+    }
+
+    private void cancel() throws Exception {
+        shown.reset();
+        type(CTRL_C);
+        awaitShown("ERROR 57014");
+        awaitShown(READING);
     }
 
     /** What appears up to the next prompt, with the last prompt before it. */

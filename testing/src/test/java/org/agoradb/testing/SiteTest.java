@@ -4,6 +4,7 @@ import static org.agoradb.daemon.identity.CertificateAuthority.SITE_LIFE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.base.Suppliers;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -14,6 +15,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.agoradb.core.error.AgoraException;
 import org.agoradb.core.id.SiteId;
 import org.agoradb.daemon.Site;
@@ -33,7 +35,8 @@ class SiteTest {
     @TempDir
     Path folder;
 
-    private final int port = Federation.freePorts(3);
+    /** Drawn at first use, when a test's federation has bound its own. */
+    private final Supplier<Integer> port = Suppliers.memoize(() -> Federation.freePorts(3));
 
     @Test
     void aFederationComesBackWithItsDataAndWithoutItsFounder() throws Exception {
@@ -97,7 +100,7 @@ class SiteTest {
     @Test
     void aTakenPortOrFolderIsNamed() throws Exception {
         SiteFolder site = create("site", SiteConfig.of("solo", address(1), null));
-        try (ServerSocket taken = new ServerSocket(port + 1, 1, InetAddress.getLoopbackAddress())) {
+        try (ServerSocket taken = new ServerSocket(port.get() + 1, 1, InetAddress.getLoopbackAddress())) {
             assertThatThrownBy(() -> Site.start(site))
                     .hasMessage("cannot listen on " + address(1) + ": Address already in use");
         }
@@ -222,6 +225,6 @@ class SiteTest {
     }
 
     private String address(int site) {
-        return Federation.HOST + ":" + (port + site);
+        return Federation.HOST + ":" + (port.get() + site);
     }
 }

@@ -242,8 +242,9 @@ class TradingTest {
                     "[market]\n" + market + (market.contains("horizon") ? "" : "\nhorizon = '1s'")
                             + (market.contains("quota") ? "" : "\nquota_mb = " + quota));
         }
-        Eventually.holds(() -> assertThat(at(3).rows("SELECT site FROM agora.traders WHERE quota_bytes > "
-                        + (quota - 2) * 1_000_000L + " OR quota_bytes < 1000000"))
+        String inForce = "quota_bytes > " + (quota - 2) * 1_000_000L
+                + (String.join("", markets).contains("quota") ? " OR quota_bytes < 1000000" : "");
+        Eventually.holds(() -> assertThat(at(3).rows("SELECT site FROM agora.traders WHERE " + inForce))
                 .hasSize(2));
     }
 
